@@ -1,0 +1,22 @@
+//! Chooses the kernels from the target's name: stable rustc exposes no target features for Thumb.
+
+use std::env;
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    println!(r#"cargo::rustc-check-cfg=cfg(kernel, values("thumb2", "rv32", "portable"))"#);
+
+    let target = env::var("TARGET").expect("cargo sets TARGET");
+    let is_any = |prefixes: &[&str]| prefixes.iter().any(|prefix| target.starts_with(prefix));
+    let kernel = if env::var_os("CARGO_CFG_PQMOTE_PORTABLE").is_some() {
+        "portable"
+    } else if is_any(&["thumbv7m-", "thumbv7em-", "thumbv8m.main-"]) {
+        "thumb2"
+    } else if is_any(&["riscv32i", "riscv32g"]) {
+        // Not RV32E: the kernel needs all 32 registers.
+        "rv32"
+    } else {
+        "portable"
+    };
+    println!(r#"cargo::rustc-cfg=kernel="{kernel}""#);
+}

@@ -1,0 +1,353 @@
+//! SHA-256 for Thumb-2 (Cortex-M3, M4, M7 and M33). Names follow FIPS 180-4, section 6.2.2.
+//!
+//! The schedule and the rounds are separate passes over `W[0..64]` on the stack, so that each has
+//! every register. Both entry points share them. Neither pass expects anything in r12 on entry,
+//! because a linker's veneer may overwrite it.
+
+use core::arch::naked_asm;
+
+use super::{SHA256, chain_input_bits};
+use crate::hash::Digest;
+
+pub(crate) const NAME: &str = "thumb2";
+
+#[inline]
+pub(crate) fn sha256_compress(state: &mut [u32; 8], blocks: &[[u8; 64]]) {
+    for block in blocks {
+        // SAFETY: the kernel keeps to the C calling convention and touches only its arguments.
+        unsafe { compress(state, block) }
+    }
+}
+
+#[inline]
+pub(crate) fn sha256_chain<const N: usize>(
+    value: &mut Digest,
+    prefix: &[u8; 22],
+    first: u8,
+    last: u8,
+) {
+    // SAFETY: as above. It reads and writes 32 bytes of `value`, whatever `N` is.
+    unsafe { chain::<N>(value, prefix, first.into(), last.into()) }
+}
+
+/// Computes `W[16..64]`. Not a C function.
+///
+/// In: `W` at sp, with `W[0..16]` filled, and `W[8..16]` also in r0-r7. Overwrites r0-r12.
+#[unsafe(naked)]
+unsafe extern "C" fn schedule() {
+    naked_asm!(
+        r"
+        .macro add_sigma w, x, rotate1, rotate2, shift
+            ror   r12, \x, #\rotate1
+            eor   r12, r12, \x, ror #\rotate2
+            eor   r12, r12, \x, lsr #\shift
+            add   \w, r12
+        .endm
+
+        // W[t] and W[t+1] replace W[t-8] and W[t-7]. r8 carries W[t-16] from pair to pair.
+        .macro two_words w8, w7, w6, w2, w1, offset
+            add   \w8, \w7, r8
+            ldrd  r9, r8, [r10, #\offset - 60]
+            add_sigma \w8, r9, 7, 18, 3
+            add_sigma \w8, \w2, 17, 19, 10
+            add   \w7, \w6, r9
+            add_sigma \w7, r8, 7, 18, 3
+            add_sigma \w7, \w1, 17, 19, 10
+        .endm
+
+            ldr   r8, [sp]
+            add   r10, sp, #64
+            add   r11, sp, #256
+        2:  two_words r0, r1, r2, r6, r7, 0
+            two_words r2, r3, r4, r0, r1, 8
+            two_words r4, r5, r6, r2, r3, 16
+            two_words r6, r7, r0, r4, r5, 24
+            stm   r10!, {{r0-r7}}
+            cmp   r10, r11
+            bne   2b
+            bx    lr
+
+        .purgem add_sigma
+        .purgem two_words
+        "
+    )
+}
+
+/// Runs rounds, eight to a turn of its loop. Not a C function.
+///
+/// In: r10 points into `W` and r11 into `K`; r9 is where r10 stops. The working variables a-h are
+/// in r0-r7, in the order of the entry's first round below. The entries `_skip2` and `_skip6`
+/// leave out that many rounds of the first turn.
+/// Out: a-h in r0-r7, and r11 past the last constant used. Overwrites r8-r10 and r12.
+#[unsafe(naked)]
+unsafe extern "C" fn rounds() {
+    naked_asm!(
+        r"
+        .macro add_ch e, f, g, h
+            eor   r12, \f, \g
+            and   r12, r12, \e
+            eor   r12, r12, \g
+            add   \h, r12
+        .endm
+
+        // Three rotations for the price of two: the first is left to the addition.
+        .macro add_big_sigma h, x, rotate1, rotate2, rotate3
+            eor   r12, \x, \x, ror #\rotate2 - \rotate1
+            eor   r12, r12, \x, ror #\rotate3 - \rotate1
+            add   \h, \h, r12, ror #\rotate1
+        .endm
+
+        // Maj(a, b, c) = b ^ ((a ^ b) & (b ^ c)), and this round's a ^ b is the next one's b ^ c.
+        .macro end_round a, b, d, e, h, bc, ab
+            add_big_sigma \h, \e, 6, 11, 25
+            add   \d, \h
+            add_big_sigma \h, \a, 2, 13, 22
+            eor   \ab, \a, \b
+            and   \bc, \bc, \ab
+            eor   \bc, \bc, \b
+            add   \h, \bc
+        .endm
+
+        // Once Ch has read g, g is only the next round's h, so W and K are loaded in pairs.
+        .macro two_rounds a, b, c, d, e, f, g, h
+            add_ch \e, \f, \g, \h
+            .irp table, r10, r11
+            ldrd  r12, r9, [\table], #8
+            add   \h, r12
+            add   \g, r9
+            .endr
+            end_round \a, \b, \d, \e, \h, r8, r9
+            add_ch \d, \e, \f, \g
+            end_round \h, \a, \c, \d, \g, r9, r8
+        .endm
+
+        .macro enter b, c
+            push  {{lr}}
+            mov   lr, r9
+            eor   r8, \b, \c
+        .endm
+
+        .macro entry name, b, c, label
+            .globl \name
+            .thumb_func
+        \name:
+            enter \b, \c
+            b     \label
+        .endm
+
+            enter r1, r2
+        2:  two_rounds r0, r1, r2, r3, r4, r5, r6, r7
+        3:  two_rounds r6, r7, r0, r1, r2, r3, r4, r5
+            two_rounds r4, r5, r6, r7, r0, r1, r2, r3
+        4:  two_rounds r2, r3, r4, r5, r6, r7, r0, r1
+            cmp   r10, lr
+            bne   2b
+            pop   {{pc}}
+
+            entry {rounds}_skip2, r7, r0, 3b
+            entry {rounds}_skip6, r3, r4, 4b
+
+        .purgem add_ch
+        .purgem add_big_sigma
+        .purgem end_round
+        .purgem two_rounds
+        .purgem enter
+        .purgem entry
+        ",
+        rounds = sym rounds,
+    )
+}
+
+/// Loads r0-r7 with big-endian words from r12, which need not be aligned and ends past them.
+macro_rules! load_eight_words {
+    () => {
+        r"
+        .irp word, r0, r1, r2, r3, r4, r5, r6, r7
+            ldr   \word, [r12], #4
+            rev   \word, \word
+        .endr
+        "
+    };
+}
+
+/// Adds the eight words at r11 to r0-r7, and leaves r11 past them.
+macro_rules! add_eight_words {
+    () => {
+        r"
+            ldm   r11!, {{r8-r10, r12}}
+            add   r0, r8
+            add   r1, r9
+            add   r2, r10
+            add   r3, r12
+            ldm   r11!, {{r8-r10, r12}}
+            add   r4, r8
+            add   r5, r9
+            add   r6, r10
+            add   r7, r12
+        "
+    };
+}
+
+/// Stack: `W` at 0, then `state`.
+#[unsafe(naked)]
+unsafe extern "C" fn compress(state: &mut [u32; 8], block: &[u8; 64]) {
+    naked_asm!(
+        r"
+            push  {{r0, r4-r11, lr}}
+            sub   sp, #256
+            mov   r12, r1
+            mov   r10, sp
+            add   r9, sp, #64
+        2:
+        ",
+        load_eight_words!(),
+        r"
+            stm   r10!, {{r0-r7}}
+            cmp   r10, r9
+            bne   2b
+            bl    {schedule}
+
+            ldr   r0, [sp, #256]
+            ldm   r0, {{r0-r7}}
+            mov   r10, sp
+            ldr   r11, ={constants}
+            add   r9, sp, #256
+            bl    {rounds}
+
+            ldr   r11, [sp, #256]
+        ",
+        add_eight_words!(),
+        r"
+            stmdb r11, {{r0-r7}}
+            add   sp, #260
+            pop   {{r4-r11, pc}}
+            .ltorg
+        ",
+        constants = sym SHA256,
+        schedule = sym schedule,
+        rounds = sym rounds,
+    )
+}
+
+/// A step hashes one block: 22 bytes of prefix, `j`, the value and the padding.
+///
+/// `W[0..5]` is the same for every step, and round 5 only adds `W[5]` to a and e. So six rounds run
+/// once, with `W[5] = 0`, and each step resumes from there. The value stays in r0-r7.
+#[unsafe(naked)]
+unsafe extern "C" fn chain<const N: usize>(
+    value: &mut Digest,
+    prefix: &[u8; 22],
+    first: u32,
+    last: u32,
+) {
+    naked_asm!(
+        r"
+            push  {{r0, r2-r11, lr}}
+            sub   sp, #{value}
+
+            // The top three bytes of W[5], which replace `first`: the end of the prefix, and j.
+            ldrh  r4, [r1, #20]
+            rev   r4, r4
+            orr   r4, r4, r2, lsl #8
+            str   r4, [sp, #{counter}]
+
+            mov   r12, r1
+        .irp word, r0, r1, r2, r3, r4
+            ldr   \word, [r12], #4
+            rev   \word, \word
+        .endr
+            movs  r5, #0
+            mov   r10, sp
+            stm   r10, {{r0-r5}}
+
+            ldr   r11, ={constants}
+            ldrd  r6, r7, [r11, #256]
+            add   r0, r11, #264
+            ldm   r0, {{r0-r5}}
+            add   r9, sp, #24
+            bl    {rounds}_skip2
+
+            // Saved in the order that `_skip6` takes them: g, h, a, b, c, d, e, f.
+            add   r12, sp, #{resume}
+            stm   r12!, {{r6, r7}}
+            stm   r12, {{r0-r5}}
+
+            ldr   r12, [sp, #{value}]
+        ",
+        load_eight_words!(),
+        r"
+        // The value starts at byte 23, so each word of the block straddles two of its words.
+        .macro straddle w, high, low
+            lsl   \w, \high, #8
+            orr   \w, \w, \low, lsr #24
+        .endm
+        .macro last_word w, high
+            lsl   \w, \high, #8
+            orr   \w, \w, #0x80
+        .endm
+
+        2:  ldr   r8, [sp, #{counter}]
+            orr   r8, r8, r0, lsr #24
+            straddle r9, r0, r1
+            straddle r10, r1, r2
+            straddle r0, r2, r3
+            straddle r1, r3, r4
+            straddle r2, r4, r5
+        .if {n} == 32
+            straddle r3, r5, r6
+            straddle r4, r6, r7
+            last_word r5, r7
+        .else
+            last_word r3, r5
+            movs  r4, #0
+            movs  r5, #0
+        .endif
+            movs  r6, #0
+            mov   r7, #{bits}
+            add   r12, sp, #20
+            stm   r12!, {{r8-r10}}
+            stm   r12, {{r0-r7}}
+            bl    {schedule}
+
+            add   r9, sp, #{resume}   // Also the end of W.
+            ldm   r9, {{r0-r7}}
+            ldr   r8, [sp, #20]
+            add   r2, r8
+            add   r6, r8
+            add   r10, sp, #24
+            ldr   r11, ={constants} + 24
+            bl    {rounds}_skip6
+        ",
+        add_eight_words!(),
+        r"
+            ldrb  r8, [sp, #{counter} + 1]
+            ldr   r9, [sp, #{last}]
+            cmp   r8, r9
+            add   r8, r8, #1
+            strb  r8, [sp, #{counter} + 1]
+            bne   2b
+
+            ldr   r12, [sp, #{value}]
+        .irp word, r0, r1, r2, r3, r4, r5, r6, r7
+            rev   \word, \word
+            str   \word, [r12], #4
+        .endr
+            add   sp, #{last} + 4
+            pop   {{r4-r11, pc}}
+            .ltorg
+
+        .purgem straddle
+        .purgem last_word
+        ",
+        // The stack, after `W` at 0.
+        resume = const 256,
+        value = const 288,
+        counter = const 292,
+        last = const 296,
+        n = const N,
+        bits = const chain_input_bits(N),
+        constants = sym SHA256,
+        schedule = sym schedule,
+        rounds = sym rounds,
+    )
+}

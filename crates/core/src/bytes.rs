@@ -1,0 +1,33 @@
+//! Byte helpers that cannot panic and link no library routine.
+
+use core::sync::atomic::{Ordering, compiler_fence};
+
+/// Copies as many bytes as both slices have.
+///
+/// On a microcontroller this stands in for `memcpy`, which can be a third of a small verifier.
+pub fn copy(to: &mut [u8], from: &[u8]) {
+    if cfg!(not(target_os = "none")) {
+        let len = to.len().min(from.len());
+        return to[..len].copy_from_slice(&from[..len]);
+    }
+    for (to, from) in to.iter_mut().zip(from) {
+        *to = *from;
+        keep_loop();
+    }
+}
+
+/// Sets every byte to zero, in place of `memset` as [`copy`] is in place of `memcpy`.
+pub(crate) fn clear(bytes: &mut [u8]) {
+    for byte in bytes {
+        *byte = 0;
+        keep_loop();
+    }
+}
+
+/// Stops the optimiser from turning a loop into a library call. It emits no instruction.
+#[inline(always)]
+pub(crate) fn keep_loop() {
+    if cfg!(target_os = "none") {
+        compiler_fence(Ordering::SeqCst);
+    }
+}

@@ -1,0 +1,12 @@
+//! What pqmote's schemes share: hash traits and kernels, secrets, and byte helpers.
+//!
+//! Applications depend on the `pqmote` crate, which re-exports the parts meant for them.
+
+#![no_std]
+
+mod arch;
+pub mod bytes;
+pub mod hash;
+mod secret;
+
+pub use secret::Secret;

@@ -1,0 +1,15 @@
+//! Key generation and signing.
+
+mod cache;
+mod private_key;
+mod signing_key;
+mod store;
+mod tree;
+mod write;
+
+pub use cache::{CacheStatus, Progress};
+pub use private_key::{PrivateKey, PublicKey};
+pub use signing_key::{SignError, Signing, SigningKey};
+pub use store::IndexStore;
+#[cfg(feature = "hazmat")]
+pub(crate) use tree::Tree;

@@ -1,0 +1,214 @@
+//! Signing: taking an index from the store, once, and only then using its leaf.
+
+use core::fmt;
+
+use pqmote_core::hash::{Digest, Hash, HashError, Hasher};
+use pqmote_sig::{Context, Signer, Signing as _, StreamingSigner, TryCryptoRng};
+
+use super::private_key::PrivateKey;
+use super::store::IndexStore;
+use super::write::write_signature;
+
+/// A private key joined with its index store. It signs through [`Signer`] and [`StreamingSigner`],
+/// and draws no randomness.
+///
+/// The next index is committed before any byte of a signature is written. The key is not `Clone`,
+/// and it is no [`StatelessSigner`](pqmote_sig::StatelessSigner):
+///
+/// ```compile_fail,E0277
+/// # use {pqmote_core::hash::Sha256, pqmote_lms::SigningKey, pqmote_testkit::RamStore};
+/// fn copyable<K: Clone>() {}
+/// copyable::<SigningKey<'_, Sha256, RamStore>>();
+/// ```
+///
+/// ```compile_fail,E0277
+/// # use {pqmote_core::hash::Sha256, pqmote_lms::SigningKey, pqmote_testkit::RamStore};
+/// fn handshake<K: pqmote_sig::StatelessSigner>() {}
+/// handshake::<SigningKey<'_, Sha256, RamStore>>();
+/// ```
+#[derive(Debug)]
+pub struct SigningKey<'c, H, S> {
+    key: PrivateKey<'c, H>,
+    store: S,
+    /// One past the last index that this value signed with, in case the store forgets.
+    floor: u64,
+}
+
+/// An index that is durably marked as used. Only [`SigningKey::reserve`] makes one.
+pub(super) struct Reserved(u64);
+
+impl Reserved {
+    pub(super) fn into_index(self) -> u64 {
+        self.0
+    }
+}
+
+impl<'c, H: Hash, S: IndexStore> SigningKey<'c, H, S> {
+    /// Joins `key` with the one store that has recorded all of its signatures.
+    pub fn new(key: PrivateKey<'c, H>, store: S) -> Self {
+        Self { key, store, floor: 0 }
+    }
+
+    /// The key, for its parameters and its cache.
+    pub fn private_key(&self) -> &PrivateKey<'c, H> {
+        &self.key
+    }
+
+    /// How many more signatures the key can make.
+    pub fn remaining(&mut self) -> Result<u64, SignError<S::Error>> {
+        Ok(self.key.params().capacity().saturating_sub(self.next_index()?))
+    }
+
+    fn next_index(&mut self) -> Result<u64, SignError<S::Error>> {
+        match self.store.next_index().map_err(SignError::Store)? {
+            index if index < self.floor => Err(SignError::StoreInconsistent),
+            index => Ok(index),
+        }
+    }
+
+    fn reserve(&mut self, index: u64) -> Result<Reserved, SignError<S::Error>> {
+        if self.next_index()? != index {
+            return Err(SignError::StoreInconsistent);
+        }
+        self.store.commit(index + 1).map_err(SignError::Store)?;
+        self.floor = index + 1;
+        // Reading back catches a store that reports success and keeps nothing.
+        self.next_index()?;
+        Ok(Reserved(index))
+    }
+
+    /// The part of `out` that a signature fills.
+    fn fit<'o>(&self, out: &'o mut [u8]) -> Result<&'o mut [u8], SignError<S::Error>> {
+        let needed = self.max_signature_len();
+        out.get_mut(..needed).ok_or(SignError::BufferTooSmall { needed })
+    }
+}
+
+impl<H: Hash, S: IndexStore> Signer for SigningKey<'_, H, S> {
+    type Error = SignError<S::Error>;
+
+    fn max_signature_len(&self) -> usize {
+        self.key.params().signature_len::<H>()
+    }
+
+    fn sign_with_context<'o, R: TryCryptoRng + ?Sized>(
+        &mut self,
+        message: &[u8],
+        context: Context<'_>,
+        rng: &mut R,
+        out: &'o mut [u8],
+    ) -> Result<&'o [u8], Self::Error> {
+        let out = self.fit(out)?;
+        let mut signing = self.begin_with_context(context, rng)?;
+        signing.update(message);
+        signing.finish(out)
+    }
+}
+
+impl<'c, H: Hash, S: IndexStore> StreamingSigner for SigningKey<'c, H, S> {
+    type Signing<'a>
+        = Signing<'a, 'c, H, S>
+    where
+        Self: 'a;
+
+    /// Builds what the cache lacks for the next index. That index is not used up before `finish`.
+    fn begin_with_context<R: TryCryptoRng + ?Sized>(
+        &mut self,
+        context: Context<'_>,
+        _: &mut R,
+    ) -> Result<Self::Signing<'_>, Self::Error> {
+        if !context.as_bytes().is_empty() {
+            return Err(SignError::ContextUnsupported);
+        }
+        let (index, params) = (self.next_index()?, *self.key.params());
+        if index >= params.capacity() {
+            return Err(SignError::Exhausted);
+        }
+        self.key.prepare(index, u32::MAX)?;
+
+        let bottom = params.levels().len() - 1;
+        let (tree, q) = (self.key.secret.tree(bottom, index)?, params.leaf(bottom, index));
+        let randomiser = tree.randomiser(q)?;
+        let hasher = Ok(tree.message_hasher(q, &randomiser)?);
+        Ok(Signing { signer: self, index, randomiser, hasher })
+    }
+}
+
+/// A signature that waits for the rest of its message. Dropping it uses up no leaf.
+#[must_use = "only `finish` signs"]
+pub struct Signing<'a, 'c, H: Hash, S> {
+    signer: &'a mut SigningKey<'c, H, S>,
+    index: u64,
+    randomiser: Digest,
+    hasher: Result<H::Hasher, HashError>,
+}
+
+impl<H: Hash, S: IndexStore> pqmote_sig::Signing for Signing<'_, '_, H, S> {
+    type Error = SignError<S::Error>;
+
+    fn update(&mut self, chunk: &[u8]) {
+        if let Ok(hasher) = &mut self.hasher
+            && let Err(error) = hasher.update(chunk)
+        {
+            self.hasher = Err(error);
+        }
+    }
+
+    /// After an error, `out` holds no part of a signature.
+    fn finish(self, out: &mut [u8]) -> Result<&[u8], Self::Error> {
+        let out = self.signer.fit(out)?;
+        let mut digest = Digest::default();
+        self.hasher?.finish(&mut digest)?;
+
+        let reserved = self.signer.reserve(self.index)?;
+        write_signature(&mut self.signer.key, reserved, self.randomiser, digest, out)
+            .inspect_err(|_| out.fill(0))?;
+        Ok(out)
+    }
+}
+
+/// Why nothing was signed. `E` is the index store's error.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum SignError<E> {
+    /// No leaf was used. Sign again with a buffer of `needed` bytes.
+    BufferTooSmall {
+        /// The length of a signature.
+        needed: usize,
+    },
+    /// LMS has no context string, and one was given. No leaf was used.
+    ContextUnsupported,
+    /// Every one-time key is used. Move to a new key.
+    Exhausted,
+    /// The store failed. A leaf may have been skipped.
+    Store(E),
+    /// The store went back, dropped a commit, or moved while a signature was under way.
+    StoreInconsistent,
+    /// The hash unit failed. A leaf may have been skipped.
+    HashFailed,
+    /// The new signature did not verify, so the hash or the memory is faulty. A leaf was skipped.
+    Fault,
+}
+
+impl<E> From<HashError> for SignError<E> {
+    fn from(_: HashError) -> Self {
+        Self::HashFailed
+    }
+}
+
+impl<E: fmt::Debug> fmt::Display for SignError<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::BufferTooSmall { needed } => write!(f, "the signature needs {needed} bytes"),
+            Self::ContextUnsupported => f.write_str("LMS takes no context string"),
+            Self::Exhausted => f.write_str("every one-time key is used"),
+            Self::Store(error) => write!(f, "the index store failed: {error:?}"),
+            Self::StoreInconsistent => f.write_str("the index store contradicts itself"),
+            Self::HashFailed => HashError.fmt(f),
+            Self::Fault => f.write_str("the new signature did not verify, and was withheld"),
+        }
+    }
+}
+
+impl<E: fmt::Debug> core::error::Error for SignError<E> {}

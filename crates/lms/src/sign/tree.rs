@@ -1,0 +1,162 @@
+//! Everything that is computed from one tree's seed.
+//!
+//! All secrets are `P(q, j) = H(I || u32(q) || u16(j) || 0xFF || SEED)`. The values of `j` are
+//! those of cisco/hash-sigs, so that a key can move over. They must never change: a parent leaf
+//! signs its child's key again after every reload, and would otherwise sign a second digest.
+
+use pqmote_core::hash::{Digest, Hash, HashError, Hasher};
+use pqmote_core::{Secret, bytes};
+
+use crate::codes::Codes;
+use crate::hashes::{D_MESG, D_PBLC, TreeHash, output, output_mut};
+use crate::ots::Digits;
+use crate::params::{ID_LEN, Level};
+
+// Values of `j` below 265 start the chains (RFC 8554, appendix A).
+const CACHE_MAC: u16 = 0xFFFC;
+const RANDOMISER: u16 = 0xFFFD;
+const CHILD_SEED: u16 = 0xFFFE;
+const CHILD_ID: u16 = 0xFFFF;
+
+/// `P` has the form of a chain step with this number, which real steps never reach.
+const DERIVE: u8 = 0xFF;
+
+pub(crate) struct Tree<'h, H> {
+    pub hash: &'h H,
+    pub level: Level,
+    id: [u8; ID_LEN],
+    seed: Secret<32>,
+}
+
+impl<'h, H: Hash> Tree<'h, H> {
+    pub(crate) fn new(hash: &'h H, level: Level, id: &[u8; ID_LEN], seed: &[u8]) -> Self {
+        let mut tree = Self { hash, level, id: *id, seed: Secret::zeroed() };
+        bytes::copy(tree.seed.expose_mut(), seed);
+        tree
+    }
+
+    fn hashes(&self) -> TreeHash<'h, H> {
+        let mut hashes = TreeHash::unnamed(self.hash);
+        hashes.name(&self.id);
+        hashes
+    }
+
+    /// `P(q, j)`, taken on through the first `steps` steps of its chain.
+    fn derive(&self, q: u32, j: u16, steps: u8, value: &mut Digest) -> Result<(), HashError> {
+        *value = *self.seed.expose();
+        self.hashes().chain((q, j), DERIVE, DERIVE.wrapping_add(steps), value)
+    }
+
+    /// Becomes the tree under leaf `q`.
+    pub(crate) fn descend(&mut self, q: u32, level: Level) -> Result<(), HashError> {
+        let (mut id, mut seed) = (Secret::zeroed(), Secret::zeroed());
+        self.derive(q, CHILD_ID, 0, id.expose_mut())?;
+        self.derive(q, CHILD_SEED, 0, seed.expose_mut())?;
+        bytes::copy(&mut self.id, id.expose());
+        bytes::copy(self.seed.expose_mut(), output::<H>(seed.expose()));
+        self.level = level;
+        Ok(())
+    }
+
+    /// A MAC of `digest` under this tree's seed: `H(I || u32(0) || u16(0xFFFC) || 0xFF || SEED ||
+    /// digest)`. The input has one length, so extending it gives no tag that is ever checked.
+    pub(crate) fn mac(&self, digest: &Digest, tag: &mut Digest) -> Result<(), HashError> {
+        let mut idle = self.hash.hasher();
+        let mut hasher = self.hash.short_hasher(&mut idle);
+        hasher.update(self.hashes().prefix(0, CACHE_MAC))?;
+        hasher.update(&[DERIVE])?;
+        hasher.update(output::<H>(self.seed.expose()))?;
+        hasher.update(digest)?;
+        hasher.finish(tag)
+    }
+
+    /// The randomiser `C` of leaf `q`.
+    pub(crate) fn randomiser(&self, q: u32) -> Result<Digest, HashError> {
+        let mut randomiser = Secret::zeroed();
+        self.derive(q, RANDOMISER, 0, randomiser.expose_mut())?;
+        let mut public = Digest::default();
+        bytes::copy(&mut public, output::<H>(randomiser.expose()));
+        Ok(public)
+    }
+
+    /// A hasher that has taken what comes before a message for leaf `q`.
+    pub(crate) fn message_hasher(
+        &self,
+        q: u32,
+        randomiser: &Digest,
+    ) -> Result<H::Hasher, HashError> {
+        let mut hasher = self.hash.hasher();
+        hasher.update(self.hashes().prefix(q, D_MESG))?;
+        hasher.update(output::<H>(randomiser))?;
+        Ok(hasher)
+    }
+
+    /// Node `r`, computed from every leaf below it. The root is node 1 (RFC 8554, section 5.3).
+    pub(crate) fn node(&self, r: u32, node: &mut Digest) -> Result<(), HashError> {
+        if let Some(q) = r.checked_sub(self.level.leaves()) {
+            return self.leaf(q, node);
+        }
+        // The recursion is as deep as the node is high: 25 at most.
+        let mut right = Digest::default();
+        self.node(2 * r, node)?;
+        self.node(2 * r + 1, &mut right)?;
+        self.parent(2 * r, node, output::<H>(&right))
+    }
+
+    /// Replaces node `r` by its parent. Out of line, to keep its state out of the recursion.
+    #[inline(never)]
+    pub(crate) fn parent(
+        &self,
+        r: u32,
+        node: &mut Digest,
+        sibling: &[u8],
+    ) -> Result<(), HashError> {
+        self.hashes().parent(&mut self.hash.hasher(), r, node, sibling)
+    }
+
+    /// The node of leaf `q`, from its one-time public key (algorithm 1). Out of line like `parent`.
+    #[inline(never)]
+    fn leaf(&self, q: u32, node: &mut Digest) -> Result<(), HashError> {
+        let width = self.level.width;
+        let mut hasher = self.hash.hasher();
+        let mut value = Secret::zeroed();
+        hasher.update(self.hashes().prefix(q, D_PBLC))?;
+        for i in 0..width.chains(H::FUNCTION.output_len()) {
+            self.derive(q, i as u16, width.max_digit(), value.expose_mut())?;
+            hasher.update(output::<H>(value.expose()))?;
+        }
+        hasher.finish(node)?;
+        self.hashes().leaf(&mut hasher, self.level.leaves() + q, node)
+    }
+
+    /// Writes `u32(q)` and leaf `q`'s one-time signature of `digest` (algorithm 3), which fill
+    /// `out`. The time depends on the digest, which the signature makes public.
+    pub(crate) fn sign_once(
+        &self,
+        q: u32,
+        randomiser: &Digest,
+        digest: &Digest,
+        out: &mut [u8],
+    ) -> Result<(), HashError> {
+        let (n, width) = (H::FUNCTION.output_len(), self.level.width);
+        out[..4].copy_from_slice(&q.to_be_bytes());
+        out[4..8].copy_from_slice(&Codes::of::<H>().ots_code(width).to_be_bytes());
+        out[8..8 + n].copy_from_slice(output::<H>(randomiser));
+        let mut value = Secret::zeroed();
+        for ((i, digit), out) in Digits::new(digest, n, width).zip(out[8 + n..].chunks_exact_mut(n))
+        {
+            self.derive(q, i, digit, value.expose_mut())?;
+            out.copy_from_slice(output_mut::<H>(value.expose_mut()));
+        }
+        Ok(())
+    }
+
+    /// Writes this tree's LMS public key, which fills `out`.
+    pub(crate) fn write_public_key(&self, root: &Digest, out: &mut [u8]) {
+        let codes = Codes::of::<H>();
+        out[..4].copy_from_slice(&codes.tree_code(self.level.height).to_be_bytes());
+        out[4..8].copy_from_slice(&codes.ots_code(self.level.width).to_be_bytes());
+        out[8..8 + ID_LEN].copy_from_slice(&self.id);
+        out[8 + ID_LEN..].copy_from_slice(output::<H>(root));
+    }
+}

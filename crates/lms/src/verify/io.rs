@@ -1,0 +1,86 @@
+//! [`SignatureReader`]s over `embedded-io` 0.7.
+
+use core::fmt;
+
+use embedded_io::{Read, ReadExactError, Seek, SeekFrom};
+
+use super::SignatureReader;
+
+/// Reads a signature with any number of levels from a stream that can seek, such as a file.
+#[derive(Debug)]
+pub struct Seekable<R> {
+    stream: R,
+    position: usize,
+}
+
+impl<R> Seekable<R> {
+    /// The signature starts where `stream` stands.
+    pub fn new(stream: R) -> Self {
+        Self { stream, position: 0 }
+    }
+}
+
+impl<R: Read + Seek> SignatureReader for Seekable<R> {
+    type Error = ReadExactError<R::Error>;
+
+    fn read_at(&mut self, offset: usize, buffer: &mut [u8]) -> Result<(), Self::Error> {
+        if offset != self.position {
+            self.stream.seek(SeekFrom::Current(offset as i64 - self.position as i64))?;
+        }
+        self.position = offset + buffer.len();
+        self.stream.read_exact(buffer)
+    }
+}
+
+/// Reads a signature with one level from a stream that cannot seek, such as a UART.
+#[derive(Debug)]
+pub struct Sequential<R> {
+    stream: R,
+    position: usize,
+}
+
+impl<R> Sequential<R> {
+    /// The signature starts where `stream` stands.
+    pub fn new(stream: R) -> Self {
+        Self { stream, position: 0 }
+    }
+}
+
+impl<R: Read> SignatureReader for Sequential<R> {
+    type Error = SequentialError<R::Error>;
+
+    fn read_at(&mut self, offset: usize, buffer: &mut [u8]) -> Result<(), Self::Error> {
+        if offset != self.position {
+            return Err(SequentialError::NeedsSeek);
+        }
+        self.position += buffer.len();
+        self.stream.read_exact(buffer).map_err(|error| match error {
+            ReadExactError::UnexpectedEof => SequentialError::UnexpectedEof,
+            ReadExactError::Other(error) => SequentialError::Stream(error),
+        })
+    }
+}
+
+/// Why a [`Sequential`] reader failed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+pub enum SequentialError<E> {
+    /// The key has several levels, and its signatures cannot be verified in one pass.
+    NeedsSeek,
+    /// The stream ended before the stated length.
+    UnexpectedEof,
+    /// The stream failed.
+    Stream(E),
+}
+
+impl<E: fmt::Debug> fmt::Display for SequentialError<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NeedsSeek => f.write_str("a signature of several levels needs a seekable stream"),
+            Self::UnexpectedEof => f.write_str("the stream ended early"),
+            Self::Stream(error) => write!(f, "the stream failed: {error:?}"),
+        }
+    }
+}
+
+impl<E: fmt::Debug> core::error::Error for SequentialError<E> {}

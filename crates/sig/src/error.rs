@@ -1,0 +1,86 @@
+use core::fmt;
+
+use pqmote_core::hash::HashError;
+
+/// Why bytes are not a key or a signature.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum FormatError {
+    /// The bytes end too early.
+    Truncated,
+    /// Bytes follow the end.
+    TrailingBytes,
+    /// A type code is not that of any known parameter set.
+    UnknownType,
+    /// A type code belongs to another hash function than the one in use.
+    OtherHash,
+    /// A type code in the signature is not the key's.
+    TypeDiffersFromKey,
+    /// An HSS level count is not from 1 to 8.
+    LevelCountOutOfRange,
+    /// The signature has another number of HSS levels than the key.
+    LevelCountDiffersFromKey,
+    /// A leaf index is at or past the number of leaves in its tree.
+    LeafOutOfRange,
+}
+
+impl fmt::Display for FormatError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Truncated => "it is cut short",
+            Self::TrailingBytes => "it has trailing bytes",
+            Self::UnknownType => "it has an unknown type code",
+            Self::OtherHash => "it has a type code of another hash function",
+            Self::TypeDiffersFromKey => "its type code differs from the key's",
+            Self::LevelCountOutOfRange => "its level count is not from 1 to 8",
+            Self::LevelCountDiffersFromKey => "its level count differs from the key's",
+            Self::LeafOutOfRange => "its leaf index is past the end of the tree",
+        })
+    }
+}
+
+impl core::error::Error for FormatError {}
+
+/// Why a signature was not accepted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum VerifyError {
+    /// The bytes are not a signature for this kind of key. `?` also puts a key's error here.
+    Malformed(FormatError),
+    /// The signature is well formed, but not this key's signature of this message.
+    Mismatch,
+    /// The scheme has no context string, and one was given. The signature was not judged.
+    ContextUnsupported,
+    /// The hash unit failed. The signature was not judged.
+    HashFailed,
+    /// `finish` had been called before.
+    AlreadyFinished,
+}
+
+impl From<FormatError> for VerifyError {
+    fn from(cause: FormatError) -> Self {
+        Self::Malformed(cause)
+    }
+}
+
+impl From<HashError> for VerifyError {
+    fn from(_: HashError) -> Self {
+        Self::HashFailed
+    }
+}
+
+impl fmt::Display for VerifyError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Malformed(cause) => write!(f, "malformed: {cause}"),
+            Self::Mismatch => f.write_str("the signature does not match the message and the key"),
+            Self::ContextUnsupported => f.write_str("this scheme takes no context string"),
+            Self::HashFailed => HashError.fmt(f),
+            Self::AlreadyFinished => f.write_str("this verification has already ended"),
+        }
+    }
+}
+
+impl core::error::Error for VerifyError {}
