@@ -1,0 +1,49 @@
+//! Vector readers and mocks for pqmote's own tests. Nothing here is safe for a real key.
+
+pub mod lms;
+mod rng;
+mod unit;
+pub mod vectors;
+
+pub use lms::RamStore;
+pub use pqmote_core::hash;
+pub use rng::SeededRng;
+pub use unit::MockUnit;
+
+/// A proptest configuration that runs the same `cases` every time.
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases,
+        failure_persistence: None,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(8554),
+        ..Default::default()
+    }
+}
+
+/// Every hash function with standard LMS type codes.
+pub const STANDARD_HASHES: [hash::HashFunction; 4] = {
+    use hash::HashFunction::*;
+    [Sha256, Sha256_192, Shake256, Shake256_192]
+};
+
+/// Evaluates `$body` with `$hash` bound to the software implementation of `$function`.
+#[macro_export]
+macro_rules! with_hash {
+    ($function:expr, |$hash:ident| $body:expr) => {{
+        use $crate::hash::{Bits192, HashFunction, Sha256, Shake256};
+        $crate::with_hash!(@each $function, $hash, $body,
+            Sha256 => Sha256,
+            Sha256_192 => Bits192(Sha256),
+            Shake256 => Shake256,
+            Shake256_192 => Bits192(Shake256))
+    }};
+    (@each $function:expr, $hash:ident, $body:expr, $($name:ident => $value:expr),*) => {
+        match $function {
+            $(HashFunction::$name => {
+                let $hash = $value;
+                $body
+            })*
+            other => panic!("no software hash for {other:?}"),
+        }
+    };
+}

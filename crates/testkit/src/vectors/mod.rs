@@ -1,0 +1,25 @@
+//! Readers for published test vectors. The files are not part of the project.
+
+pub mod lms;
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+/// Every file under `folder`, in a fixed order.
+pub fn files_under(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if path.is_dir() {
+            files.extend(files_under(&path)?);
+        } else {
+            files.push(path);
+        }
+    }
+    files.sort();
+    Ok(files)
+}
+
+/// Bytes, from a hex string in JSON.
+#[derive(Debug, Clone, serde::Deserialize)]
+struct Hex(#[serde(with = "hex")] Vec<u8>);

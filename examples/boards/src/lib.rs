@@ -1,0 +1,123 @@
+//! The table of boards. The firmware's build script and xtask both read it.
+
+#![no_std]
+
+/// A board that the firmware runs on.
+#[derive(Debug)]
+pub struct Board {
+    /// What `--board` and `PQMOTE_BOARD` call it.
+    pub name: &'static str,
+    /// The Rust target.
+    pub target: &'static str,
+    /// Its file in `src/board/`, without `.rs`.
+    pub module: &'static str,
+    /// The SHA-256 kernel that the library must choose there.
+    pub kernel: &'static str,
+    /// Where the program goes.
+    pub flash: Region,
+    /// Where its statics and its stack go.
+    pub ram: Region,
+    /// Where the host puts keys, signatures and images, apart from the program.
+    pub input: Region,
+    /// What runs it.
+    pub runner: Runner,
+}
+
+/// A range of addresses.
+#[derive(Debug, Clone, Copy)]
+pub struct Region {
+    /// The first address.
+    pub start: u32,
+    /// The number of bytes.
+    pub len: u32,
+}
+
+/// What runs a board's firmware.
+#[derive(Debug, Clone, Copy)]
+pub enum Runner {
+    /// An emulator, which counts instructions. The log goes through semihosting.
+    Qemu {
+        /// The emulator's command.
+        program: &'static str,
+        /// Its arguments that choose the machine.
+        machine: &'static [&'static str],
+    },
+    /// A debug probe on a real board, which counts cycles. The log goes through RTT.
+    ProbeRs {
+        /// probe-rs's name for the chip.
+        chip: &'static str,
+    },
+}
+
+const fn kib(start: u32, kib: u32) -> Region {
+    Region { start, len: kib * 1024 }
+}
+
+/// Every board.
+pub const BOARDS: &[Board] = &[
+    Board {
+        name: "qemu-m0",
+        target: "thumbv6m-none-eabi",
+        module: "microbit",
+        kernel: "portable",
+        flash: kib(0, 192),
+        ram: kib(0x2000_0000, 16),
+        input: kib(0x3_0000, 64),
+        runner: Runner::Qemu { program: "qemu-system-arm", machine: &["-M", "microbit"] },
+    },
+    Board {
+        name: "qemu-m3",
+        target: "thumbv7m-none-eabi",
+        module: "mps2",
+        kernel: "thumb2",
+        flash: kib(0, 1024),
+        ram: kib(0x2000_0000, 256),
+        input: kib(0x2100_0000, 16 * 1024),
+        runner: Runner::Qemu { program: "qemu-system-arm", machine: &["-M", "mps2-an385"] },
+    },
+    Board {
+        name: "qemu-m4",
+        target: "thumbv7em-none-eabihf",
+        module: "mps2",
+        kernel: "thumb2",
+        flash: kib(0, 1024),
+        ram: kib(0x2000_0000, 256),
+        input: kib(0x2100_0000, 16 * 1024),
+        runner: Runner::Qemu { program: "qemu-system-arm", machine: &["-M", "mps2-an386"] },
+    },
+    Board {
+        name: "qemu-rv32",
+        target: "riscv32imac-unknown-none-elf",
+        module: "virt",
+        kernel: "rv32",
+        flash: kib(0x8000_0000, 1024),
+        ram: kib(0x8010_0000, 256),
+        input: kib(0x8100_0000, 16 * 1024),
+        runner: Runner::Qemu {
+            program: "qemu-system-riscv32",
+            machine: &["-M", "virt", "-bios", "none"],
+        },
+    },
+    Board {
+        name: "nrf52840-dk",
+        target: "thumbv7em-none-eabihf",
+        module: "nrf52840",
+        kernel: "thumb2",
+        flash: kib(0, 256),
+        ram: kib(0x2000_0000, 256),
+        input: kib(0x4_0000, 768),
+        runner: Runner::ProbeRs { chip: "nRF52840_xxAA" },
+    },
+];
+
+impl Board {
+    /// The board with this name.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        BOARDS.iter().find(|board| board.name == name)
+    }
+
+    /// Whether it runs under QEMU.
+    pub fn is_emulated(&self) -> bool {
+        matches!(self.runner, Runner::Qemu { .. })
+    }
+}

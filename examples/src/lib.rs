@@ -1,0 +1,28 @@
+//! What the firmware programs share: start-up, their input, the log and the meters.
+//!
+//! Nothing here or in a program defines an allocator, so anything that needed one would not link.
+
+#![no_std]
+
+pub mod arch;
+#[cfg(not(feature = "footprint"))]
+mod board;
+#[cfg_attr(feature = "footprint", path = "footprint.rs")]
+pub mod harness;
+#[cfg(not(feature = "footprint"))]
+mod input;
+#[cfg(not(feature = "footprint"))]
+pub mod meter;
+
+/// Makes a program of `fn operation(fields: &[&[u8]; N]) -> Result<(), impl defmt::Format>`.
+///
+/// It runs the operation on every `N` fields of the input, and logs each verdict with its cost.
+#[macro_export]
+macro_rules! program {
+    ($operation:expr) => {
+        #[$crate::arch::entry]
+        fn main() -> ! {
+            $crate::harness::run($operation)
+        }
+    };
+}

@@ -1,0 +1,25 @@
+//! Measures the time and the stack of one call.
+
+use core::hint::black_box;
+
+use crate::{arch, board, harness};
+
+/// What a call took.
+pub struct Cost {
+    /// Instructions under QEMU, cycles on a real board.
+    pub count: u64,
+    /// Bytes from the caller's stack pointer to the lowest word that the call changed.
+    pub stack: usize,
+}
+
+/// Calls `operation`, through a pointer so that none of its frame can merge into this one.
+#[inline(never)]
+pub fn measure<A, T>(operation: fn(&A) -> T, argument: &A) -> (T, Cost) {
+    let operation = black_box(operation);
+    let top = arch::paint_stack();
+    let start = board::start_counter();
+    let result = operation(argument);
+    let ticks = board::ticks_since(start);
+    let Some(stack) = arch::stack_used_below(top) else { harness::fail("the stack overflowed") };
+    (result, Cost { count: u64::from(ticks) * board::COUNT_PER_TWO_TICKS / 2, stack })
+}

@@ -1,0 +1,84 @@
+//! `cargo xtask conformance`: published test vectors, run on the host.
+
+mod lms;
+
+use std::fmt;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+/// Runs the files in a folder. The flag asks for the slow cases too.
+type Suite = fn(&Path, bool) -> Result<Tally>;
+
+const SUITES: &[(&str, Suite)] = &[("lms", lms::run)];
+
+/// Counts of outcomes.
+#[derive(Debug, Default, Clone, Copy)]
+pub struct Tally {
+    pub passed: u32,
+    pub failed: u32,
+    pub skipped: u32,
+}
+
+impl Tally {
+    pub const SKIPPED: Self = Self { passed: 0, failed: 0, skipped: 1 };
+
+    /// One outcome. A failure is printed under `name`.
+    pub fn of(name: impl fmt::Display, outcome: Result<()>) -> Self {
+        match outcome {
+            Ok(()) => Self { passed: 1, ..Self::default() },
+            Err(error) => {
+                println!("FAILED {name}: {error:#}");
+                Self { failed: 1, ..Self::default() }
+            }
+        }
+    }
+
+    pub fn is_success(self) -> bool {
+        self.failed == 0 && self.passed > 0
+    }
+}
+
+impl std::iter::Sum for Tally {
+    fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
+        tallies.fold(Self::default(), |a, b| Self {
+            passed: a.passed + b.passed,
+            failed: a.failed + b.failed,
+            skipped: a.skipped + b.skipped,
+        })
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} passed, {} failed, {} skipped", self.passed, self.failed, self.skipped)
+    }
+}
+
+/// Whether some case ran and none failed. With no `folders`, it runs all that it has a suite for.
+pub fn run(vectors: &Path, folders: &[String], slow: bool) -> Result<bool> {
+    let known: Vec<_> = SUITES.iter().map(|(name, _)| *name).collect();
+    let folders: Vec<_> = folders.iter().map(|folder| folder.trim_end_matches('/')).collect();
+    for folder in &folders {
+        ensure!(
+            known.contains(folder),
+            "there is no suite for `{folder}`, only for {}",
+            known.join(", ")
+        );
+    }
+
+    let mut tallies = Vec::new();
+    for (name, suite) in
+        SUITES.iter().filter(|(name, _)| folders.is_empty() || folders.contains(name))
+    {
+        let folder = vectors.join(name);
+        if folder.is_dir() {
+            tallies.push(suite(&folder, slow)?);
+        } else {
+            println!("{} is not a folder", folder.display());
+        }
+    }
+    let tally: Tally = tallies.into_iter().sum();
+    println!("{tally}");
+    Ok(tally.is_success())
+}

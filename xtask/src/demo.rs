@@ -1,0 +1,104 @@
+//! `cargo xtask demo`: the main job, from a new key to a chip's verdict.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use pqmote_boards::Board;
+
+use crate::bench::{grouped, unit};
+use crate::firmware::{Firmware, Footprint, OptLevel, flash_image};
+use crate::project::{describe, pqmote_command};
+
+const DEFAULT_BOARDS: [&str; 2] = ["qemu-m4", "qemu-rv32"];
+
+pub fn verify(board: Option<&'static Board>, image: Option<&Path>) -> Result<()> {
+    let given = image
+        .map(|path| fs::read(path).with_context(|| format!("cannot read {}", path.display())))
+        .transpose()?;
+    let boards = board.map_or_else(
+        || DEFAULT_BOARDS.into_iter().filter_map(Board::named).collect(),
+        |board| vec![board],
+    );
+
+    // The key is for this run only, and goes with the folder.
+    let (command, folder) = (pqmote_command()?, tempfile::tempdir()?);
+    let pqmote = |arguments: &str| -> Result<Vec<u8>> {
+        let mut pqmote = Command::new(&command);
+        pqmote
+            .args(arguments.split(' '))
+            .current_dir(&folder)
+            .env("PQMOTE_STATE_DIR", folder.path().join("state"));
+        println!("$ {}", describe(&pqmote));
+        let output = pqmote.output()?;
+        print!("{}", String::from_utf8_lossy(&output.stderr));
+        ensure!(output.status.success(), "pqmote failed");
+        Ok(output.stdout)
+    };
+    pqmote("keygen --out demo --levels 10/4")?;
+    let key = pqmote("pubkey demo.pub --format raw")?;
+
+    let mut rows = vec![
+        ["board", "image", "bytes", "verdict", unit(boards[0]), "stack", "flash"].map(String::from),
+    ];
+    for board in boards {
+        let image = match &given {
+            Some(image) => image.clone(),
+            None => flash_image(&Firmware::build(board, "self-test", OptLevel::Size)?.elf, board)?,
+        };
+        let name = format!("{}.bin", board.name);
+        fs::write(folder.path().join(&name), &image)?;
+        pqmote(&format!("sign --key demo.key {name}"))?;
+        let signature = fs::read(folder.path().join(name + ".sig"))?;
+
+        println!("Booting {} with the image, and with a tampered copy", board.name);
+        let samples = [image.clone(), tampered(image)]
+            .map(|image| vec![key.clone(), image, signature.clone()]);
+        let outcomes = Firmware::build(board, "verify", OptLevel::Size)?.run(&samples)?;
+        let footprint = Footprint::measure(board, "verify", OptLevel::Size)?;
+        for ((outcome, sample), (label, expected)) in
+            outcomes.iter().zip(&samples).zip([("signed", "accepted"), ("tampered", "refused")])
+        {
+            let verdict = if outcome.refusal.is_none() { "accepted" } else { "refused" };
+            ensure!(verdict == expected, "{} {verdict} the {label} image: {outcome:?}", board.name);
+            let [bytes, count, stack, flash] = [
+                sample[1].len() as u64,
+                outcome.count,
+                outcome.stack + footprint.static_ram,
+                footprint.flash,
+            ]
+            .map(grouped);
+            rows.push([
+                board.name.into(),
+                label.into(),
+                bytes,
+                verdict.into(),
+                count,
+                stack,
+                flash,
+            ]);
+        }
+    }
+
+    println!();
+    for [board, image, bytes, verdict, count, stack, flash] in rows {
+        println!(
+            "{board:<12} {image:<9} {bytes:>10}  {verdict:<9} {count:>13} {stack:>6} {flash:>7}"
+        );
+    }
+    println!(
+        "\nStack and flash are the verifier's, in bytes. The count includes hashing the image."
+    );
+    Ok(())
+}
+
+/// Flips one bit, or adds a byte if there is none.
+fn tampered(mut image: Vec<u8>) -> Vec<u8> {
+    let middle = image.len() / 2;
+    match image.get_mut(middle) {
+        Some(byte) => *byte ^= 1,
+        None => image.push(0),
+    }
+    image
+}

@@ -1,0 +1,53 @@
+//! What a linked firmware puts in flash and in RAM.
+
+use anyhow::{Result, anyhow, ensure};
+use object::elf::PT_LOAD;
+use object::read::elf::{ElfFile32, ProgramHeader};
+use object::{LittleEndian, Object, ObjectSection};
+use pqmote_boards::Board;
+
+pub(super) struct Sizes {
+    pub flash: u64,
+    pub static_ram: u64,
+}
+
+pub(super) fn sizes(elf: &[u8]) -> Result<Sizes> {
+    let file = ElfFile32::<LittleEndian>::parse(elf)?;
+    let ram = [".data", ".bss", ".uninit"].iter().filter_map(|name| file.section_by_name(name));
+    Ok(Sizes {
+        flash: loaded(elf)?.iter().map(|(_, bytes)| bytes.len() as u64).sum(),
+        static_ram: ram.map(|section| section.size()).sum(),
+    })
+}
+
+/// The bytes that a programmer would write, each with its address.
+fn loaded(elf: &[u8]) -> Result<Vec<(u32, &[u8])>> {
+    let file = ElfFile32::<LittleEndian>::parse(elf)?;
+    (file.elf_program_headers().iter())
+        .filter(|segment| {
+            segment.p_type(LittleEndian) == PT_LOAD && segment.p_filesz(LittleEndian) > 0
+        })
+        .map(|segment| {
+            let bytes =
+                segment.data(LittleEndian, elf).map_err(|()| anyhow!("a segment is cut short"))?;
+            Ok((segment.p_paddr(LittleEndian), bytes))
+        })
+        .collect()
+}
+
+/// The firmware as a raw binary. All of it must lie in the board's flash.
+pub fn flash_image(elf: &[u8], board: &Board) -> Result<Vec<u8>> {
+    let mut image = Vec::new();
+    for (address, bytes) in loaded(elf)? {
+        let start = address.wrapping_sub(board.flash.start) as usize;
+        let end = start + bytes.len();
+        ensure!(
+            end <= board.flash.len as usize,
+            "{address:#x} is outside the flash of {}",
+            board.name
+        );
+        image.resize(image.len().max(end), 0xFF);
+        image[start..end].copy_from_slice(bytes);
+    }
+    Ok(image)
+}

@@ -1,0 +1,57 @@
+//! Builds the programs in `examples/`, runs them on a board, and reads what they log.
+
+mod build;
+mod elf;
+mod input;
+mod runner;
+
+use anyhow::{Context, Result, bail, ensure};
+pub use build::{Firmware, Footprint, OptLevel, cargo_for};
+pub use elf::flash_image;
+
+/// The fields that a program's operation takes in one call.
+pub type Sample = Vec<Vec<u8>>;
+
+/// What a program logged about one sample.
+#[derive(Debug, PartialEq)]
+pub struct Outcome {
+    /// Why it refused the sample, if it did.
+    pub refusal: Option<String>,
+    /// Instructions under QEMU, cycles on a real board.
+    pub count: u64,
+    pub stack: u64,
+}
+
+impl Firmware {
+    /// Runs a program that takes no input, and returns its log.
+    pub fn run_alone(&self) -> Result<Vec<String>> {
+        runner::run(self, &input::encode(&[]))
+    }
+
+    /// Runs the program on every sample, in as many boots as the input region requires.
+    pub fn run(&self, samples: &[Sample]) -> Result<Vec<Outcome>> {
+        let mut outcomes = Vec::new();
+        for batch in input::batches(samples, self.board)? {
+            for line in runner::run(self, &input::encode(batch))? {
+                outcomes
+                    .push(outcome(&line).with_context(|| format!("unexpected log line: {line}"))?);
+            }
+        }
+        ensure!(
+            outcomes.len() == samples.len(),
+            "{} results for {} samples",
+            outcomes.len(),
+            samples.len()
+        );
+        Ok(outcomes)
+    }
+}
+
+fn outcome(line: &str) -> Result<Outcome> {
+    let (count, stack, refusal) = match line.splitn(4, ' ').collect::<Vec<_>>()[..] {
+        ["accepted", count, stack] => (count, stack, None),
+        ["refused", count, stack, why] => (count, stack, Some(why.into())),
+        _ => bail!("it is no verdict"),
+    };
+    Ok(Outcome { refusal, count: count.parse()?, stack: stack.parse()? })
+}

@@ -1,0 +1,114 @@
+//! Sets up, builds, runs and measures pqmote: `cargo xtask --help`.
+
+mod bench;
+mod conformance;
+mod demo;
+mod firmware;
+mod fuzz;
+mod project;
+mod setup;
+mod test;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Parser, ValueEnum};
+use pqmote_boards::{BOARDS, Board};
+
+/// Sets up, builds, runs and measures pqmote.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Sign an image on this machine, and verify it on a Cortex-M4 and a RISC-V chip
+    Demo {
+        /// The demonstration
+        #[arg(default_value = "verify")]
+        name: Demo,
+        /// Use this board instead
+        #[arg(long, value_parser = board())]
+        board: Option<&'static Board>,
+        /// Sign this file, instead of a firmware binary built for the board
+        #[arg(long, value_name = "FILE")]
+        image: Option<PathBuf>,
+    },
+    /// Run everything that CI checks
+    Test {
+        /// Run only the steps whose name contains this
+        #[arg(value_name = "SUBSTRING")]
+        only: Option<String>,
+    },
+    /// Measure instructions (cycles on a real board), stack and flash
+    Bench {
+        /// Use this board, instead of every emulated one
+        #[arg(long, value_parser = board())]
+        board: Option<&'static Board>,
+        /// Run only the cases whose name contains this
+        #[arg(long, value_name = "SUBSTRING")]
+        case: Option<String>,
+        /// Also write the figures as JSON
+        #[arg(long, value_name = "FILE")]
+        json: Option<PathBuf>,
+        /// Write the figures to docs/benchmarks.md, which `test` holds them to
+        #[arg(long, conflicts_with_all = ["board", "case"])]
+        record: bool,
+    },
+    /// Run published test vectors
+    Conformance {
+        /// The folder that holds one folder per scheme
+        #[arg(long, value_name = "DIR")]
+        vectors: PathBuf,
+        /// Run only these folders
+        #[arg(value_name = "FOLDER")]
+        folders: Vec<String>,
+        /// Build the tall LMS trees too, which takes days
+        #[arg(long)]
+        slow: bool,
+    },
+    /// Run the fuzz targets
+    Fuzz {
+        /// Run only this target
+        target: Option<String>,
+        /// How long each target runs
+        #[arg(long, default_value_t = 60)]
+        seconds: u32,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Demo {
+    /// Accept a signed image and refuse a tampered one
+    Verify,
+}
+
+fn board() -> impl TypedValueParser<Value = &'static Board> {
+    PossibleValuesParser::new(BOARDS.iter().map(|board| board.name))
+        .try_map(|name| Board::named(&name).ok_or("unknown board"))
+}
+
+fn run(task: Task) -> Result<bool> {
+    match task {
+        Task::Demo { name: Demo::Verify, board, image } => demo::verify(board, image.as_deref())?,
+        Task::Test { only } => return test::run(only.as_deref().unwrap_or_default()),
+        Task::Bench { board, case, json, record } => {
+            bench::command(board, case.as_deref().unwrap_or_default(), json.as_deref(), record)?;
+        }
+        Task::Conformance { vectors, folders, slow } => {
+            return conformance::run(&vectors, &folders, slow);
+        }
+        Task::Fuzz { target, seconds } => fuzz::run(target.as_deref(), seconds)?,
+    }
+    Ok(true)
+}
+
+fn main() -> ExitCode {
+    match run(Task::parse()) {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! Installs what a task needs and the machine lacks, and says so first.
+
+mod packages;
+mod targets;
+
+pub use packages::{cargo_fuzz, component, pyhsslms, qemu};
+pub use targets::for_target;

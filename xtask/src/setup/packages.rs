@@ -1,0 +1,86 @@
+//! Programs and libraries from package managers.
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::targets::rustup;
+use crate::project::{self, build_dir, is_installed, run};
+
+/// A system package manager, and its commands that install QEMU for Arm and RISC-V.
+const QEMU_RECIPES: &[(&str, &[&str])] = &[
+    ("apt-get", &["update", "install -y --no-install-recommends qemu-system-arm qemu-system-misc"]),
+    ("dnf", &["install -y qemu-system-arm qemu-system-riscv"]),
+    ("pacman", &["-S --needed --noconfirm qemu-system-arm qemu-system-riscv"]),
+    ("zypper", &["--non-interactive install qemu-arm qemu-extra"]),
+    ("apk", &["add qemu-system-arm qemu-system-riscv32"]),
+    ("brew", &["install qemu"]),
+];
+
+/// Makes sure that `program`, one of QEMU's, is on the path.
+pub fn qemu(program: &str) -> Result<()> {
+    if is_installed(program) {
+        return Ok(());
+    }
+    let Some((manager, steps)) = QEMU_RECIPES.iter().find(|(manager, _)| is_installed(manager))
+    else {
+        bail!(
+            "{program} is missing, and no known package manager is here: install QEMU, and put it on PATH"
+        )
+    };
+    let is_root = Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n");
+    let prefix = if is_root || *manager == "brew" { "" } else { "sudo " };
+    let lines: Vec<_> = steps.iter().map(|step| format!("{prefix}{manager} {step}")).collect();
+
+    eprintln!("{program} is missing. Installing QEMU with:\n  {}", lines.join("\n  "));
+    if io::stdin().is_terminal() {
+        eprint!("Go ahead? [y/N] ");
+        let mut answer = String::new();
+        io::stdin().read_line(&mut answer)?;
+        ensure!(matches!(answer.trim(), "y" | "Y" | "yes"), "QEMU was not installed");
+    }
+    for line in &lines {
+        let words: Vec<_> = line.split(' ').collect();
+        run(Command::new(words[0])
+            .args(&words[1..])
+            .env("DEBIAN_FRONTEND", "noninteractive")
+            .stdout(io::stderr()))?;
+    }
+    ensure!(is_installed(program), "the installed packages have no {program}");
+    Ok(())
+}
+
+/// Makes sure that `cargo SUBCOMMAND` works, which rustup's `component` provides.
+pub fn component(subcommand: &str, component: &str) -> Result<()> {
+    let works = project::cargo(subcommand).arg("--version").output()?.status.success();
+    ensure!(works || rustup(&["component", "add", component]), "install {component} for your Rust");
+    Ok(())
+}
+
+/// The folder to put on `PYTHONPATH` for pyhsslms, an independent implementation of LMS.
+pub fn pyhsslms() -> Result<PathBuf> {
+    let folder = build_dir("python")?;
+    if !folder.join("pyhsslms").is_dir() {
+        eprintln!("Installing pyhsslms from PyPI into {}", folder.display());
+        let mut pip = Command::new("python3");
+        pip.args(["-m", "pip", "install", "--quiet", "pyhsslms==2.0.0", "--target"]).arg(&folder);
+        run(pip.env("PIP_ROOT_USER_ACTION", "ignore")).context("this needs Python 3 with pip")?;
+    }
+    Ok(folder)
+}
+
+/// The path of `cargo-fuzz`.
+pub fn cargo_fuzz() -> Result<PathBuf> {
+    if is_installed("cargo-fuzz") {
+        return Ok("cargo-fuzz".into());
+    }
+    let folder = build_dir("tools")?;
+    let program = folder.join("bin/cargo-fuzz");
+    if !program.exists() {
+        eprintln!("Installing cargo-fuzz from crates.io into {}", folder.display());
+        run(project::cargo("install --quiet --debug cargo-fuzz --root").arg(&folder))?;
+    }
+    Ok(program)
+}

@@ -1,0 +1,84 @@
+//! `cargo xtask test`: every check that CI runs. A failed step does not stop the others.
+
+mod chips;
+mod source;
+
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+
+use crate::conformance::{self, Tally};
+use crate::project::{self, cargo, root};
+use crate::{bench, demo, setup};
+
+type Step = (&'static str, fn() -> Result<()>);
+
+const STEPS: &[Step] = &[
+    ("format", source::format),
+    ("clippy", source::clippy),
+    ("targets", source::check_every_target),
+    ("rustdoc", source::rustdoc),
+    ("host tests", host_tests),
+    ("pyhsslms", pyhsslms),
+    ("conformance", conformance),
+    ("firmware links", chips::link_every_program),
+    ("firmware self-test", chips::self_test),
+    ("firmware known answers", chips::known_answers),
+    ("firmware with one hash", chips::only_the_named_hash_is_linked),
+    ("demo", || demo::verify(None, None)),
+    ("figures", bench::check),
+];
+
+/// Whether the steps with `filter` in their name all passed.
+pub fn run(filter: &str) -> Result<bool> {
+    let (mut outcomes, has_vectors) = (Vec::new(), project::vectors().is_some());
+    for (name, step) in STEPS.iter().filter(|(name, _)| name.contains(filter)) {
+        println!("\n== {name}");
+        let start = Instant::now();
+        let tally = if *name == "conformance" && !has_vectors {
+            Tally::SKIPPED
+        } else {
+            Tally::of(name, step())
+        };
+        outcomes.push((name, tally, start.elapsed().as_secs()));
+    }
+    let names: Vec<_> = STEPS.iter().map(|(name, _)| *name).collect();
+    ensure!(
+        !outcomes.is_empty(),
+        "no step has `{filter}` in its name; there are {}",
+        names.join(", ")
+    );
+
+    println!();
+    for (name, tally, seconds) in &outcomes {
+        let verdict = match tally {
+            Tally { passed: 1, .. } => "ok",
+            Tally { failed: 1, .. } => "FAILED",
+            _ => "skipped",
+        };
+        println!("{verdict:<8} {name} ({seconds} s)");
+    }
+    if !has_vectors {
+        println!("The published vectors did not run: set PQMOTE_VECTORS to their folder.");
+    }
+    let tally: Tally = outcomes.iter().map(|(_, tally, _)| *tally).sum();
+    println!("{tally}");
+    Ok(tally.is_success())
+}
+
+fn host_tests() -> Result<()> {
+    project::run(&mut cargo("test --quiet --locked --workspace --all-features --no-fail-fast"))
+}
+
+fn pyhsslms() -> Result<()> {
+    let mut python = Command::new("python3");
+    python.arg(root().join("xtask/pyhsslms_interop.py")).arg(project::pqmote_command()?);
+    project::run(python.env("PYTHONPATH", setup::pyhsslms()?))
+}
+
+fn conformance() -> Result<()> {
+    let vectors = project::vectors().unwrap_or_default();
+    ensure!(conformance::run(&vectors, &[], false)?, "a vector failed, or none ran");
+    Ok(())
+}

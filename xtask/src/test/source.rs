@@ -1,0 +1,58 @@
+//! Checks of the source, in all three workspaces.
+
+use anyhow::Result;
+use pqmote_boards::BOARDS;
+
+use crate::firmware::cargo_for;
+use crate::project::{cargo, root, run};
+use crate::setup;
+
+/// Every target that the libraries support. Some have no board yet.
+const TARGETS: [&str; 5] = [
+    "thumbv6m-none-eabi",
+    "thumbv7m-none-eabi",
+    "thumbv7em-none-eabihf",
+    "thumbv8m.main-none-eabihf",
+    "riscv32imac-unknown-none-elf",
+];
+
+const DENY_WARNINGS: [&str; 3] = ["--", "--deny", "warnings"];
+
+pub fn format() -> Result<()> {
+    setup::component("fmt", "rustfmt")?;
+    for workspace in [".", "examples", "fuzz"] {
+        run(cargo("fmt --all --check").current_dir(root().join(workspace)))?;
+    }
+    Ok(())
+}
+
+pub fn clippy() -> Result<()> {
+    setup::component("clippy", "clippy")?;
+    run(cargo("clippy --quiet --locked --workspace --all-targets --all-features")
+        .args(DENY_WARNINGS))?;
+    // Without its default feature, the fuzz crate needs no C++ compiler.
+    run(cargo("clippy --quiet --locked --no-default-features --manifest-path fuzz/Cargo.toml")
+        .args(DENY_WARNINGS))?;
+    for board in BOARDS {
+        run(cargo_for(board, "clippy --workspace")?.args(DENY_WARNINGS))?;
+        run(cargo_for(board, "clippy --features footprint --lib")?.args(DENY_WARNINGS))?;
+    }
+    Ok(())
+}
+
+/// The libraries build for each target, with no features and with all. Clippy sees the kernels
+/// only here.
+pub fn check_every_target() -> Result<()> {
+    for target in TARGETS {
+        let mut check = cargo("check --quiet --locked --package pqmote");
+        run(setup::for_target(&mut check, target)?)?;
+        let mut clippy = cargo("clippy --quiet --locked --package pqmote --all-features");
+        run(setup::for_target(&mut clippy, target)?.args(DENY_WARNINGS))?;
+    }
+    Ok(())
+}
+
+pub fn rustdoc() -> Result<()> {
+    let mut doc = cargo("doc --quiet --locked --workspace --lib --no-deps --all-features");
+    run(doc.env("RUSTDOCFLAGS", "--deny warnings"))
+}
