@@ -4,9 +4,13 @@ use std::env;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    println!(r#"cargo::rustc-check-cfg=cfg(kernel, values("thumb2", "rv32", "portable"))"#);
+    println!(
+        r#"cargo::rustc-check-cfg=cfg(kernel, values("thumb2", "rv32", "x86_64", "portable"))"#
+    );
+    println!("cargo::rustc-check-cfg=cfg(pqmote_without_sha_ni)");
 
     let target = env::var("TARGET").expect("cargo sets TARGET");
+    let features = env::var("CARGO_CFG_TARGET_FEATURE").unwrap_or_default();
     let is_any = |prefixes: &[&str]| prefixes.iter().any(|prefix| target.starts_with(prefix));
     let kernel = if env::var_os("CARGO_CFG_PQMOTE_PORTABLE").is_some() {
         "portable"
@@ -15,6 +19,9 @@ fn main() {
     } else if is_any(&["riscv32i", "riscv32g"]) {
         // Not RV32E: the kernel needs all 32 registers.
         "rv32"
+    } else if is_any(&["x86_64-"]) && features.split(',').any(|feature| feature == "sse2") {
+        // Not kernels and firmware, which may not touch the vector registers.
+        "x86_64"
     } else {
         "portable"
     };

@@ -1,5 +1,7 @@
 //! Type codes (RFC 8554, sections 4.1 and 5.1; RFC 9858, sections 3 and 4).
 
+use core::ops::Range;
+
 use pqmote_core::hash::{Hash, HashFunction};
 use pqmote_sig::FormatError;
 
@@ -12,37 +14,42 @@ pub(crate) struct Codes {
     first_ots: u32,
 }
 
-/// The functions in the order of their codes.
-const REGISTERED: [HashFunction; 4] = [
-    HashFunction::Sha256,
-    HashFunction::Sha256_192,
-    HashFunction::Shake256,
-    HashFunction::Shake256_192,
+/// The registered codes, which have no gaps, and then ours from the range for private use.
+const TABLE: &[(HashFunction, Codes)] = &[
+    (HashFunction::Sha256, Codes { first_tree: 0x05, first_ots: 0x01 }),
+    (HashFunction::Sha256_192, Codes { first_tree: 0x0A, first_ots: 0x05 }),
+    (HashFunction::Shake256, Codes { first_tree: 0x0F, first_ots: 0x09 }),
+    (HashFunction::Shake256_192, Codes { first_tree: 0x14, first_ots: 0x0D }),
+    #[cfg(feature = "non-standard")]
+    (HashFunction::Sha3_256, Codes { first_tree: 0xE051_0005, first_ots: 0xE051_0001 }),
+    #[cfg(feature = "non-standard")]
+    (HashFunction::AsconHash256, Codes { first_tree: 0xE052_0005, first_ots: 0xE052_0001 }),
 ];
+const REGISTERED_TREE_CODES: Range<u32> = 0x05..0x19;
+const REGISTERED_OTS_CODES: Range<u32> = 0x01..0x11;
 
 impl Codes {
-    const fn at(position: usize) -> Self {
-        Self { first_tree: 5 + 5 * position as u32, first_ots: 1 + 4 * position as u32 }
-    }
-
     /// The codes of `H`. A function that has none stops the build.
     #[inline(always)]
     pub(crate) fn of<H: Hash>() -> Self {
         const {
-            let mut position = 0;
-            while REGISTERED[position] as u8 != H::FUNCTION as u8 {
-                position += 1;
+            let mut rows = TABLE;
+            loop {
+                match rows {
+                    [(function, codes), ..] if *function as u8 == H::FUNCTION as u8 => {
+                        break *codes;
+                    }
+                    [_, rest @ ..] => rows = rest,
+                    [] => panic!("LMS has no standard type codes for this hash"),
+                }
             }
-            Self::at(position)
         }
     }
 
     /// The function whose codes include this LM-OTS code.
     pub(crate) fn find(ots_code: u32) -> Result<(HashFunction, Self), FormatError> {
-        (REGISTERED.into_iter().enumerate())
-            .map(|(position, function)| (function, Self::at(position)))
-            .find(|(_, codes)| codes.width(ots_code).is_ok())
-            .ok_or(FormatError::UnknownType)
+        let row = TABLE.iter().find(|(_, codes)| codes.width(ots_code).is_ok());
+        row.copied().ok_or(FormatError::UnknownType)
     }
 
     pub(crate) fn tree_code(self, height: Height) -> u32 {
@@ -88,15 +95,13 @@ impl Codes {
 /// `if_known` for a registered LMS code, else `UnknownType`.
 #[inline]
 pub(crate) fn unexpected_tree_code(code: u32, if_known: FormatError) -> FormatError {
-    let known = Codes::at(0).first_tree..Codes::at(REGISTERED.len()).first_tree;
-    if known.contains(&code) { if_known } else { FormatError::UnknownType }
+    if REGISTERED_TREE_CODES.contains(&code) { if_known } else { FormatError::UnknownType }
 }
 
 /// `if_known` for a registered LM-OTS code, else `UnknownType`.
 #[inline]
 pub(crate) fn unexpected_ots_code(code: u32, if_known: FormatError) -> FormatError {
-    let known = Codes::at(0).first_ots..Codes::at(REGISTERED.len()).first_ots;
-    if known.contains(&code) { if_known } else { FormatError::UnknownType }
+    if REGISTERED_OTS_CODES.contains(&code) { if_known } else { FormatError::UnknownType }
 }
 
 #[inline]

@@ -65,6 +65,24 @@ impl<'h, H: Hash> TreeHash<'h, H> {
         }
     }
 
+    /// [`chain`](Self::chain) for each of `values`, which are those of chains `i`, `i + 1`, ...
+    #[inline]
+    pub(crate) fn chains(
+        &mut self,
+        (q, i): (u32, u16),
+        first: u8,
+        last: u8,
+        values: &mut [Digest],
+    ) -> Result<(), HashError> {
+        let hash = self.hash;
+        let prefix = self.prefix(q, i);
+        if const { H::FUNCTION.output_len() == 24 } {
+            hash.chains::<24>(prefix, first, last, values)
+        } else {
+            hash.chains::<32>(prefix, first, last, values)
+        }
+    }
+
     /// Replaces the hash of a one-time public key by its leaf, node `r`. `idle` is an empty hasher.
     #[inline(always)]
     pub(crate) fn leaf(

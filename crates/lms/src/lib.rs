@@ -43,7 +43,8 @@ mod verify;
 pub use inspect::{KeyInfo, LevelInfo, SignatureInfo};
 pub use params::{Form, Height, Level, Params, Width};
 pub use sign::{
-    CacheStatus, IndexStore, PrivateKey, Progress, PublicKey, SignError, Signing, SigningKey,
+    CacheStatus, Candidate, IndexStore, Join, PrivateKey, Progress, PublicKey, SignError, Signing,
+    SigningKey,
 };
 pub use verify::{ReadError, ReaderVerification, SignatureReader, Verification, VerifyingKey};
 #[cfg(feature = "embedded-io-07")]

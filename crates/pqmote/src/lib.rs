@@ -3,6 +3,7 @@
 //! | Feature | Adds |
 //! | --- | --- |
 //! | `lms` | the module `lms`: LMS and HSS signatures (RFC 8554, RFC 9858) |
+//! | `lms-non-standard` | LMS with SHA3-256 and Ascon-Hash256, under private-use type codes |
 //! | `defmt` | `defmt::Format` for errors and parameters |
 //! | `embedded-io-07` | signature readers over `embedded-io` 0.7 |
 //! | `signature` | RustCrypto's `signature::Verifier` for public keys |

@@ -30,12 +30,14 @@ pub const STANDARD_HASHES: [hash::HashFunction; 4] = {
 #[macro_export]
 macro_rules! with_hash {
     ($function:expr, |$hash:ident| $body:expr) => {{
-        use $crate::hash::{Bits192, HashFunction, Sha256, Shake256};
+        use $crate::hash::{AsconHash256, Bits192, HashFunction, Sha3_256, Sha256, Shake256};
         $crate::with_hash!(@each $function, $hash, $body,
             Sha256 => Sha256,
             Sha256_192 => Bits192(Sha256),
             Shake256 => Shake256,
-            Shake256_192 => Bits192(Shake256))
+            Shake256_192 => Bits192(Shake256),
+            Sha3_256 => Sha3_256,
+            AsconHash256 => AsconHash256)
     }};
     (@each $function:expr, $hash:ident, $body:expr, $($name:ident => $value:expr),*) => {
         match $function {

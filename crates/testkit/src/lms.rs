@@ -3,8 +3,8 @@
 use std::convert::Infallible;
 
 use pqmote_core::hash::Hash;
-use pqmote_lms::{Height, IndexStore, Level, Params, PrivateKey, SigningKey, Width};
-use pqmote_sig::{NoRng, Signer};
+use pqmote_lms::{Candidate, Height, IndexStore, Level, Params, PrivateKey, SigningKey, Width};
+use pqmote_sig::{NoRng, Signer, Signing};
 
 use crate::SeededRng;
 
@@ -82,6 +82,16 @@ impl<H: Hash> TestKey<H> {
     /// Signature number `index`, of `message`.
     pub fn sign_at(&mut self, index: u64, message: &[u8]) -> Vec<u8> {
         sign_at(self.cached(), index, message)
+    }
+
+    /// [`sign_at`](Self::sign_at), with the best of `tries` randomisers.
+    pub fn sign_fast_verify_at(&mut self, index: u64, message: &[u8], tries: usize) -> Vec<u8> {
+        let mut candidates: Vec<_> = (1..tries).map(|_| Candidate::default()).collect();
+        let mut signer = SigningKey::new(self.cached(), RamStore::at(index));
+        let mut out = vec![0; signer.max_signature_len()];
+        let mut signing = signer.begin_fast_verify(&mut candidates).unwrap();
+        signing.update(message);
+        signing.finish(&mut out).unwrap().to_vec()
     }
 }
 

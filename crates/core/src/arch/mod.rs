@@ -6,16 +6,19 @@
 //! - `sha256_compress(state, blocks)`: the compression function over each block.
 //! - `sha256_chain::<N>(value, prefix, first, last)`: [`Hash::chain`](crate::hash::Hash::chain).
 //!
-//! No branch or address in them depends on the data. The self-test firmware compares each set
-//! with `sha2` on an emulated chip.
+//! x86-64 adds `sha256_chains`. No branch or address in them depends on the data. Each is compared
+//! with `sha2`: by the self-test firmware on an emulated chip, or by a unit test on the host.
 
 #![allow(unsafe_code)]
 
 #[cfg_attr(kernel = "portable", path = "portable.rs")]
 #[cfg_attr(kernel = "rv32", path = "rv32.rs")]
 #[cfg_attr(kernel = "thumb2", path = "thumb2.rs")]
+#[cfg_attr(kernel = "x86_64", path = "x86_64/mod.rs")]
 mod kernel;
 
+#[cfg(kernel = "x86_64")]
+pub(crate) use kernel::sha256_chains;
 pub(crate) use kernel::{NAME, sha256_chain, sha256_compress};
 
 /// One table, so that a kernel's pointer into `round` runs on into `initial`.

@@ -2,7 +2,7 @@
 
 pub(crate) use sha2::block_api::compress256 as sha256_compress;
 
-use super::{SHA256, chain_input_bits};
+use crate::arch::{SHA256, chain_input_bits};
 use crate::hash::Digest;
 
 pub(crate) const NAME: &str = "portable";

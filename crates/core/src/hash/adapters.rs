@@ -2,6 +2,27 @@
 
 use super::{Digest, Hash, HashError, HashFunction, Hasher};
 
+/// Leaves the chains to an inner hash, whose own way of walking them may be faster.
+macro_rules! forward_chains {
+    (|$this:ident| $inner:expr) => {
+        forward_chains!(chain, Digest, |$this| $inner);
+        forward_chains!(chains, [Digest], |$this| $inner);
+    };
+    ($method:ident, $values:ty, |$this:ident| $inner:expr) => {
+        #[inline]
+        fn $method<const N: usize>(
+            &self,
+            prefix: &[u8; 22],
+            first: u8,
+            last: u8,
+            values: &mut $values,
+        ) -> Result<(), HashError> {
+            let $this = self;
+            Hash::$method::<N>(&$inner, prefix, first, last, values)
+        }
+    };
+}
+
 /// The first 192 bits of a hash: `Bits192(Sha256)` is SHA-256/192 (RFC 9858, section 2).
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Bits192<H>(pub H);
@@ -25,15 +46,7 @@ impl<H: Hash> Hash for Bits192<H> {
         self.0.short_hasher(idle)
     }
 
-    fn chain<const N: usize>(
-        &self,
-        prefix: &[u8; 22],
-        first: u8,
-        last: u8,
-        value: &mut Digest,
-    ) -> Result<(), HashError> {
-        self.0.chain::<N>(prefix, first, last, value)
-    }
+    forward_chains!(|this| this.0);
 }
 
 /// Sends the short one-shot hashes to a hardware unit, and the long ones elsewhere.
@@ -75,15 +88,7 @@ impl<S: Hash, L: Hash> Hash for Offload<S, L> {
         self.short.hasher()
     }
 
-    fn chain<const N: usize>(
-        &self,
-        prefix: &[u8; 22],
-        first: u8,
-        last: u8,
-        value: &mut Digest,
-    ) -> Result<(), HashError> {
-        self.short.chain::<N>(prefix, first, last, value)
-    }
+    forward_chains!(|this| this.short);
 }
 
 impl<H: Hash> Hash for &H {
@@ -101,13 +106,5 @@ impl<H: Hash> Hash for &H {
         H::short_hasher(self, idle)
     }
 
-    fn chain<const N: usize>(
-        &self,
-        prefix: &[u8; 22],
-        first: u8,
-        last: u8,
-        value: &mut Digest,
-    ) -> Result<(), HashError> {
-        H::chain::<N>(self, prefix, first, last, value)
-    }
+    forward_chains!(|this| **this);
 }

@@ -5,14 +5,18 @@
 mod adapters;
 mod sha256;
 mod sha256_small;
-mod shake256;
+mod sponges;
 
 use core::fmt;
 
 pub use adapters::{Bits192, Offload};
 pub use sha256::{Sha256, Sha256Hasher};
 pub use sha256_small::{Sha256Small, Sha256SmallHasher};
-pub use shake256::{Shake256, Shake256Hasher};
+#[cfg(feature = "ascon")]
+pub use sponges::{AsconHash256, AsconHash256Hasher};
+#[cfg(feature = "sha3")]
+pub use sponges::{Sha3_256, Sha3_256Hasher};
+pub use sponges::{Shake256, Shake256Hasher};
 
 /// The output of a hash. A 192-bit function is the first 24 bytes of its 256-bit parent's.
 pub type Digest = [u8; 32];
@@ -30,13 +34,17 @@ pub enum HashFunction {
     Shake256,
     /// The first 192 bits of SHAKE256.
     Shake256_192,
+    /// SHA3-256 (FIPS 202).
+    Sha3_256,
+    /// Ascon-Hash256 (SP 800-232).
+    AsconHash256,
 }
 
 impl HashFunction {
     /// How many bytes of a [`Digest`] are this function's output.
     pub const fn output_len(self) -> usize {
         match self {
-            Self::Sha256 | Self::Shake256 => 32,
+            Self::Sha256 | Self::Shake256 | Self::Sha3_256 | Self::AsconHash256 => 32,
             Self::Sha256_192 | Self::Shake256_192 => 24,
         }
     }
@@ -130,4 +138,33 @@ pub trait Hash {
             step = step.wrapping_add(1);
         }
     }
+
+    /// Walks several [`chain`](Self::chain)s through the same steps, as key generation does.
+    ///
+    /// The last two bytes of `prefix` are the first chain's number, big-endian, and each further
+    /// value has the next number. Override this only to walk them side by side.
+    fn chains<const N: usize>(
+        &self,
+        prefix: &[u8; 22],
+        first: u8,
+        last: u8,
+        values: &mut [Digest],
+    ) -> Result<(), HashError> {
+        one_by_one::<N>(self, *prefix, first, last, values)
+    }
+}
+
+fn one_by_one<const N: usize>(
+    hash: &(impl Hash + ?Sized),
+    mut prefix: [u8; 22],
+    first: u8,
+    last: u8,
+    values: &mut [Digest],
+) -> Result<(), HashError> {
+    for value in values {
+        hash.chain::<N>(&prefix, first, last, value)?;
+        [prefix[20], prefix[21]] =
+            u16::from_be_bytes([prefix[20], prefix[21]]).wrapping_add(1).to_be_bytes();
+    }
+    Ok(())
 }

@@ -5,6 +5,8 @@ use crate::arch::{self, SHA256};
 use crate::bytes;
 
 /// SHA-256, tuned for speed: assembly on Thumb-2 and RV32, and the `sha2` crate elsewhere.
+///
+/// On x86-64, key generation also walks several chains at once with SHA-NI or AVX2.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Sha256;
 
@@ -36,6 +38,20 @@ impl Hash for Sha256 {
         const { assert!(N == 24 || N == 32) };
         arch::sha256_chain::<N>(value, prefix, first, last);
         Ok(())
+    }
+
+    #[cfg(kernel = "x86_64")]
+    fn chains<const N: usize>(
+        &self,
+        prefix: &[u8; 22],
+        first: u8,
+        last: u8,
+        values: &mut [Digest],
+    ) -> Result<(), HashError> {
+        if arch::sha256_chains::<N>(prefix, first, last, values) {
+            return Ok(());
+        }
+        super::one_by_one::<N>(self, *prefix, first, last, values)
     }
 }
 

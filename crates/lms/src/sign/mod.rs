@@ -1,14 +1,18 @@
 //! Key generation and signing.
 
 mod cache;
+mod fast_verify;
 mod private_key;
+mod row;
 mod signing_key;
 mod store;
 mod tree;
 mod write;
 
 pub use cache::{CacheStatus, Progress};
+pub use fast_verify::Candidate;
 pub use private_key::{PrivateKey, PublicKey};
+pub use row::Join;
 pub use signing_key::{SignError, Signing, SigningKey};
 pub use store::IndexStore;
 #[cfg(feature = "hazmat")]

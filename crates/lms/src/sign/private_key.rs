@@ -7,6 +7,7 @@ use pqmote_core::{Secret, bytes};
 use pqmote_sig::{FormatError, TryCryptoRng};
 
 use super::cache::{Cache, CacheStatus, Progress};
+use super::row::{Join, fill_row, fill_row_parallel};
 use super::tree::Tree;
 use crate::codes::expect_len;
 use crate::hashes::{output, output_mut};
@@ -128,6 +129,21 @@ impl<'c, H: Hash> PrivateKey<'c, H> {
         self.prepare_levels(self.params().levels().len(), index, leaves, fill_row)
     }
 
+    /// [`prepare`](Self::prepare), with the work spread over `threads`.
+    pub fn prepare_parallel(
+        &mut self,
+        index: u64,
+        leaves: u32,
+        threads: &impl Join,
+    ) -> Result<Progress, HashError>
+    where
+        H: Sync,
+    {
+        self.prepare_levels(self.params().levels().len(), index, leaves, |tree, first, nodes| {
+            fill_row_parallel(threads, tree, first, nodes)
+        })
+    }
+
     fn prepare_levels(
         &mut self,
         level_count: usize,
@@ -169,16 +185,6 @@ impl<'c, H: Hash> PrivateKey<'c, H> {
         tree.write_public_key(&root, &mut key.bytes[params.form().count_len()..key.len]);
         Ok(key)
     }
-}
-
-/// Computes consecutive nodes from `first` on.
-fn fill_row<H: Hash>(tree: &Tree<'_, H>, first: u32, nodes: &mut [u8]) -> Result<(), HashError> {
-    let mut node = Digest::default();
-    for (r, out) in (first..).zip(nodes.chunks_exact_mut(H::FUNCTION.output_len())) {
-        tree.node(r, &mut node)?;
-        bytes::copy(out, &node);
-    }
-    Ok(())
 }
 
 impl<H> fmt::Debug for PrivateKey<'_, H> {

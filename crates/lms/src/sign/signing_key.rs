@@ -2,12 +2,14 @@
 
 use core::fmt;
 
-use pqmote_core::hash::{Digest, Hash, HashError, Hasher};
+use pqmote_core::hash::{Hash, HashError};
 use pqmote_sig::{Context, Signer, Signing as _, StreamingSigner, TryCryptoRng};
 
+use super::fast_verify::{Candidate, Candidates};
 use super::private_key::PrivateKey;
 use super::store::IndexStore;
 use super::write::write_signature;
+use crate::params::Width;
 
 /// A private key joined with its index store. It signs through [`Signer`] and [`StreamingSigner`],
 /// and draws no randomness.
@@ -57,6 +59,28 @@ impl<'c, H: Hash, S: IndexStore> SigningKey<'c, H, S> {
     /// How many more signatures the key can make.
     pub fn remaining(&mut self) -> Result<u64, SignError<S::Error>> {
         Ok(self.key.params().capacity().saturating_sub(self.next_index()?))
+    }
+
+    /// Starts a signature that is cheaper to verify, and standard all the same.
+    ///
+    /// The message is hashed under one more randomiser per element of `candidates`, all open at
+    /// once, and the digest that leaves the verifier the fewest chain steps is signed. Upper levels
+    /// keep their derived randomiser. The verifier's worst case does not change.
+    pub fn begin_fast_verify<'a>(
+        &'a mut self,
+        candidates: &'a mut [Candidate<H>],
+    ) -> Result<Signing<'a, 'c, H, S>, SignError<S::Error>> {
+        let (index, params) = (self.next_index()?, *self.key.params());
+        if index >= params.capacity() {
+            return Err(SignError::Exhausted);
+        }
+        self.key.prepare(index, u32::MAX)?;
+
+        let bottom = params.levels().len() - 1;
+        let tree = self.key.secret.tree(bottom, index)?;
+        let (width, message) =
+            (tree.level.width, Candidates::new(&tree, params.leaf(bottom, index), candidates)?);
+        Ok(Signing { signer: self, index, width, message: Ok(message) })
     }
 
     fn next_index(&mut self) -> Result<u64, SignError<S::Error>> {
@@ -120,17 +144,7 @@ impl<'c, H: Hash, S: IndexStore> StreamingSigner for SigningKey<'c, H, S> {
         if !context.as_bytes().is_empty() {
             return Err(SignError::ContextUnsupported);
         }
-        let (index, params) = (self.next_index()?, *self.key.params());
-        if index >= params.capacity() {
-            return Err(SignError::Exhausted);
-        }
-        self.key.prepare(index, u32::MAX)?;
-
-        let bottom = params.levels().len() - 1;
-        let (tree, q) = (self.key.secret.tree(bottom, index)?, params.leaf(bottom, index));
-        let randomiser = tree.randomiser(q)?;
-        let hasher = Ok(tree.message_hasher(q, &randomiser)?);
-        Ok(Signing { signer: self, index, randomiser, hasher })
+        self.begin_fast_verify(&mut [])
     }
 }
 
@@ -139,29 +153,28 @@ impl<'c, H: Hash, S: IndexStore> StreamingSigner for SigningKey<'c, H, S> {
 pub struct Signing<'a, 'c, H: Hash, S> {
     signer: &'a mut SigningKey<'c, H, S>,
     index: u64,
-    randomiser: Digest,
-    hasher: Result<H::Hasher, HashError>,
+    width: Width,
+    message: Result<Candidates<'a, H>, HashError>,
 }
 
 impl<H: Hash, S: IndexStore> pqmote_sig::Signing for Signing<'_, '_, H, S> {
     type Error = SignError<S::Error>;
 
     fn update(&mut self, chunk: &[u8]) {
-        if let Ok(hasher) = &mut self.hasher
-            && let Err(error) = hasher.update(chunk)
+        if let Ok(message) = &mut self.message
+            && let Err(error) = message.update(chunk)
         {
-            self.hasher = Err(error);
+            self.message = Err(error);
         }
     }
 
     /// After an error, `out` holds no part of a signature.
     fn finish(self, out: &mut [u8]) -> Result<&[u8], Self::Error> {
         let out = self.signer.fit(out)?;
-        let mut digest = Digest::default();
-        self.hasher?.finish(&mut digest)?;
+        let (randomiser, digest) = self.message?.choose(self.width)?;
 
         let reserved = self.signer.reserve(self.index)?;
-        write_signature(&mut self.signer.key, reserved, self.randomiser, digest, out)
+        write_signature(&mut self.signer.key, reserved, randomiser, digest, out)
             .inspect_err(|_| out.fill(0))?;
         Ok(out)
     }

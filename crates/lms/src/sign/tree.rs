@@ -13,6 +13,7 @@ use crate::ots::Digits;
 use crate::params::{ID_LEN, Level};
 
 // Values of `j` below 265 start the chains (RFC 8554, appendix A).
+const OTHER_RANDOMISER: u16 = 0xFFFB;
 const CACHE_MAC: u16 = 0xFFFC;
 const RANDOMISER: u16 = 0xFFFD;
 const CHILD_SEED: u16 = 0xFFFE;
@@ -20,6 +21,10 @@ const CHILD_ID: u16 = 0xFFFF;
 
 /// `P` has the form of a chain step with this number, which real steps never reach.
 const DERIVE: u8 = 0xFF;
+
+/// How many chains of a leaf the hash gets at once. A host has kernels that walk several side by
+/// side, in groups of six or eight; a chip would only lose stack.
+const BATCH: usize = if cfg!(target_arch = "x86_64") { 48 } else { 1 };
 
 pub(crate) struct Tree<'h, H> {
     pub hash: &'h H,
@@ -58,25 +63,35 @@ impl<'h, H: Hash> Tree<'h, H> {
         Ok(())
     }
 
-    /// A MAC of `digest` under this tree's seed: `H(I || u32(0) || u16(0xFFFC) || 0xFF || SEED ||
-    /// digest)`. The input has one length, so extending it gives no tag that is ever checked.
-    pub(crate) fn mac(&self, digest: &Digest, tag: &mut Digest) -> Result<(), HashError> {
+    /// `H(I || u32(q) || u16(j) || 0xFF || SEED || data)`. Each `j` has one length of `data`, so
+    /// extending an input gives no value that is ever used.
+    fn keyed(&self, q: u32, j: u16, data: &[u8], out: &mut Digest) -> Result<(), HashError> {
         let mut idle = self.hash.hasher();
         let mut hasher = self.hash.short_hasher(&mut idle);
-        hasher.update(self.hashes().prefix(0, CACHE_MAC))?;
+        hasher.update(self.hashes().prefix(q, j))?;
         hasher.update(&[DERIVE])?;
         hasher.update(output::<H>(self.seed.expose()))?;
-        hasher.update(digest)?;
-        hasher.finish(tag)
+        hasher.update(data)?;
+        hasher.finish(out)
     }
 
-    /// The randomiser `C` of leaf `q`.
+    /// A MAC of `digest` under this tree's seed.
+    pub(crate) fn mac(&self, digest: &Digest, tag: &mut Digest) -> Result<(), HashError> {
+        self.keyed(0, CACHE_MAC, digest, tag)
+    }
+
+    /// The randomiser `C` of leaf `q`. Only its first `n` bytes are used.
     pub(crate) fn randomiser(&self, q: u32) -> Result<Digest, HashError> {
-        let mut randomiser = Secret::zeroed();
-        self.derive(q, RANDOMISER, 0, randomiser.expose_mut())?;
-        let mut public = Digest::default();
-        bytes::copy(&mut public, output::<H>(randomiser.expose()));
-        Ok(public)
+        let mut randomiser = Digest::default();
+        self.keyed(q, RANDOMISER, &[], &mut randomiser)?;
+        Ok(randomiser)
+    }
+
+    /// Further randomisers for a leaf that signs a message, which it never does twice.
+    pub(crate) fn other_randomiser(&self, q: u32, number: usize) -> Result<Digest, HashError> {
+        let mut randomiser = Digest::default();
+        self.keyed(q, OTHER_RANDOMISER, &(number as u64).to_be_bytes(), &mut randomiser)?;
+        Ok(randomiser)
     }
 
     /// A hasher that has taken what comes before a message for leaf `q`.
@@ -117,13 +132,15 @@ impl<'h, H: Hash> Tree<'h, H> {
     /// The node of leaf `q`, from its one-time public key (algorithm 1). Out of line like `parent`.
     #[inline(never)]
     fn leaf(&self, q: u32, node: &mut Digest) -> Result<(), HashError> {
-        let width = self.level.width;
-        let mut hasher = self.hash.hasher();
-        let mut value = Secret::zeroed();
-        hasher.update(self.hashes().prefix(q, D_PBLC))?;
-        for i in 0..width.chains(H::FUNCTION.output_len()) {
-            self.derive(q, i as u16, width.max_digit(), value.expose_mut())?;
-            hasher.update(output::<H>(value.expose()))?;
+        let (width, mut hashes, mut hasher) = (self.level.width, self.hashes(), self.hash.hasher());
+        let (count, last) = (width.chains(H::FUNCTION.output_len()), width.max_digit() - 1);
+        let mut batch = Secret::<{ 32 * BATCH }>::zeroed();
+        hasher.update(hashes.prefix(q, D_PBLC))?;
+        for i in (0..count).step_by(BATCH) {
+            let values = &mut batch.expose_mut().as_chunks_mut().0[..BATCH.min(count - i)];
+            values.fill(*self.seed.expose());
+            hashes.chains((q, i as u16), DERIVE, last, values)?;
+            values.iter().try_for_each(|value| hasher.update(output::<H>(value)))?;
         }
         hasher.finish(node)?;
         self.hashes().leaf(&mut hasher, self.level.leaves() + q, node)

@@ -1,0 +1,51 @@
+//! Computing a row of tree nodes, on one thread or on many.
+
+use pqmote_core::bytes;
+use pqmote_core::hash::{Digest, Hash, HashError};
+
+use super::tree::Tree;
+
+/// A thread pool, in the shape of `rayon::join`.
+///
+/// It only schedules. No node passes through it, so it cannot put a wrong one into a cache.
+pub trait Join: Sync {
+    /// Runs both, at the same time if it can, and returns their results.
+    fn join<A: Send, B: Send>(
+        &self,
+        a: impl FnOnce() -> A + Send,
+        b: impl FnOnce() -> B + Send,
+    ) -> (A, B);
+}
+
+/// Computes consecutive nodes from `first` on.
+pub(super) fn fill_row<H: Hash>(
+    tree: &Tree<'_, H>,
+    first: u32,
+    nodes: &mut [u8],
+) -> Result<(), HashError> {
+    let mut node = Digest::default();
+    for (r, out) in (first..).zip(nodes.chunks_exact_mut(H::FUNCTION.output_len())) {
+        tree.node(r, &mut node)?;
+        bytes::copy(out, &node);
+    }
+    Ok(())
+}
+
+pub(super) fn fill_row_parallel<H: Hash + Sync>(
+    threads: &impl Join,
+    tree: &Tree<'_, H>,
+    first: u32,
+    nodes: &mut [u8],
+) -> Result<(), HashError> {
+    let n = H::FUNCTION.output_len();
+    let half = nodes.len() / n / 2;
+    if half == 0 {
+        return fill_row(tree, first, nodes);
+    }
+    let (left, right) = nodes.split_at_mut(half * n);
+    let (left, right) = threads.join(
+        || fill_row_parallel(threads, tree, first, left),
+        || fill_row_parallel(threads, tree, first + half as u32, right),
+    );
+    left.and(right)
+}
