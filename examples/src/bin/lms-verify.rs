@@ -4,11 +4,5 @@
 #![no_main]
 
 use pqmote::hash::Sha256;
-use pqmote::lms::VerifyingKey;
-use pqmote::sig::{Verifier, VerifyError};
 
-fn verify([key, message, signature]: &[&[u8]; 3]) -> Result<(), VerifyError> {
-    VerifyingKey::hss(Sha256, key)?.verify(message, signature)
-}
-
-pqmote_firmware::program!(verify);
+pqmote_firmware::program!(|fields| pqmote_firmware::lms::verify(Sha256, fields));

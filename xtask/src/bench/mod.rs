@@ -1,7 +1,7 @@
 //! `cargo xtask bench`: time, stack and flash of each case.
 
 mod cases;
-mod inputs;
+mod lms;
 mod record;
 
 use std::fs;
@@ -11,8 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 use pqmote_boards::{BOARDS, Board};
 use serde_json::json;
 
-use self::cases::{CASES, Case};
-use self::inputs::Samples;
+use self::cases::{Case, Samples};
 use crate::firmware::{Firmware, Footprint};
 
 /// What one case takes on one board.
@@ -67,8 +66,8 @@ fn fail_on(problems: Vec<String>) -> Result<()> {
 }
 
 fn measure_all(only: Option<&'static Board>, filter: &str) -> Result<Vec<Figures>> {
-    if !CASES.iter().any(|case| case.name.contains(filter)) {
-        let mut names: Vec<_> = CASES.iter().map(|case| case.name).collect();
+    if !cases::all().any(|case| case.name.contains(filter)) {
+        let mut names: Vec<_> = cases::all().map(|case| case.name).collect();
         names.dedup();
         bail!("no case has `{filter}` in its name; there are {}", names.join(", "));
     }
@@ -81,8 +80,8 @@ fn measure_all(only: Option<&'static Board>, filter: &str) -> Result<Vec<Figures
     );
 
     let mut all = Vec::new();
-    for case in CASES.iter().filter(|case| case.name.contains(filter)) {
-        let samples = case.inputs.generate()?;
+    for case in cases::all().filter(|case| case.name.contains(filter)) {
+        let samples = (case.inputs)()?;
         let chosen = |board: &&Board| {
             only.map_or(case.boards.contains(&board.name), |only| only.name == board.name)
         };

@@ -75,7 +75,7 @@ mod tests {
     use pqmote_boards::Board;
 
     use super::*;
-    use crate::bench::cases::CASES;
+    use crate::bench::lms::CASES;
 
     fn figures(values: [u64; 3]) -> Figures {
         Figures { case: &CASES[0], board: Board::named("qemu-m4").unwrap(), values }

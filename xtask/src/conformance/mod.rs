@@ -1,5 +1,6 @@
 //! `cargo xtask conformance`: published test vectors, run on the host.
 
+mod ascon;
 mod lms;
 
 use std::fmt;
@@ -10,7 +11,7 @@ use anyhow::{Result, ensure};
 /// Runs the files in a folder. The flag asks for the slow cases too.
 type Suite = fn(&Path, bool) -> Result<Tally>;
 
-const SUITES: &[(&str, Suite)] = &[("lms", lms::run)];
+const SUITES: &[(&str, Suite)] = &[("ascon", ascon::run), ("lms", lms::run)];
 
 /// Counts of outcomes.
 #[derive(Debug, Default, Clone, Copy)]

@@ -133,7 +133,8 @@ pub fn only_the_named_hash_is_linked() -> Result<()> {
     let sha256 = [0x428a_2f98_u32, 0x7137_4491].map(u32::to_le_bytes).concat();
     let keccak = 0x8000_0000_0000_808a_u64.to_le_bytes();
     let board = Board::named("qemu-m4").context("no qemu-m4")?;
-    for (program, expected) in [("lms-verify", [true, false]), ("lms-verify-shake", [false, true])]
+    for (program, expected) in
+        [("lms-verify", [true, false]), ("lms-verify-shake256", [false, true])]
     {
         let image = Footprint::measure(board, program, OptLevel::Size)?.image;
         let found =
