@@ -32,7 +32,9 @@ pub fn verify(board: Option<&'static Board>, image: Option<&Path>) -> Result<()>
             .env("PQMOTE_STATE_DIR", folder.path().join("state"));
         println!("$ {}", describe(&pqmote));
         let output = pqmote.output()?;
-        print!("{}", String::from_utf8_lossy(&output.stderr));
+        // A raw key is not for the terminal.
+        let said = if arguments.starts_with("pubkey") { &[][..] } else { &output.stdout };
+        print!("{}", String::from_utf8_lossy(&[said, &output.stderr].concat()));
         ensure!(output.status.success(), "pqmote failed");
         Ok(output.stdout)
     };

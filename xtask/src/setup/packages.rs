@@ -9,37 +9,50 @@ use anyhow::{Context, Result, bail, ensure};
 use super::targets::rustup;
 use crate::project::{self, build_dir, is_installed, run};
 
-/// A system package manager, and its commands that install QEMU for Arm and RISC-V.
-const QEMU_RECIPES: &[(&str, &[&str])] = &[
-    ("apt-get", &["update", "install -y --no-install-recommends qemu-system-arm qemu-system-misc"]),
-    ("dnf", &["install -y qemu-system-arm qemu-system-riscv"]),
-    ("pacman", &["-S --needed --noconfirm qemu-system-arm qemu-system-riscv"]),
-    ("zypper", &["--non-interactive install qemu-arm qemu-extra"]),
-    ("apk", &["add qemu-system-arm qemu-system-riscv32"]),
-    ("brew", &["install qemu"]),
+/// A system package manager, its commands up to the package names, and its packages of QEMU for
+/// Arm and RISC-V.
+const MANAGERS: &[(&str, &[&str], &str)] = &[
+    (
+        "apt-get",
+        &["update -qq", "install -qq -y --no-install-recommends"],
+        "qemu-system-arm qemu-system-misc",
+    ),
+    ("dnf", &["install -y"], "qemu-system-arm qemu-system-riscv"),
+    ("pacman", &["-S --needed --noconfirm"], "qemu-system-arm qemu-system-riscv"),
+    ("zypper", &["--non-interactive install"], "qemu-arm qemu-extra"),
+    ("apk", &["add"], "qemu-system-arm qemu-system-riscv32"),
+    ("brew", &["install"], "qemu"),
 ];
 
 /// Makes sure that `program`, one of QEMU's, is on the path.
 pub fn qemu(program: &str) -> Result<()> {
+    system_package(program, |qemu| qemu)
+}
+
+/// The command's tests use strace to stop it at each system call. Only Linux has it.
+pub fn strace() -> Result<()> {
+    if cfg!(target_os = "linux") { system_package("strace", |_| "strace") } else { Ok(()) }
+}
+
+/// `packages` is given this system's names for QEMU, and returns the ones to install.
+fn system_package(program: &str, packages: fn(&'static str) -> &'static str) -> Result<()> {
     if is_installed(program) {
         return Ok(());
     }
-    let Some((manager, steps)) = QEMU_RECIPES.iter().find(|(manager, _)| is_installed(manager))
-    else {
-        bail!(
-            "{program} is missing, and no known package manager is here: install QEMU, and put it on PATH"
-        )
+    let Some((manager, steps, qemu)) = MANAGERS.iter().find(|row| is_installed(row.0)) else {
+        bail!("{program} is missing, and no known package manager is here: put it on PATH")
     };
     let is_root = Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n");
     let prefix = if is_root || *manager == "brew" { "" } else { "sudo " };
-    let lines: Vec<_> = steps.iter().map(|step| format!("{prefix}{manager} {step}")).collect();
+    let mut lines: Vec<_> = steps.iter().map(|step| format!("{prefix}{manager} {step}")).collect();
+    lines[steps.len() - 1] += &format!(" {}", packages(qemu));
 
-    eprintln!("{program} is missing. Installing QEMU with:\n  {}", lines.join("\n  "));
+    eprintln!("{program} is missing. Installing it with:\n  {}", lines.join("\n  "));
     if io::stdin().is_terminal() {
         eprint!("Go ahead? [y/N] ");
         let mut answer = String::new();
         io::stdin().read_line(&mut answer)?;
-        ensure!(matches!(answer.trim(), "y" | "Y" | "yes"), "QEMU was not installed");
+        ensure!(matches!(answer.trim(), "y" | "Y" | "yes"), "{program} was not installed");
     }
     for line in &lines {
         let words: Vec<_> = line.split(' ').collect();

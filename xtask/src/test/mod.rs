@@ -26,6 +26,7 @@ const STEPS: &[Step] = &[
     ("firmware self-test", chips::self_test),
     ("firmware known answers", chips::known_answers),
     ("firmware with one hash", chips::only_the_named_hash_is_linked),
+    ("firmware with a hash unit", chips::hash_unit),
     ("demo", || demo::verify(None, None)),
     ("figures", bench::check),
 ];
@@ -68,6 +69,7 @@ pub fn run(filter: &str) -> Result<bool> {
 }
 
 fn host_tests() -> Result<()> {
+    setup::strace()?;
     project::run(&mut cargo("test --quiet --locked --workspace --all-features --no-fail-fast"))
 }
 

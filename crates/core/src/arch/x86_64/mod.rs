@@ -61,7 +61,7 @@ impl Start {
     /// The part of `W[5]` that numbers the step, for each step.
     fn step_bits(&self) -> impl Iterator<Item = u32> {
         let count = u32::from(self.last_step.wrapping_sub(self.first_step)) + 1;
-        (0..count).map(|step| (u32::from(self.first_step) + step) % 256 << 8)
+        (0..count).map(|step| ((u32::from(self.first_step) + step) % 256) << 8)
     }
 }
 

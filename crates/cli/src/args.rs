@@ -1,0 +1,209 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use anyhow::{Context as _, Result};
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use pqmote::hash::HashFunction;
+use pqmote::lms::Params;
+use pqmote::sig::Context;
+
+use crate::lms::names;
+use crate::storage::KeyName;
+
+const AFTER_HELP: &str = "\
+Exit status: 0 done or valid, 1 a signature is not valid, 2 anything else.
+PQMOTE_STATE_DIR moves the signer's ledger from the user's state directory.";
+
+/// Sign and verify firmware with post-quantum signatures
+#[derive(Parser)]
+#[command(name = "pqmote", version, after_help = AFTER_HELP)]
+pub enum Command {
+    /// Make a key pair, NAME.key and NAME.pub
+    Keygen(Keygen),
+    /// Sign files; each signature uses up one of the key's one-time keys
+    Sign(Sign),
+    /// Verify a file's signature
+    Verify(Verify),
+    /// Write a public key to standard output in another format
+    Pubkey(Pubkey),
+    /// Describe a private key, a public key or a signature
+    Info(Info),
+    /// Look after a stateful key
+    #[command(subcommand)]
+    Key(Key),
+}
+
+#[derive(Subcommand)]
+pub enum Key {
+    /// Move some of a key's signatures to a second key file, for another machine
+    Split(Split),
+    /// Move a key past signatures that a copy of it has made, or may have made
+    Advance(Advance),
+    /// Take over a private key of cisco/hash-sigs, and retire its file
+    Import(Import),
+    /// Look for a one-time key that signed twice; exits with 1 if there is one
+    Audit(Audit),
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Algorithm {
+    /// LMS and HSS (RFC 8554, RFC 9858)
+    Lms,
+}
+
+#[derive(Args)]
+pub struct Keygen {
+    /// The files' path, without .key and .pub
+    #[arg(long, value_name = "NAME", value_parser = KeyName::parser())]
+    pub out: KeyName,
+    /// The signature scheme
+    #[arg(long, default_value = "lms")]
+    pub alg: Algorithm,
+    /// The hash function
+    #[arg(long, default_value = "sha256", value_parser = names::hash_parser())]
+    pub hash: HashFunction,
+    /// Tree height (5, 10, 15, 20, 25) and Winternitz width (1, 2, 4, 8) of each level, top first.
+    /// The key makes 2^(sum of heights) signatures
+    #[arg(long, value_name = "H/W[,H/W...]", default_value = "15/4", value_parser = names::parse_levels)]
+    pub levels: Params,
+    /// Use plain LMS, not the HSS encoding that COSE, X.509 and other tools expect
+    #[arg(long)]
+    pub bare: bool,
+}
+
+#[derive(Args)]
+pub struct Sign {
+    /// The private key
+    #[arg(long, value_name = "NAME.key")]
+    pub key: PathBuf,
+    /// The files to sign, byte for byte
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    /// Where the signature of a single FILE goes [default: FILE.sig]
+    #[arg(long, value_name = "FILE.sig")]
+    pub out: Option<PathBuf>,
+    #[command(flatten)]
+    pub context: ContextArg,
+    /// Hash each file TRIES times [default: 1024], and keep the signature that is cheapest to verify
+    #[arg(long, value_name = "TRIES", num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "1024", value_parser = value_parser!(u32).range(1..=65_536))]
+    pub fast_verify: Option<u32>,
+}
+
+#[derive(Args)]
+pub struct Verify {
+    /// The public key: PEM, DER, a certificate, raw or hex
+    #[arg(long = "pub", value_name = "NAME.pub")]
+    pub public_key: PathBuf,
+    /// The signed file
+    pub file: PathBuf,
+    /// The signature: raw, hex or base64 [default: FILE.sig]
+    #[arg(long, value_name = "FILE.sig")]
+    pub sig: Option<PathBuf>,
+    /// The key's scheme, which is needed only where a raw key is ambiguous
+    #[arg(long)]
+    pub alg: Option<Algorithm>,
+    #[command(flatten)]
+    pub context: ContextArg,
+}
+
+#[derive(Args)]
+pub struct ContextArg {
+    /// A context string, for schemes that have one. LMS has none
+    #[arg(long = "context", value_name = "HEX")]
+    hex: Option<String>,
+}
+
+impl ContextArg {
+    pub fn bytes(&self) -> Result<Vec<u8>> {
+        let bytes =
+            hex::decode(self.hex.as_deref().unwrap_or_default()).context("--context is not hex")?;
+        Context::new(&bytes)?;
+        Ok(bytes)
+    }
+}
+
+#[derive(Args)]
+pub struct Pubkey {
+    /// The public key: PEM, DER, a certificate, raw or hex
+    #[arg(value_name = "NAME.pub")]
+    pub public_key: PathBuf,
+    /// The format to write
+    #[arg(long)]
+    pub format: Format,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Format {
+    /// SubjectPublicKeyInfo, as text
+    Pem,
+    /// SubjectPublicKeyInfo, binary
+    Der,
+    /// The bytes that the library takes
+    Raw,
+    /// The raw bytes, in hex
+    Hex,
+    /// The raw bytes, as a Rust constant
+    Rust,
+    /// The raw bytes, as a C array
+    C,
+}
+
+#[derive(Args)]
+pub struct Info {
+    /// A private key, a public key or a signature
+    pub file: PathBuf,
+    /// Write one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct Split {
+    /// The private key that gives up its last signatures
+    #[arg(long, value_name = "NAME.key")]
+    pub key: PathBuf,
+    /// How many signatures move
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    pub count: u64,
+    /// The new key's path, without .key
+    #[arg(long, value_name = "NAME", value_parser = KeyName::parser())]
+    pub out: KeyName,
+}
+
+#[derive(Args)]
+#[command(
+    after_help = "With neither --to nor --by, the key catches up with this machine's ledger."
+)]
+pub struct Advance {
+    /// The private key
+    #[arg(long, value_name = "NAME.key")]
+    pub key: PathBuf,
+    /// Make INDEX the next signature's number
+    #[arg(long, value_name = "INDEX", conflicts_with = "by")]
+    pub to: Option<u64>,
+    /// Catch up with the ledger, and then skip N more
+    #[arg(long, value_name = "N")]
+    pub by: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct Import {
+    /// The private key. It is overwritten, so that it can never sign again
+    #[arg(value_name = "NAME.prv")]
+    pub prv: PathBuf,
+    /// Its public key [default: NAME.pub]
+    #[arg(long = "pub", value_name = "NAME.pub")]
+    pub public_key: Option<PathBuf>,
+    /// The new key's path, without .key [default: NAME]
+    #[arg(long, value_name = "NAME", value_parser = KeyName::parser())]
+    pub out: Option<KeyName>,
+}
+
+#[derive(Args)]
+pub struct Audit {
+    /// Folders of signatures, searched with their subfolders, or single signatures
+    #[arg(value_name = "DIR", required = true)]
+    pub paths: Vec<PathBuf>,
+}

@@ -1,0 +1,96 @@
+//! `pqmote key import`. The key waits in `NAME.key.import` until the old file is retired, so a
+//! kill neither loses it nor leaves a `NAME.key` beside a `.prv` that can sign.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use crate::args::Import;
+use crate::input::{self, Kind, cisco, private_key, public_key};
+use crate::lms::{self, Cache, Key, Ledger, PublicKey};
+use crate::report;
+use crate::storage::{KeyName, LockedFile, is_taken};
+
+pub fn run(args: &Import) -> Result<()> {
+    let name = args.out.clone().unwrap_or_else(|| KeyName::of(&args.prv.with_extension("")));
+    let staged_path = name.with(".key.import");
+    let (mut prv, old) = LockedFile::open(&args.prv)?;
+    let public_path = args.public_key.clone().unwrap_or_else(|| args.prv.with_extension("pub"));
+    let public = public_key::read(&public_path);
+    let was_stopped = is_taken(&staged_path)
+        && public.as_ref().is_ok_and(|key| *old == cisco::half_retired(&key.info.identifier));
+    let decoded = if was_stopped { None } else { Some(decode(&old, &args.prv)?) };
+    let public =
+        public.context("a .prv file has no checksum, so an import needs its public key (--pub)")?;
+    name.check_free()?;
+    public_key::check_free_for(Some(&public), &name.public_key())?;
+    Ledger::warn_if_misplaced();
+    let mismatch =
+        || format!("{} is not the private key of {}", args.prv.display(), public_path.display());
+
+    let fresh =
+        decoded.map(|parts| rebuild(parts, &public, &name).with_context(mismatch)).transpose()?;
+    let initial = fresh.as_ref().map(Key::encode).unwrap_or_default();
+    let (mut staged, record) = LockedFile::open_or_create(&staged_path, &initial)?;
+    let mut key = private_key::decode(&record, &staged_path)?.into_lms(&staged_path)?;
+    ensure!(key.public == public, "{} is a stopped import of another key", staged_path.display());
+    // The old file may have signed since a stopped import.
+    if let Some(fresh) = fresh
+        && fresh.share.next > key.share.next
+    {
+        key = fresh;
+        staged.replace(&key.encode())?;
+    }
+
+    let mut ledger = Ledger::open(&public)?;
+    ledger.record(&[key.share])?;
+    public_key::save(&public, &name.public_key())?;
+    if !was_stopped {
+        // cisco/hash-sigs takes no lock, and building the trees can take long.
+        ensure!(
+            input::read_small(&args.prv)? == old,
+            "{} changed meanwhile: stop whatever signs with it, and import it again",
+            args.prv.display()
+        );
+        prv.overwrite(&cisco::half_retired(&public.info.identifier))?;
+    }
+    staged.rename_to_new(&name.key())?;
+    prv.overwrite(&cisco::RETIRED)?;
+
+    report::done(format!(
+        "Wrote {}, at index {} with {} left.\n{} can no longer sign. Destroy every copy of it.",
+        name.key().display(),
+        key.share.next,
+        report::signatures(key.share.remaining()),
+        args.prv.display()
+    ));
+    lms::outdated(&name.key(), key.share, ledger.history().correct(key.share))
+        .into_iter()
+        .for_each(report::warn);
+    Ok(())
+}
+
+fn decode(file: &[u8], path: &Path) -> Result<(lms::Secret, lms::Share)> {
+    cisco::decode(file).map_err(|error| match Kind::of(file) {
+        Some(kind) => anyhow!("{} is {kind}, and no .prv file of cisco/hash-sigs", path.display()),
+        None => error.context(format!("cannot import {}", path.display())),
+    })
+}
+
+/// Computes the public key from the seed, which is the only check that a `.prv` file allows.
+fn rebuild(
+    (secret, share): (lms::Secret, lms::Share),
+    public: &PublicKey,
+    name: &KeyName,
+) -> Result<Key> {
+    let (info, levels) = (public.info, secret.params.levels());
+    ensure!(info.identifier == secret.identifier, "their identifiers differ");
+    ensure!(
+        (info.hash, info.top, info.level_count) == (secret.hash, levels[0], levels.len()),
+        "their parameters differ"
+    );
+    let open = if is_taken(&name.cache()) { Cache::load } else { Cache::blank };
+    let computed = open(name.cache(), &secret)?.public_key(&secret, share.next)?;
+    ensure!(computed == *public, "its seed gives another key");
+    Ok(Key { secret, share, public: computed })
+}

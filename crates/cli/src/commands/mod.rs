@@ -1,0 +1,29 @@
+//! One module per command.
+
+mod advance;
+mod audit;
+mod import;
+mod info;
+mod keygen;
+mod pubkey;
+mod sign;
+mod split;
+mod verify;
+
+use anyhow::Result;
+
+use crate::args::{Command, Key};
+
+pub fn run(command: Command) -> Result<()> {
+    match command {
+        Command::Keygen(args) => keygen::run(&args),
+        Command::Sign(args) => sign::run(&args),
+        Command::Verify(args) => verify::run(&args),
+        Command::Pubkey(args) => pubkey::run(&args),
+        Command::Info(args) => info::run(&args),
+        Command::Key(Key::Split(args)) => split::run(&args),
+        Command::Key(Key::Advance(args)) => advance::run(&args),
+        Command::Key(Key::Import(args)) => import::run(&args),
+        Command::Key(Key::Audit(args)) => audit::run(&args),
+    }
+}

@@ -1,0 +1,58 @@
+//! `pqmote verify`.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+use pqmote::lms::Form;
+use pqmote::sig::VerifyError;
+
+use crate::args::Verify;
+use crate::input::{self, Kind, Message, TooLarge, public_key, signature};
+use crate::lms::{PublicKey, names};
+use crate::report::{self, Invalid};
+use crate::storage::with_suffix;
+
+pub fn run(args: &Verify) -> Result<()> {
+    let context = args.context.bytes()?;
+    let signature_path = args.sig.clone().unwrap_or_else(|| with_suffix(&args.file, ".sig"));
+    let key = public_key::read(&args.public_key).map_err(|error| {
+        let error = Kind::PublicKey.hint_at_swap(error, &args.file);
+        Kind::PublicKey.hint_at_swap(error, &signature_path)
+    })?;
+    ensure!(context.is_empty(), "LMS takes no context string");
+
+    let mut message = Message::open(&args.file)?;
+    judge(&key, &mut message, &signature_path)
+        .map_err(|error| Kind::Signature.hint_at_swap(error, &args.file))?;
+    report::done(format!("{}: the signature is valid.", args.file.display()));
+    Ok(())
+}
+
+fn judge(key: &PublicKey, message: &mut Message, path: &Path) -> Result<()> {
+    let invalid =
+        |cause: String| Invalid(format!("{} is not a valid signature: {cause}", path.display()));
+    let file = match input::read_small(path) {
+        Err(error) if error.is::<TooLarge>() => return Err(invalid(TooLarge.to_string()).into()),
+        other => other?,
+    };
+    let malformed =
+        |cause| Kind::Signature.mistaken_for(&file, path).map_or_else(|| invalid(cause), Invalid);
+    let raw = signature::decode(&file).map_err(|error| malformed(format!("{error:#}")))?;
+    Ok(key.verify(message, &raw)?.map_err(|error| match error {
+        VerifyError::Malformed(cause) => malformed(misfit(key, &raw).unwrap_or(cause.to_string())),
+        _ => invalid("it does not match the file and the key".into()),
+    })?)
+}
+
+/// Why a well-formed signature cannot be this key's.
+fn misfit(key: &PublicKey, raw: &[u8]) -> Option<String> {
+    let info = signature::describe(raw)?;
+    Some(match (info.params().form(), key.form) {
+        (Form::Bare, Form::Hss) => "it is a bare LMS signature, and the key is an HSS key".into(),
+        (Form::Hss, Form::Bare) => "it is an HSS signature, and the key is a bare LMS key".into(),
+        _ => format!(
+            "it is from a key with other parameters (`{}`)",
+            names::options(info.hash(), &info.params())
+        ),
+    })
+}

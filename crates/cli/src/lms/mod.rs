@@ -1,0 +1,45 @@
+//! LMS keys on a host: their file, their ledger and their tree cache.
+
+mod cache;
+mod custody;
+mod key;
+mod ledger;
+pub mod names;
+mod public_key;
+mod share;
+
+pub use cache::Cache;
+pub use custody::{Custody, outdated};
+pub use key::{Key, Secret};
+pub use ledger::Ledger;
+pub use public_key::PublicKey;
+pub use share::Share;
+
+/// Evaluates `$body`, a `Result`, with `$hash` bound to the implementation of `$function`.
+macro_rules! with_hash {
+    ($function:expr, |$hash:ident| $body:expr) => {{
+        use pqmote::hash::{Bits192, HashFunction, Sha256, Shake256};
+        $crate::lms::with_hash!(@each $function, $hash, $body,
+            Sha256 => Sha256,
+            Sha256_192 => Bits192(Sha256),
+            Shake256 => Shake256,
+            Shake256_192 => Bits192(Shake256),
+            #[cfg(feature = "non-standard")]
+            Sha3_256 => pqmote::hash::Sha3_256,
+            #[cfg(feature = "non-standard")]
+            AsconHash256 => pqmote::hash::AsconHash256)
+    }};
+    (@each $function:expr, $hash:ident, $body:expr, $($(#[$cfg:meta])* $name:ident => $value:expr),*) => {
+        match $function {
+            $($(#[$cfg])* HashFunction::$name => {
+                let $hash = $value;
+                $body
+            })*
+            other => Err(anyhow::anyhow!(
+                "{} needs a pqmote that was built with the feature `non-standard`",
+                $crate::lms::names::hash(other)
+            )),
+        }
+    };
+}
+pub(crate) use with_hash;

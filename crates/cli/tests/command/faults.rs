@@ -1,0 +1,189 @@
+//! Kills and I/O errors at each system call that touches a file, injected by strace.
+
+use std::collections::HashSet;
+use std::fs;
+use std::process::Output;
+
+use crate::import::{prv, with_cisco_key};
+use crate::sandbox::{PQMOTE, Sandbox, said};
+
+/// `?` marks the calls that some processors lack.
+const CALLS: [&str; 9] = [
+    "openat",
+    "write",
+    "fsync",
+    "ftruncate",
+    "flock",
+    "?rename",
+    "?renameat",
+    "renameat2",
+    "?mkdir",
+];
+const KILL: &str = "signal=KILL";
+const DISK_FULL: &str = "error=ENOSPC";
+
+/// The command's output, and strace's log.
+fn traced(s: &Sandbox, options: &[&str], arguments: &str) -> (Output, String) {
+    let mut strace = s.program("strace");
+    // The loader's search for libraries is not under test.
+    strace.env_remove("LD_LIBRARY_PATH").args(["-y", "-o", "../trace"]).args(options);
+    let output = strace.arg(PQMOTE).args(arguments.split(' ')).output();
+    let output = output.expect("these tests need strace, which `cargo xtask test` installs");
+    (output, String::from_utf8_lossy(&s.read("../trace")).into())
+}
+
+/// Runs `arguments` in a new sandbox for each call that it makes, with a fault at that call.
+/// `check` learns whether it reported success. Every outcome that it names must occur.
+fn sweep(
+    setup: fn() -> Sandbox,
+    arguments: &str,
+    outcomes: &[&str],
+    check: impl Fn(&Sandbox, bool) -> &'static str,
+) {
+    let mut seen = HashSet::new();
+    for (call, fault) in CALLS.iter().flat_map(|call| [(call, KILL), (call, DISK_FULL)]) {
+        for number in 1.. {
+            let s = setup();
+            let inject = format!("inject={call}:{fault}:when={number}");
+            let (output, log) =
+                traced(&s, &["-e", &format!("trace={call}"), "-e", &inject], arguments);
+            if !log.contains("(INJECTED)") && !log.contains("killed by SIGKILL") {
+                assert!(output.status.success(), "{inject}: {}", said(&output));
+                break;
+            }
+            println!("{inject}: {}", said(&output));
+            assert!(!matches!(output.status.code(), Some(1 | 101)));
+            if fault == DISK_FULL {
+                assert!(!s.listing().iter().any(|name| name.ends_with("tmp")), "litter is left");
+            }
+            seen.insert(check(&s, output.status.success()));
+        }
+    }
+    assert_eq!(seen, outcomes.iter().copied().collect());
+}
+
+fn with_backup() -> Sandbox {
+    let s = Sandbox::with_key("5/1");
+    s.copy("k.key", "backup.key");
+    s.copy("k.cache", "backup.cache");
+    s
+}
+
+#[test]
+fn sign_may_skip_a_leaf_but_never_reuses_one() {
+    let outcomes = ["untouched", "skipped", "signed"];
+    sweep(with_backup, "sign --key k.key fw --out first.sig", &outcomes, |s, succeeded| {
+        let (next, released) = (s.number("k.key", "next_index"), s.has("first.sig"));
+        assert!(released || !succeeded);
+        assert_eq!(s.mode("k.key"), 0o600);
+        if released {
+            assert_eq!((s.verified_index("first.sig"), next), (0, 1));
+            s.refuses("sign --key backup.key fw", "old copy");
+        }
+        assert_eq!(s.sign("k.key"), next);
+        outcomes[next as usize + usize::from(released)]
+    });
+}
+
+#[test]
+fn split_may_lose_a_range_but_never_doubles_it() {
+    let outcomes = ["untouched", "lost", "moved"];
+    sweep(with_backup, "key split --key k.key --count 8 --out b", &outcomes, |s, succeeded| {
+        let (has_shrunk, has_part) = (s.number("k.key", "end_index") == 24, s.has("b.key"));
+        assert!(has_part || !succeeded);
+        if has_part {
+            assert!(has_shrunk);
+            s.refuses("key advance --key backup.key --to 25", "split off");
+            assert_eq!(s.sign("b.key"), 24);
+        }
+        assert_eq!(s.sign("k.key"), 0);
+        outcomes[usize::from(has_shrunk) + usize::from(has_part)]
+    });
+}
+
+#[test]
+fn keygen_finishes_when_it_is_run_again() {
+    const KEYGEN: &str = "keygen --out k --levels 5/1";
+    sweep(Sandbox::new, KEYGEN, &["fresh", "resumed", "done"], |s, succeeded| {
+        for secret in s.listing().iter().filter(|name| name.starts_with("k.key")) {
+            assert_eq!(s.mode(secret), 0o600);
+        }
+        assert!(s.has("k.key") || !succeeded);
+        let outcome = match s.has("k.key") {
+            true => "done",
+            false if s.ok(KEYGEN).contains("resuming") => "resumed",
+            false => "fresh",
+        };
+        assert_eq!(s.sign("k.key"), 0);
+        outcome
+    });
+}
+
+#[test]
+fn import_neither_loses_the_key_nor_leaves_two() {
+    sweep(with_cisco_key, "key import k.prv", &["untouched", "retired", "done"], |s, succeeded| {
+        let (can_sign, is_done) = (s.read("k.prv") == prv(70), s.has("k.key"));
+        assert!(!(can_sign && is_done) && (is_done || !succeeded));
+        if !is_done {
+            s.ok("key import k.prv");
+        }
+        assert_eq!(s.sign("k.key"), 70);
+        if is_done {
+            "done"
+        } else if can_sign {
+            "untouched"
+        } else {
+            "retired"
+        }
+    });
+}
+
+/// A kill leaves the page cache alone, so only the order of the calls shows what a power cut would.
+#[test]
+fn the_key_and_the_ledger_are_on_disk_before_a_signature_is_written() {
+    let s = Sandbox::with_key("5/1");
+    let (_, log) =
+        traced(&s, &["-e", "trace=write,fsync,?rename,?renameat,renameat2"], "sign --key k.key fw");
+    let folder = |path| fs::canonicalize(path).unwrap().display().to_string();
+    let (work, ledgers) = (folder(s.path("")), folder(s.state().join("ledger")));
+    let expected = [
+        ("write", format!("{work}/.pqmote-")),
+        ("write", "k.key.pqmote-tmp".into()),
+        ("fsync", "k.key.pqmote-tmp".into()),
+        ("rename", "k.key\"".into()),
+        ("fsync", format!("{work}>")),
+        ("write", ledgers.clone()),
+        ("fsync", format!("{ledgers}/")),
+        ("rename", ledgers.clone()),
+        ("fsync", format!("{ledgers}>")),
+        ("write", format!("{work}/.pqmote-")),
+        ("fsync", format!("{work}/.pqmote-")),
+        ("rename", "fw.sig\"".into()),
+        ("fsync", format!("{work}>")),
+    ];
+    let lines: Vec<_> = log.lines().collect();
+    assert!(lines[0].contains(&r"\0".repeat(32)), "the first write only reserves space: {log}");
+    for (number, (call, file)) in expected.iter().enumerate() {
+        assert!(lines[number].starts_with(call) && lines[number].contains(file), "{number}: {log}");
+    }
+}
+
+#[test]
+fn a_full_disk_at_the_output_costs_no_leaf() {
+    let s = Sandbox::with_key("5/1");
+    let (output, _) =
+        traced(&s, &["-e", "inject=write:error=ENOSPC:when=1"], "sign --key k.key fw");
+    assert!(said(&output).contains("fw.sig: No space left"), "{}", said(&output));
+    assert_eq!(s.sign("k.key"), 0);
+}
+
+#[test]
+fn a_signature_that_does_not_verify_is_withheld() {
+    let s = Sandbox::with_key("5/1");
+    // The first pass sees an empty file, and the second the real one.
+    let input = fs::canonicalize(s.path("fw")).unwrap().display().to_string();
+    let (output, _) =
+        traced(&s, &["-P", &input, "-e", "inject=read:retval=0:when=1"], "sign --key k.key fw");
+    assert!(said(&output).contains("was withheld") && !s.has("fw.sig"), "{}", said(&output));
+    assert_eq!((output.status.code(), s.sign("k.key")), (Some(2), 1));
+}

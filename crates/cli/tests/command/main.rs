@@ -1,0 +1,15 @@
+//! Tests of the real binary, each in a folder of its own.
+
+#![cfg(unix)]
+
+mod accidents;
+mod audit;
+mod basics;
+mod cache;
+#[cfg(target_os = "linux")]
+mod faults;
+mod files;
+mod import;
+mod sandbox;
+mod split;
+mod stored;
