@@ -24,3 +24,9 @@ pub mod prelude {
         Verifier as _,
     };
 }
+
+/// Compiles the manual's examples.
+#[cfg(all(doctest, feature = "lms"))]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/lms.md")]
+struct Manual;

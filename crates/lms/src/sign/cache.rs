@@ -2,16 +2,7 @@
 //!
 //! The buffer holds one section per level, top first. Each keeps the nodes that have at least
 //! `2^cut` leaves below them, where `cut` is the lowest for which all sections fit.
-//!
-//! | Bytes | Content (format version 1; integers are big-endian) |
-//! | --- | --- |
-//! | 32 | MAC of the rest, see [`Section::tag`] |
-//! | 1 | format version; 0 if the section is empty |
-//! | 1 | depth `d` of the lowest row of nodes; the root has depth 0 |
-//! | 2 | the tree's height and width |
-//! | 4 | how many nodes of the lowest row are done; the rows above are done when all are |
-//! | 8 | the first signature index that goes through this tree |
-//! | `(2^(d+1) - 1) * n` | nodes 1, 2, 3, ... |
+//! `docs/formats.md` draws a section.
 //!
 //! MACs are checked once, when a key takes the buffer. From then on it has the only reference.
 
