@@ -11,7 +11,7 @@ use crate::bytes;
 pub struct Sha256;
 
 impl Sha256 {
-    /// The kernel in this build: `"thumb2"`, `"rv32"`, `"x86_64"` or `"portable"`.
+    /// The kernel in this build: `"thumb2"`, `"rv32"` or `"portable"`.
     ///
     /// `--cfg pqmote_portable` selects the last on every target.
     pub const KERNEL: &str = arch::NAME;
