@@ -67,6 +67,10 @@ impl<'a> SignatureInfo<'a> {
         for (depth, (shape, level)) in shapes.iter_mut().zip(&mut levels).take(count).enumerate() {
             let (leaf, after_leaf) = split_u32(rest)?;
             shape.width = codes.width(split_u32(after_leaf)?.0)?;
+            // Early, since the width says where the LMS type code lies.
+            if key_level.is_some_and(|key_level: Level| key_level.width != shape.width) {
+                return Err(FormatError::TypeDiffersFromKey);
+            }
             let (_, at_tree_code) = split(rest, shape.tree_code_offset(n))?;
             shape.height = codes.height(split_u32(at_tree_code)?.0)?;
             if key_level.is_some_and(|key_level| key_level != *shape) {
