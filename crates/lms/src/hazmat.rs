@@ -1,6 +1,6 @@
 //! For known-answer tests only. **Nothing here stops a one-time key from signing twice.**
 
-use pqmote_core::hash::{Digest, Hash, HashError, Hasher};
+use pqmote_core::hash::{Digest, Hash, HashError};
 
 use crate::params::{Height, ID_LEN, Level, Width};
 use crate::sign::Tree;
@@ -33,9 +33,8 @@ pub fn sign_once<'o, H: Hash>(
     let level = Level::new(Height::H25, leaf.width);
     let tree = Tree::new(hash, level, leaf.identifier, leaf.seed);
     let randomiser = randomiser.map_or_else(|| tree.randomiser(leaf.q), Ok)?;
-    let (mut hasher, mut digest) = (tree.message_hasher(leaf.q, &randomiser)?, Digest::default());
-    hasher.update(message)?;
-    hasher.finish(&mut digest)?;
+    let mut digest = Digest::default();
+    tree.message_digest(leaf.q, &randomiser, message, &mut digest)?;
     let out = &mut out[..level.tree_code_offset(H::FUNCTION.output_len())];
     tree.sign_once(leaf.q, &randomiser, &digest, out)?;
     Ok(out)

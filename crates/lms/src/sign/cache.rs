@@ -19,6 +19,7 @@ use pqmote_core::bytes;
 use pqmote_core::hash::{Digest, Hash, HashError, Hasher};
 use subtle::ConstantTimeEq;
 
+use super::confirm::twice;
 use super::tree::Tree;
 use crate::hashes::output;
 use crate::params::{Height, Level, Params};
@@ -202,8 +203,10 @@ impl Section<'_> {
             let mut node = Digest::default();
             for r in (1..self.row_len()).rev() {
                 let (left, right) = self.nodes[offset(2 * r)..][..2 * n].split_at(n);
-                bytes::copy(&mut node, left);
-                tree.parent(2 * r, &mut node, right)?;
+                twice::<H>(&mut node, |node| {
+                    bytes::copy(node, left);
+                    tree.parent(2 * r, node, right)
+                })?;
                 bytes::copy(&mut self.nodes[offset(r)..], output::<H>(&node));
             }
         }

@@ -1,6 +1,7 @@
 //! Key generation and signing.
 
 mod cache;
+mod confirm;
 mod fast_verify;
 mod private_key;
 mod row;

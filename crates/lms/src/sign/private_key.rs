@@ -7,11 +7,11 @@ use pqmote_core::{Secret, bytes};
 use pqmote_sig::{FormatError, TryCryptoRng};
 
 use super::cache::{Cache, CacheStatus, Progress};
-use super::row::{Join, fill_row, fill_row_parallel};
+use super::row::{Join, Passes, fill_row, fill_row_parallel};
 use super::tree::Tree;
 use crate::codes::expect_len;
 use crate::hashes::{output, output_mut};
-use crate::params::{Form, ID_LEN, MAX_TREE_KEY_LEN, Params};
+use crate::params::{Form, ID_LEN, MAX_LEVELS, MAX_TREE_KEY_LEN, Params};
 
 /// A seed with its parameters, and optionally a tree cache that lives for `'c`.
 ///
@@ -90,7 +90,7 @@ impl<'c, H: Hash> PrivateKey<'c, H> {
         output::<H>(self.secret.seed.expose())
     }
 
-    /// Uses `buffer` as the tree cache. Without one, every signature computes whole trees.
+    /// Uses `buffer` as the tree cache. Without one, every signature computes whole trees, twice.
     ///
     /// Any size works, and none changes a result; see [`Params::cache_len`]. The buffer may be
     /// zeroed, or hold what [`cache`](Self::cache) showed earlier. That has no secrets and needs no
@@ -125,8 +125,17 @@ impl<'c, H: Hash> PrivateKey<'c, H> {
     /// Key generation and signing do this by themselves. Calling it first splits the wait into
     /// steps, for a progress bar or a watchdog. A step is at least one cached node, unless `leaves`
     /// is 0, which only reports. With no cache there is nothing to do.
+    ///
+    /// Lower trees are computed twice, so that no fault makes a parent sign a wrong root. The top
+    /// tree is computed once: a fault there spoils signatures, and does not endanger the key.
     pub fn prepare(&mut self, index: u64, leaves: u32) -> Result<Progress, HashError> {
-        self.prepare_levels(self.params().levels().len(), index, leaves, fill_row)
+        self.prepare_levels(MAX_LEVELS, Passes::One, index, leaves, fill_row)
+    }
+
+    /// Builds all that a signature lacks. The top tree's root is what that signature is checked
+    /// against, so here it is confirmed too.
+    pub(super) fn prepare_to_sign(&mut self, index: u64) -> Result<Progress, HashError> {
+        self.prepare_levels(MAX_LEVELS, Passes::Two, index, u32::MAX, fill_row)
     }
 
     /// [`prepare`](Self::prepare), with the work spread over `threads`.
@@ -139,17 +148,18 @@ impl<'c, H: Hash> PrivateKey<'c, H> {
     where
         H: Sync,
     {
-        self.prepare_levels(self.params().levels().len(), index, leaves, |tree, first, nodes| {
-            fill_row_parallel(threads, tree, first, nodes)
+        self.prepare_levels(MAX_LEVELS, Passes::One, index, leaves, |tree, passes, first, nodes| {
+            fill_row_parallel(threads, tree, passes, first, nodes)
         })
     }
 
     fn prepare_levels(
         &mut self,
         level_count: usize,
+        top_passes: Passes,
         index: u64,
         mut leaves: u32,
-        fill_row: impl Fn(&Tree<'_, H>, u32, &mut [u8]) -> Result<(), HashError>,
+        fill_row: impl Fn(&Tree<'_, H>, Passes, u32, &mut [u8]) -> Result<(), HashError>,
     ) -> Result<Progress, HashError> {
         let params = &self.secret.params;
         let mut progress = Progress::default();
@@ -159,7 +169,9 @@ impl<'c, H: Hash> PrivateKey<'c, H> {
             let before = section.leaves_done(position);
             if before < level.leaves() && leaves > 0 {
                 let tree = self.secret.tree(depth, index)?;
-                section.extend(&tree, position, leaves, |r, nodes| fill_row(&tree, r, nodes))?;
+                let passes = if depth == 0 { top_passes } else { Passes::Two };
+                let fill_row = |r, nodes: &mut _| fill_row(&tree, passes, r, nodes);
+                section.extend(&tree, position, leaves, fill_row)?;
                 leaves = leaves.saturating_sub(section.leaves_done(position) - before);
             }
             progress.done += section.leaves_done(position);
@@ -170,7 +182,7 @@ impl<'c, H: Hash> PrivateKey<'c, H> {
 
     /// Computes the public key, which takes every leaf of the top tree that is not in the cache.
     pub fn public_key(&mut self) -> Result<PublicKey, HashError> {
-        self.prepare_levels(1, 0, u32::MAX, fill_row)?;
+        self.prepare_levels(1, Passes::One, 0, u32::MAX, fill_row)?;
         let (params, tree) = (&self.secret.params, self.secret.tree(0, 0)?);
         let mut root = Digest::default();
         match self.cache.section::<H>(params, 0).as_ref().and_then(|section| section.node(1)) {

@@ -3,6 +3,7 @@
 use pqmote_core::bytes;
 use pqmote_core::hash::{Digest, Hash, HashError};
 
+use super::confirm::confirm;
 use super::tree::Tree;
 
 /// A thread pool, in the shape of `rayon::join`.
@@ -17,15 +18,27 @@ pub trait Join: Sync {
     ) -> (A, B);
 }
 
+/// How often each node is computed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Passes {
+    One,
+    /// The second confirms the first.
+    Two,
+}
+
 /// Computes consecutive nodes from `first` on.
 pub(super) fn fill_row<H: Hash>(
     tree: &Tree<'_, H>,
+    passes: Passes,
     first: u32,
     nodes: &mut [u8],
 ) -> Result<(), HashError> {
     let mut node = Digest::default();
     for (r, out) in (first..).zip(nodes.chunks_exact_mut(H::FUNCTION.output_len())) {
         tree.node(r, &mut node)?;
+        if passes == Passes::Two {
+            confirm::<H>(&node, |node| tree.node(r, node))?;
+        }
         bytes::copy(out, &node);
     }
     Ok(())
@@ -34,18 +47,19 @@ pub(super) fn fill_row<H: Hash>(
 pub(super) fn fill_row_parallel<H: Hash + Sync>(
     threads: &impl Join,
     tree: &Tree<'_, H>,
+    passes: Passes,
     first: u32,
     nodes: &mut [u8],
 ) -> Result<(), HashError> {
     let n = H::FUNCTION.output_len();
     let half = nodes.len() / n / 2;
     if half == 0 {
-        return fill_row(tree, first, nodes);
+        return fill_row(tree, passes, first, nodes);
     }
     let (left, right) = nodes.split_at_mut(half * n);
     let (left, right) = threads.join(
-        || fill_row_parallel(threads, tree, first, left),
-        || fill_row_parallel(threads, tree, first + half as u32, right),
+        || fill_row_parallel(threads, tree, passes, first, left),
+        || fill_row_parallel(threads, tree, passes, first + half as u32, right),
     );
     left.and(right)
 }

@@ -5,6 +5,7 @@ use core::fmt;
 use pqmote_core::hash::{Hash, HashError};
 use pqmote_sig::{Context, Signer, Signing as _, StreamingSigner, TryCryptoRng};
 
+use super::confirm::confirm;
 use super::fast_verify::{Candidate, Candidates};
 use super::private_key::PrivateKey;
 use super::store::IndexStore;
@@ -74,7 +75,7 @@ impl<'c, H: Hash, S: IndexStore> SigningKey<'c, H, S> {
         if index >= params.capacity() {
             return Err(SignError::Exhausted);
         }
-        self.key.prepare(index, u32::MAX)?;
+        self.key.prepare_to_sign(index)?;
 
         let bottom = params.levels().len() - 1;
         let tree = self.key.secret.tree(bottom, index)?;
@@ -125,7 +126,7 @@ impl<H: Hash, S: IndexStore> Signer for SigningKey<'_, H, S> {
         let out = self.fit(out)?;
         let mut signing = self.begin_with_context(context, rng)?;
         signing.update(message);
-        signing.finish(out)
+        signing.finish_confirming(Some(message), out)
     }
 }
 
@@ -149,6 +150,9 @@ impl<'c, H: Hash, S: IndexStore> StreamingSigner for SigningKey<'c, H, S> {
 }
 
 /// A signature that waits for the rest of its message. Dropping it uses up no leaf.
+///
+/// A streamed message can be hashed only once. A silent fault in that one hash gives an invalid
+/// signature, and does not endanger the key. [`Signer::sign`] hashes its message twice.
 #[must_use = "only `finish` signs"]
 pub struct Signing<'a, 'c, H: Hash, S> {
     signer: &'a mut SigningKey<'c, H, S>,
@@ -170,8 +174,26 @@ impl<H: Hash, S: IndexStore> pqmote_sig::Signing for Signing<'_, '_, H, S> {
 
     /// After an error, `out` holds no part of a signature.
     fn finish(self, out: &mut [u8]) -> Result<&[u8], Self::Error> {
+        self.finish_confirming(None, out)
+    }
+}
+
+impl<H: Hash, S: IndexStore> Signing<'_, '_, H, S> {
+    /// `message` is all that `update` has taken, if it is still at hand.
+    fn finish_confirming<'o>(
+        self,
+        message: Option<&[u8]>,
+        out: &'o mut [u8],
+    ) -> Result<&'o [u8], SignError<S::Error>> {
         let out = self.signer.fit(out)?;
         let (randomiser, digest) = self.message?.choose(self.width)?;
+        if let Some(message) = message {
+            let secret = &self.signer.key.secret;
+            let bottom = secret.params.levels().len() - 1;
+            let (tree, q) =
+                (secret.tree(bottom, self.index)?, secret.params.leaf(bottom, self.index));
+            confirm::<H>(&digest, |digest| tree.message_digest(q, &randomiser, message, digest))?;
+        }
 
         let reserved = self.signer.reserve(self.index)?;
         write_signature(&mut self.signer.key, reserved, randomiser, digest, out)
@@ -198,7 +220,7 @@ pub enum SignError<E> {
     Store(E),
     /// The store went back, dropped a commit, or moved while a signature was under way.
     StoreInconsistent,
-    /// The hash unit failed. A leaf may have been skipped.
+    /// The hash unit failed, or gave two results for one input. A leaf may have been skipped.
     HashFailed,
     /// The new signature did not verify, so the hash or the memory is faulty. A leaf was skipped.
     Fault,

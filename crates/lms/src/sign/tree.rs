@@ -7,6 +7,7 @@
 use pqmote_core::hash::{Digest, Hash, HashError, Hasher};
 use pqmote_core::{Secret, bytes};
 
+use super::confirm::twice;
 use crate::codes::Codes;
 use crate::hashes::{D_MESG, D_PBLC, TreeHash, output, output_mut};
 use crate::ots::Digits;
@@ -55,8 +56,8 @@ impl<'h, H: Hash> Tree<'h, H> {
     /// Becomes the tree under leaf `q`.
     pub(crate) fn descend(&mut self, q: u32, level: Level) -> Result<(), HashError> {
         let (mut id, mut seed) = (Secret::zeroed(), Secret::zeroed());
-        self.derive(q, CHILD_ID, 0, id.expose_mut())?;
-        self.derive(q, CHILD_SEED, 0, seed.expose_mut())?;
+        twice::<H>(id.expose_mut(), |id| self.derive(q, CHILD_ID, 0, id))?;
+        twice::<H>(seed.expose_mut(), |seed| self.derive(q, CHILD_SEED, 0, seed))?;
         bytes::copy(&mut self.id, id.expose());
         bytes::copy(self.seed.expose_mut(), output::<H>(seed.expose()));
         self.level = level;
@@ -104,6 +105,19 @@ impl<'h, H: Hash> Tree<'h, H> {
         hasher.update(self.hashes().prefix(q, D_MESG))?;
         hasher.update(output::<H>(randomiser))?;
         Ok(hasher)
+    }
+
+    /// The digest that leaf `q` signs for `message`.
+    pub(crate) fn message_digest(
+        &self,
+        q: u32,
+        randomiser: &Digest,
+        message: &[u8],
+        digest: &mut Digest,
+    ) -> Result<(), HashError> {
+        let mut hasher = self.message_hasher(q, randomiser)?;
+        hasher.update(message)?;
+        hasher.finish(digest)
     }
 
     /// Node `r`, computed from every leaf below it. The root is node 1 (RFC 8554, section 5.3).

@@ -1,10 +1,11 @@
 //! Writing an HSS signature (RFC 8554, sections 5.4.1 and 6.2).
 
 use pqmote_core::bytes;
-use pqmote_core::hash::{Digest, Hash, HashError, Hasher};
+use pqmote_core::hash::{Digest, Hash, HashError};
 use pqmote_sig::VerifyError;
 
 use super::cache::Section;
+use super::confirm::{confirm, twice};
 use super::private_key::PrivateKey;
 use super::signing_key::{Reserved, SignError};
 use super::tree::Tree;
@@ -32,10 +33,9 @@ pub(super) fn write_signature<H: Hash, E>(
     for depth in (0..=bottom).rev() {
         let (tree, q) = (key.secret.tree(depth, index)?, params.leaf(depth, index));
         if depth < bottom {
-            randomiser = tree.randomiser(q)?;
-            let mut hasher = tree.message_hasher(q, &randomiser)?;
-            hasher.update(&out[end..][..tree_key_len(n)])?;
-            hasher.finish(&mut digest)?;
+            let child_key = &out[end..][..tree_key_len(n)];
+            twice::<H>(&mut randomiser, |out| tree.randomiser(q).map(|value| *out = value))?;
+            twice::<H>(&mut digest, |out| tree.message_digest(q, &randomiser, child_key, out))?;
         }
 
         let start = end - tree.level.signature_len(n);
@@ -90,6 +90,8 @@ fn write_path<H: Hash>(
         for (height, sibling) in path.chunks_exact(n).enumerate() {
             tree.parent(leaf >> height, &mut node, sibling)?;
         }
+        // A wrong sibling gives a root that fits it, so verifying would not notice.
+        confirm::<H>(&node, |root| tree.node(1, root))?;
     }
     Ok(node)
 }
