@@ -1,0 +1,5 @@
+//! The hashes and helpers through the public API.
+
+mod chains;
+mod hashers;
+mod helpers;
