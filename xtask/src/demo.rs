@@ -22,14 +22,14 @@ pub fn verify(board: Option<&'static Board>, image: Option<&Path>) -> Result<()>
         |board| vec![board],
     );
 
-    // The key is for this run only, and goes with the folder.
-    let (command, folder) = (pqmote_command()?, tempfile::tempdir()?);
+    // The key and its ledger are for this run only, and go with the folders.
+    let (command, folder, state) = (pqmote_command()?, tempfile::tempdir()?, tempfile::tempdir()?);
     let pqmote = |arguments: &str| -> Result<Vec<u8>> {
         let mut pqmote = Command::new(&command);
         pqmote
             .args(arguments.split(' '))
             .current_dir(&folder)
-            .env("PQMOTE_STATE_DIR", folder.path().join("state"));
+            .env("PQMOTE_STATE_DIR", state.path());
         println!("$ {}", describe(&pqmote));
         let output = pqmote.output()?;
         // A raw key is not for the terminal.

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use crate::args::Advance;
-use crate::lms::{Custody, Share};
+use crate::lms::{Custody, RECOVERY, Share};
 use crate::report;
 
 pub fn run(args: &Advance) -> Result<()> {
@@ -13,8 +13,7 @@ pub fn run(args: &Advance) -> Result<()> {
     ensure!(
         custody.is_in_ledger() || args.to.or(args.by).is_some(),
         "this machine's ledger has no record of {name}, so there is nothing to catch up with. \
-         Say how far to go with --to or --by; `pqmote key audit` shows the highest index in a \
-         folder of signatures"
+         Say how far to go with --to or --by: {RECOVERY}"
     );
 
     let next = args.to.unwrap_or(allowed.next.saturating_add(args.by.unwrap_or(0)));

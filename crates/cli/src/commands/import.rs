@@ -24,7 +24,8 @@ pub fn run(args: &Import) -> Result<()> {
         public.context("a .prv file has no checksum, so an import needs its public key (--pub)")?;
     name.check_free()?;
     public_key::check_free_for(Some(&public), &name.public_key())?;
-    Ledger::warn_if_misplaced();
+    Cache::check_free(&name.cache())?;
+    Ledger::warn_if_relative();
     let mismatch =
         || format!("{} is not the private key of {}", args.prv.display(), public_path.display());
 
@@ -44,6 +45,7 @@ pub fn run(args: &Import) -> Result<()> {
 
     let mut ledger = Ledger::open(&public)?;
     ledger.record(&[key.share])?;
+    ledger.warn_if_beside(staged.path());
     public_key::save(&public, &name.public_key())?;
     if !was_stopped {
         // cisco/hash-sigs takes no lock, and building the trees can take long.

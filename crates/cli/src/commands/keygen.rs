@@ -23,8 +23,9 @@ pub fn run(args: &Keygen) -> Result<()> {
     name.check_free()?;
     if !is_taken(&partial_path) {
         public_key::check_free_for(None, &name.public_key())?;
+        Cache::check_free(&name.cache())?;
     }
-    Ledger::warn_if_misplaced();
+    Ledger::warn_if_relative();
     Ledger::create_folder()?;
 
     let fresh = Secret::generate(args.hash, params)?.encode_unfinished();
@@ -60,7 +61,9 @@ pub fn run(args: &Keygen) -> Result<()> {
 
     partial.replace(&key.encode())?;
     public_key::save(&key.public, &name.public_key())?;
-    Ledger::open(&key.public)?.record(&[share])?;
+    let mut ledger = Ledger::open(&key.public)?;
+    ledger.record(&[share])?;
+    ledger.warn_if_beside(partial.path());
     partial.rename_to_new(&name.key())?;
     report::done(format!(
         "Wrote {} and {}. The key can make {}.\nIt changes with each one: never sign with a copy \

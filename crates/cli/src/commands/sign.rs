@@ -10,7 +10,7 @@ use pqmote::lms::{Candidate, SignError, SigningKey};
 use pqmote::prelude::*;
 
 use crate::args::Sign;
-use crate::input::{Kind, Message};
+use crate::input::{Kind, Message, signature};
 use crate::lms::{Cache, Custody, with_hash};
 use crate::report;
 use crate::storage::{Access, Pending, resolve, with_suffix};
@@ -38,7 +38,11 @@ pub fn run(args: &Sign) -> Result<()> {
     let jobs = plan(args, &custody.own_files())?;
 
     let (name, remaining) = (args.key.display(), custody.key().share.remaining());
-    ensure!(remaining > 0, "{name} is used up: it has no one-time keys left. Move to a new key");
+    let advice = match custody.key().is_split() {
+        true => "Go on with another part of the key, or with a new key",
+        false => "Move to a new key",
+    };
+    ensure!(remaining > 0, "{name} is used up: it has no one-time keys left. {advice}");
     custody.check_current()?;
     ensure!(
         remaining >= jobs.len() as u64,
@@ -63,10 +67,8 @@ pub fn run(args: &Sign) -> Result<()> {
 
     let share = custody.key().share;
     if share.is_low() {
-        report::warn(format!(
-            "{name} has {} left. Roll out a new public key while it can still sign that update",
-            report::signatures(share.remaining())
-        ));
+        let left = report::signatures(share.remaining());
+        report::warn(format!("{name} has {left} left. {advice}"));
     }
     Ok(())
 }
@@ -90,24 +92,22 @@ fn plan<'a>(args: &'a Sign, key_files: &[PathBuf]) -> Result<Vec<Job<'a>>> {
         let output = args.out.clone().unwrap_or_else(|| with_suffix(input, ".sig"));
         let destination = resolve(&output)?;
         let victim = match Kind::of_file(&destination) {
-            Some(Kind::Signature) | None if inputs.contains(&destination) => {
-                "a file to sign".into()
+            Some(key) if key != Kind::Signature => key.to_string(),
+            _ if inputs.contains(&destination) => "a file to sign".into(),
+            _ if key_files.contains(&destination) => "one of the key's own files".into(),
+            _ if !destinations.insert(destination.clone()) => "another of these signatures".into(),
+            None if has_content(&destination) && !signature::has_extension(&destination) => {
+                "a file that is no signature".into()
             }
-            Some(Kind::Signature) | None if key_files.contains(&destination) => {
-                "one of the key's own files".into()
-            }
-            Some(Kind::Signature) | None if !destinations.insert(destination.clone()) => {
-                "another of these signatures".into()
-            }
-            Some(Kind::Signature) | None => {
-                Pending::probe(&destination)?;
-                return Ok(Job { input, output, destination });
-            }
-            Some(key) => key.to_string(),
+            _ => return Pending::probe(&destination).map(|()| Job { input, output, destination }),
         };
         bail!("the signature {} would replace {victim}", output.display())
     };
     args.files.iter().map(job).collect()
+}
+
+fn has_content(path: &Path) -> bool {
+    path.metadata().is_ok_and(|metadata| metadata.len() > 0)
 }
 
 fn sign<H: Hash + Send + Sync>(

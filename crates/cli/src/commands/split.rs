@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::args::Split;
 use crate::input::public_key;
-use crate::lms::{Custody, Key, Share};
+use crate::lms::{Cache, Custody, Key, Share};
 use crate::report;
 use crate::storage::{Access, Pending};
 
@@ -22,6 +22,7 @@ pub fn run(args: &Split) -> Result<()> {
     let kept = Share { end: given.first, ..share };
 
     args.out.check_free()?;
+    Cache::check_free(&args.out.cache())?;
     let record = Key { share: given, ..custody.key().clone() }.encode();
     let output = Pending::reserve(&args.out.key(), record.len(), Access::Owner)?;
     public_key::save(&custody.key().public, &args.out.public_key())?;

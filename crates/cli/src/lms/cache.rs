@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use pqmote::hash::Hash;
 use pqmote::lms::{CacheStatus, Join, Params, PrivateKey};
 
@@ -76,6 +76,19 @@ impl Cache {
             let public = self.prepare(hash, secret, index)?.public_key()?;
             Ok(PublicKey::new(public.as_bytes(), secret.params.form())?)
         })
+    }
+
+    /// Fails if a new key's cache would replace a file that is no cache.
+    pub fn check_free(path: &Path) -> Result<()> {
+        let is_cache = |bytes: Vec<u8>| {
+            matches!(bytes.get(32..36), Some([1, 0..=25, 5 | 10 | 15 | 20 | 25, 1 | 2 | 4 | 8]))
+        };
+        ensure!(
+            !is_taken(path) || read(path).is_ok_and(is_cache),
+            "{} exists, and the key needs that name for its cache",
+            path.display()
+        );
+        Ok(())
     }
 
     /// Copies a cache file, if there is one.

@@ -24,7 +24,7 @@ impl Custody {
         let (file, record) = LockedFile::open(name)?;
         let key = private_key::decode(&record, name)?.into_lms(name)?;
         names::warn_if_non_standard(key.secret.hash);
-        Ledger::warn_if_misplaced();
+        Ledger::warn_if_relative();
         Ok(Self { name: name.into(), ledger: Ledger::open(&key.public)?, file, key })
     }
 
@@ -70,6 +70,13 @@ impl Custody {
                  the latest copy. It starts one now, at index {}",
                 self.name.display(),
                 self.key.share.next
+            ));
+            self.ledger.warn_if_beside(self.file.path());
+        } else if self.ledger.history().gave_away(self.key.share) {
+            report::warn(format!(
+                "{} was split off on this machine. If it was also copied to another, that copy \
+                 must never sign",
+                self.name.display()
             ));
         }
         Ok(())

@@ -73,6 +73,11 @@ pub struct Key {
 }
 
 impl Key {
+    /// Whether other files hold some of the key's signatures.
+    pub fn is_split(&self) -> bool {
+        self.share.first > 0 || self.share.end < self.secret.params.capacity()
+    }
+
     pub fn encode(&self) -> Zeroizing<Vec<u8>> {
         let rest = [&self.share.encode(), self.public.as_bytes()].concat();
         self.secret.encode_before(Scheme::Lms, &rest)

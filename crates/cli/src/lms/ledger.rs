@@ -22,6 +22,12 @@ impl History {
         self.0.iter().any(|known| known.first == share.first)
     }
 
+    /// Whether `share` was split off on this machine, and has not been used here.
+    pub fn gave_away(&self, share: Share) -> bool {
+        let is_unused = |known: &Share| (known.first, known.next) == (share.first, share.first);
+        self.0.iter().skip(1).any(is_unused)
+    }
+
     /// `share` without what is known to be used, or to belong to another share.
     pub fn correct(&self, mut share: Share) -> Share {
         for known in &self.0 {
@@ -93,12 +99,23 @@ impl Ledger {
         Ok(folder)
     }
 
-    pub fn warn_if_misplaced() {
+    pub fn warn_if_relative() {
         if folder().is_ok_and(|folder| folder.is_relative()) {
             report::warn(
                 "PQMOTE_STATE_DIR is a relative path, so each working folder has a ledger of its \
                  own, and none sees what the others signed",
             );
+        }
+    }
+
+    /// For when a key first meets its ledger. `key` has no symbolic links.
+    pub fn warn_if_beside(&self, key: &Path) {
+        if let Some(folder) = key.parent().filter(|folder| self.path().starts_with(folder)) {
+            report::warn(format!(
+                "the ledger is inside the key's folder, {}, so it would not notice if that folder \
+                 were restored. Move the key, or set PQMOTE_STATE_DIR",
+                folder.display()
+            ));
         }
     }
 
@@ -117,6 +134,11 @@ impl Ledger {
     }
 }
 
+/// What to do for a key that no ledger vouches for.
+pub const RECOVERY: &str = "if the key file may be an old copy, first repeat each `key split` \
+    that it predates, and delete the new files. Then use `pqmote key advance --to` to pass the \
+    highest index below its `end_index` (`pqmote info`) that `pqmote key audit` finds";
+
 const MOVE_IT: &str = "the ledger is out of reach (PQMOTE_STATE_DIR says where it is kept)";
 
 fn fingerprint(key: &PublicKey) -> [u8; 32] {
@@ -134,9 +156,8 @@ fn decode(record: &[u8], fingerprint: &[u8; 32], path: &Path) -> Result<History>
     History::decode(record, fingerprint).map_err(|error| match error {
         RecordError::Newer => anyhow!("the ledger {} needs a newer pqmote", path.display()),
         RecordError::Damaged => anyhow!(
-            "the ledger {} is damaged, so it cannot show that the key is current. Find the highest \
-             index in use with `pqmote key audit`, delete that ledger, and then move past the \
-             index with `pqmote key advance --to`",
+            "the ledger {} is damaged, so it cannot show that the key is current. Delete it, and \
+             {RECOVERY}",
             path.display()
         ),
     })

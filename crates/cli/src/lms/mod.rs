@@ -11,7 +11,7 @@ mod share;
 pub use cache::Cache;
 pub use custody::{Custody, outdated};
 pub use key::{Key, Secret};
-pub use ledger::Ledger;
+pub use ledger::{Ledger, RECOVERY};
 pub use public_key::PublicKey;
 pub use share::Share;
 

@@ -34,6 +34,8 @@ impl Pending {
             let _ = access;
             let mut temporary =
                 builder.prefix(".pqmote-").suffix(".tmp").tempfile_in(folder_of(destination))?;
+            #[cfg(unix)]
+            check_sticky_folder(temporary.as_file(), destination)?;
             temporary.as_file_mut().write_all(&vec![0; len])?;
             temporary.rewind()?;
             Ok(Self { temporary, destination: destination.into() })
@@ -78,4 +80,17 @@ impl Pending {
         };
         finish().with_context(|| cannot("write", &destination))
     }
+}
+
+/// In a folder such as `/tmp`, anyone may create a file, but only its owner may replace it.
+#[cfg(unix)]
+fn check_sticky_folder(ours: &std::fs::File, destination: &Path) -> Result<()> {
+    use std::os::unix::fs::MetadataExt;
+
+    let (user, folder) = (ours.metadata()?.uid(), folder_of(destination).metadata()?);
+    if let (true, Ok(existing)) = (folder.mode() & 0o1000 != 0, destination.metadata()) {
+        let may_replace = [0, folder.uid(), existing.uid()].contains(&user);
+        anyhow::ensure!(may_replace, "it belongs to another user");
+    }
+    Ok(())
 }

@@ -106,6 +106,17 @@ fn the_ledger_is_in_the_state_directory_by_default() {
 }
 
 #[test]
+fn a_ledger_that_a_restore_would_take_along_is_pointed_out() {
+    let s = Sandbox::new();
+    for (key, state, words) in
+        [("a", s.path("state"), "inside the key's"), ("b", "../x".into(), "relative")]
+    {
+        let mut keygen = s.command(&format!("keygen --out {key} --levels 5/1"));
+        assert!(said(&keygen.env("PQMOTE_STATE_DIR", state).output().unwrap()).contains(words));
+    }
+}
+
+#[test]
 fn a_damaged_or_unreachable_ledger_stops_signing() {
     let s = Sandbox::with_key("5/2");
     let (path, intact) = (s.ledger(), fs::read(s.ledger()).unwrap());
@@ -178,6 +189,7 @@ fn a_bad_input_or_output_is_found_before_a_leaf_is_spent() {
         ("fw --out k.key", "would replace a private key"),
         ("fw --out trap", "would replace a private key"),
         ("fw --out k.pub", "would replace a public key"),
+        ("fw --out second", "a file that is no signature"),
         ("fw --out k.cache", "the key's own files"),
         (&format!("fw --out {}", "x".repeat(300)), "cannot write"),
     ] {
@@ -196,6 +208,8 @@ fn keygen_never_overwrites_a_key() {
     s.remove("k.key");
     s.refuses("keygen --out k --levels 5/2", "k.pub exists");
     assert_eq!(s.read("k.pub"), public);
+    s.write("app.cache", "something of the user's");
+    s.refuses("keygen --out app --levels 5/2", "app.cache exists");
     symlink("nothing", s.path("dangling.key")).unwrap();
     s.refuses("keygen --out dangling --levels 5/2", "dangling.key exists");
 }

@@ -1,6 +1,7 @@
 //! `key audit`.
 
 use std::fs;
+use std::os::unix::fs::symlink;
 
 use pqmote::hash::Sha256;
 use pqmote_testkit::lms::{TestKey, params};
@@ -17,15 +18,20 @@ fn a_reused_leaf_is_found_in_any_folder_and_encoding() {
     s.write("copy.sig", key(0).sign_at(40, b"a"));
     s.write("b.sig", key(0).sign_at(41, b"b"));
     s.write("other.sig", key(1).sign_at(40, b"c"));
+    s.write("far.sig", key(0).sign_at(900, b"e"));
+    symlink("..", s.path("old/loop")).unwrap();
     s.write("huge.bin", vec![0; (1 << 20) + 1]);
     s.says(
         0,
         "key audit .",
-        "4 signatures with `--hash sha256 --levels 5/2,5/2`; the highest index is 41",
+        "5 signatures with `--hash sha256 --levels 5/2,5/2`, at indices 40-41, 900.",
     );
 
     s.write("old/v1/release.txt", hex::encode(key(0).sign_at(40, b"d")));
     s.says(1, "key audit .", "leaf 8 of level 2 made both ./a.sig and ./old/v1/release.txt");
+    fs::rename(s.path("old/v1"), s.path("../archive")).unwrap();
+    symlink("../archive", s.path("link")).unwrap();
+    s.says(1, "key audit .", "./link/release.txt");
 }
 
 #[test]
@@ -40,9 +46,14 @@ fn a_parent_leaf_with_two_children_is_found() {
 #[test]
 fn an_audit_that_saw_too_little_does_not_pass() {
     let s = Sandbox::with_key("5/2");
-    s.write("broken.sig", "broken");
+    s.write("broken.sig", "another tool's signature");
     s.refuses("key audit .", "no LMS signature was found");
     s.sign("k.key");
     s.says(0, "key audit .", "broken.sig is no LMS signature");
     s.refuses("key audit . missing", "incomplete");
+    s.write("broken.sig", [s.read("fw.sig"), b"\n".into()].concat());
+    s.refuses("key audit .", "broken.sig is damaged");
+    s.remove("broken.sig");
+    symlink("nothing", s.path("dangling.sig")).unwrap();
+    s.refuses("key audit .", "incomplete");
 }

@@ -73,3 +73,13 @@ fn a_split_that_cannot_work_changes_nothing() {
         s.refuses(&format!("key split --key k.key {options}"), cause);
     }
 }
+
+#[test]
+fn a_part_that_stays_behind_warns_once() {
+    let s = Sandbox::with_key("10/1");
+    s.ok("key split --key k.key --count 500 --out b");
+    s.says(0, "sign --key b.key fw", "was split off on this machine");
+    for key in ["b.key", "k.key"] {
+        assert!(!s.ok(&format!("sign --key {key} fw")).contains("warning"));
+    }
+}
