@@ -43,11 +43,16 @@ _input_end = _input_start + {};
         ] {
             script += &format!("REGION_ALIAS(\"REGION_{region}\", {memory});\n");
         }
+    } else {
+        // A Cortex-M0 reaches it with a short branch, so it must not be folded into a far twin.
+        println!("cargo::rustc-link-arg=--keep-unique=_HardFault");
     }
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     fs::write(out.join("memory.x"), script).expect("OUT_DIR is writable");
     println!("cargo::rustc-link-search={}", out.display());
-    for argument in ["--nmagic", "-Tlink.x", "-Tdefmt.x"] {
+    // Whether `memclr4` and `memclr8` are one routine or two depends on how `core` was built.
+    // Folding identical code takes that out of the flash figures.
+    for argument in ["--icf=all", "--nmagic", "-Tlink.x", "-Tdefmt.x"] {
         println!("cargo::rustc-link-arg={argument}");
     }
 }
