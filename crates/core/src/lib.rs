@@ -6,7 +6,9 @@
 
 mod arch;
 pub mod bytes;
+pub mod ct;
 pub mod hash;
+pub mod keccak;
 mod secret;
 
 pub use secret::Secret;

@@ -11,12 +11,15 @@
 
 #![allow(unsafe_code)]
 
+mod barrier;
+pub(crate) mod keccak;
 #[cfg_attr(kernel = "portable", path = "portable.rs")]
 #[cfg_attr(kernel = "rv32", path = "rv32.rs")]
 #[cfg_attr(kernel = "thumb2", path = "thumb2.rs")]
 #[cfg_attr(kernel = "x86_64", path = "x86_64/mod.rs")]
 mod kernel;
 
+pub use barrier::barrier;
 #[cfg(kernel = "x86_64")]
 pub(crate) use kernel::sha256_chains;
 pub(crate) use kernel::{NAME, sha256_chain, sha256_compress};

@@ -1,0 +1,4 @@
+//! Keccak-f1600.
+
+mod portable;
+pub(crate) use portable::permute;
