@@ -1,10 +1,13 @@
 //! Vector readers and mocks for pqmote's own tests. Nothing here is safe for a real key.
 
+mod failing_rng;
+pub mod kex;
 pub mod lms;
 mod rng;
 mod unit;
 pub mod vectors;
 
+pub use failing_rng::FailingRng;
 pub use lms::RamStore;
 pub use pqmote_core::hash;
 pub use rng::SeededRng;
