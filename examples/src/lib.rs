@@ -11,6 +11,7 @@ mod board;
 pub mod harness;
 #[cfg(not(feature = "footprint"))]
 mod input;
+pub mod keccak;
 pub mod lms;
 #[cfg(not(feature = "footprint"))]
 pub mod meter;

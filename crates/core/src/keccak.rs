@@ -20,7 +20,10 @@
 
 use zeroize::Zeroize;
 
-use crate::arch::keccak::permute;
+use crate::arch::keccak::{self as kernel, Lanes};
+
+/// The permutation that this build uses: `thumb1`, `thumb2`, `rv32` or `portable`.
+pub const KERNEL: &str = kernel::NAME;
 
 /// The domain bits and the first bit of the padding (sections 6.1, 6.2 and B.2).
 const SHA3: u8 = 0x06;
@@ -47,7 +50,7 @@ impl<const RATE: usize, const SUFFIX: u8> Sponge<RATE, SUFFIX> {
     #[inline(always)]
     pub fn new() -> Self {
         const { assert!(matches!(RATE, 72 | 136 | 168), "not a rate of SHAKE or SHA-3") };
-        Self(State { lanes: [0; 25], position: 0, rate: RATE as u8 })
+        Self(State { lanes: kernel::EMPTY, position: 0, rate: RATE as u8 })
     }
 
     /// Appends `data` to the input.
@@ -110,6 +113,13 @@ impl Reader<'_> {
     pub fn squeeze(&mut self, out: &mut [u8]) {
         self.0.squeeze(out);
     }
+
+    /// Fills `out` with the next bytes, 8 to a little-endian number. This is the fastest way to
+    /// read. If [`squeeze`](Self::squeeze) stopped inside a lane, the rest of that lane is skipped.
+    #[inline(always)]
+    pub fn squeeze_lanes(&mut self, out: &mut [u64]) {
+        self.0.squeeze_lanes(out);
+    }
 }
 
 impl Drop for Reader<'_> {
@@ -122,44 +132,68 @@ impl Drop for Reader<'_> {
 /// The rate is a field, so that all four functions share one copy of the code.
 #[derive(Clone)]
 struct State {
-    lanes: [u64; 25],
+    lanes: Lanes,
+    /// The bytes of this block that have been absorbed or squeezed. The permutation waits until
+    /// the next block is needed.
     position: u8,
     rate: u8,
 }
 
 impl State {
-    fn absorb(&mut self, data: &[u8]) {
-        for byte in data {
-            self.xor_byte(self.position, *byte);
-            self.position += 1;
-            if self.position == self.rate {
-                permute(&mut self.lanes);
-                self.position = 0;
-            }
+    /// The position of the next byte, in a new block if this one is used up.
+    #[inline(always)]
+    fn next_position(&mut self) -> usize {
+        if self.position == self.rate {
+            kernel::permute(&mut self.lanes);
+            self.position = 0;
         }
+        self.position.into()
     }
 
-    fn xor_byte(&mut self, at: u8, byte: u8) {
-        self.lanes[usize::from(at / 8)] ^= u64::from(byte) << (at % 8 * 8);
+    fn absorb(&mut self, mut data: &[u8]) {
+        while !data.is_empty() {
+            let at = self.next_position();
+            let (lane, len) = match data.first_chunk() {
+                Some(bytes) if at.is_multiple_of(8) => (u64::from_le_bytes(*bytes), 8),
+                _ => partial_lane(data, at % 8),
+            };
+            kernel::xor_lane(&mut self.lanes, at / 8, lane);
+            self.position = (at + len) as u8;
+            data = data.get(len..).unwrap_or_default();
+        }
     }
 
     fn pad(&mut self, suffix: u8) {
-        self.xor_byte(self.position, suffix);
-        self.xor_byte(self.rate - 1, 0x80);
+        self.absorb(&[suffix]);
+        // The suffix may be in the last byte too. No permutation has come between.
+        kernel::xor_lane(&mut self.lanes, usize::from(self.rate / 8).wrapping_sub(1), 1 << 63);
         self.position = self.rate;
     }
 
-    fn squeeze(&mut self, out: &mut [u8]) {
-        for byte in out {
-            if self.position == self.rate {
-                permute(&mut self.lanes);
-                self.position = 0;
+    fn squeeze(&mut self, mut out: &mut [u8]) {
+        while !out.is_empty() {
+            let at = self.next_position();
+            let lane = kernel::lane(&self.lanes, at / 8).to_le_bytes();
+            let len = out.len().min(8 - at % 8);
+            match out.first_chunk_mut() {
+                Some(bytes) if len == 8 => *bytes = lane,
+                _ => crate::bytes::copy(out, &lane[at % 8..]),
             }
-            *byte = (self.lanes[usize::from(self.position / 8)] >> (self.position % 8 * 8)) as u8;
-            self.position += 1;
+            self.position = (at + len) as u8;
+            out = &mut out[len..];
         }
     }
 
+    fn squeeze_lanes(&mut self, out: &mut [u64]) {
+        self.position = self.position.wrapping_add(7) & !7;
+        for lane in out {
+            let at = self.next_position();
+            *lane = kernel::lane(&self.lanes, at / 8);
+            self.position = at as u8 + 8;
+        }
+    }
+
+    #[inline(never)]
     fn wipe(&mut self) {
         self.lanes.zeroize();
         self.position = 0;
@@ -167,7 +201,16 @@ impl State {
 }
 
 impl Drop for State {
+    #[inline(always)]
     fn drop(&mut self) {
         self.wipe();
     }
+}
+
+/// A lane with as much of `data` as fits from `offset` on, and how much that is.
+#[inline(always)]
+fn partial_lane(data: &[u8], offset: usize) -> (u64, usize) {
+    let mut lane = [0; 8];
+    crate::bytes::copy(&mut lane[offset..], data);
+    (u64::from_le_bytes(lane), data.len().min(8 - offset))
 }

@@ -50,3 +50,17 @@ macro_rules! shake_agrees {
 
 shake_agrees!(shake128_agrees_in_any_pieces, Shake128, shake::Shake128);
 shake_agrees!(shake256_agrees_in_any_pieces, Shake256, shake::Shake256);
+
+#[test]
+fn lanes_are_the_same_stream_from_the_next_boundary() {
+    let mut expected = [0; 8 * 64];
+    shake::Shake128::digest_xof(b"lanes", &mut expected);
+    for skipped in [0, 1, 8, 161, 168] {
+        let (mut sponge, mut lanes) = (Shake128::new(), [0; 43]);
+        let mut reader = sponge.absorb(b"lanes").reader();
+        reader.squeeze(&mut vec![0; skipped]);
+        reader.squeeze_lanes(&mut lanes);
+        let bytes = lanes.map(u64::to_le_bytes);
+        assert!(expected[skipped.next_multiple_of(8)..].starts_with(bytes.as_flattened()));
+    }
+}

@@ -4,7 +4,7 @@
 #![no_main]
 
 use pqmote::hash::{Hash, Hasher, Sha256, Sha256Small};
-use pqmote_firmware::{arch, harness, meter};
+use pqmote_firmware::{arch, harness, keccak, meter};
 use sha2::Digest as _;
 
 /// Fills buffers with edge values first, and then from a seeded xorshift.
@@ -85,6 +85,8 @@ fn main() -> ! {
     let low = 0xb00361a3_96177a9c_b410ff61_f20015ad_u128.to_be_bytes();
     require(abc[..16] == high && abc[16..] == low, "SHA-256 of \"abc\" is wrong");
 
+    require(pqmote_core::keccak::KERNEL != "portable", "every board has a Keccak kernel");
+
     let mut patterns = Patterns { round: 0, state: 0x9E37_79B9 };
     for round in 0..24 {
         patterns.round = round;
@@ -92,6 +94,7 @@ fn main() -> ! {
         require(hashes_like_sha2(&Sha256Small, &mut patterns), "small SHA-256 differs from sha2");
         require(chains_like_sha2::<32>(&mut patterns), "the 256-bit chain differs from sha2");
         require(chains_like_sha2::<24>(&mut patterns), "the 192-bit chain differs from sha2");
+        require(keccak::agrees(round, |bytes| patterns.fill(bytes)), "Keccak differs from sha3");
     }
 
     let (_, nops) = meter::measure(|()| arch::ten_thousand_nops(), &());

@@ -36,7 +36,7 @@ pub fn self_test() -> Result<()> {
             bail!("{}: unexpected log {log:?}", board.name)
         };
         println!(
-            "{}: kernel {kernel} agrees with sha2; 10000 nops read {nops}, 512 bytes read {stack}",
+            "{}: kernel {kernel} agrees with sha2, Keccak with sha3; 10000 nops read {nops}, 512 bytes read {stack}",
             board.name
         );
         ensure!(kernel == board.kernel, "the kernel should be {}", board.kernel);
@@ -131,7 +131,8 @@ fn is_cheap_to_sign(params: &Params) -> bool {
 /// Looks for each hash's round constants: they must be in its own firmware, and not in the other's.
 pub fn only_the_named_hash_is_linked() -> Result<()> {
     let sha256 = [0x428a_2f98_u32, 0x7137_4491].map(u32::to_le_bytes).concat();
-    let keccak = 0x8000_0000_0000_808a_u64.to_le_bytes();
+    // The constant of round 3, 0x8000_0000_8000_8000, as its even and its odd bits.
+    let keccak = [0, 0x8000_8080_u32].map(u32::to_le_bytes).concat();
     let board = Board::named("qemu-m4").context("no qemu-m4")?;
     for (program, expected) in
         [("lms-verify", [true, false]), ("lms-verify-shake256", [false, true])]

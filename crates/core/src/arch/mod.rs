@@ -1,6 +1,6 @@
 //! The kernels, and the crate's only `unsafe` code. `build.rs` picks one set for the target.
 //!
-//! Every set has the same items:
+//! Keccak has a module of its own. Every set for SHA-256 has the same items:
 //!
 //! - `NAME`.
 //! - `sha256_compress(state, blocks)`: the compression function over each block.

@@ -1,13 +1,10 @@
-//! The sponge hashes, from RustCrypto's crates.
-
-use core::mem::take;
-
-use shake::digest::{ExtendableOutput, Update};
+//! The sponge hashes.
 
 use super::{Digest, Hash, HashError, HashFunction, Hasher};
+use crate::keccak;
 
 macro_rules! sponge {
-    ($(#[$doc:meta])* $name:ident, $hasher:ident($state:ty), $finish:expr) => {
+    ($(#[$doc:meta])* $name:ident, $hasher:ident($state:ty), $update:expr, $finish:expr) => {
         $(#[$doc])*
         #[derive(Debug, Clone, Copy, Default)]
         pub struct $name;
@@ -28,12 +25,12 @@ macro_rules! sponge {
 
         impl Hasher for $hasher {
             fn update(&mut self, data: &[u8]) -> Result<(), HashError> {
-                Update::update(&mut self.0, data);
+                $update(&mut self.0, data);
                 Ok(())
             }
 
             fn finish(&mut self, digest: &mut Digest) -> Result<(), HashError> {
-                $finish(take(&mut self.0), digest.into());
+                $finish(&mut self.0, digest);
                 Ok(())
             }
         }
@@ -41,18 +38,20 @@ macro_rules! sponge {
 }
 
 sponge!(
-    /// The first 256 bits of SHAKE256, from the `shake` crate.
+    /// The first 256 bits of SHAKE256.
     Shake256,
-    Shake256Hasher(shake::Shake256),
-    |state: shake::Shake256, digest: &mut Digest| state.finalize_xof_into(digest)
+    Shake256Hasher(keccak::Shake256),
+    keccak::Shake256::absorb,
+    keccak::Shake256::finish
 );
 
 #[cfg(feature = "sha3")]
 sponge!(
-    /// SHA3-256, from the `sha3` crate. No standard defines LMS with it.
+    /// SHA3-256. No standard defines LMS with it.
     Sha3_256,
-    Sha3_256Hasher(sha3::Sha3_256),
-    sha3::Digest::finalize_into
+    Sha3_256Hasher(keccak::Sha3_256),
+    keccak::Sha3_256::absorb,
+    keccak::Sha3_256::finish
 );
 
 #[cfg(feature = "ascon")]
@@ -60,5 +59,8 @@ sponge!(
     /// Ascon-Hash256, from the `ascon-hash` crate. No standard defines LMS with it.
     AsconHash256,
     AsconHash256Hasher(ascon_hash::AsconHash256),
-    ascon_hash::Digest::finalize_into
+    ascon_hash::Digest::update,
+    |state: &mut ascon_hash::AsconHash256, digest: &mut Digest| {
+        ascon_hash::Digest::finalize_into(core::mem::take(state), digest.into())
+    }
 );

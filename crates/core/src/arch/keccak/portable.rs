@@ -1,5 +1,23 @@
-//! Keccak-f1600 from the `keccak` crate.
+//! The portable twin, on the `keccak` crate.
 
-pub(crate) fn permute(lanes: &mut [u64; 25]) {
+use super::OUTER;
+
+pub(crate) const NAME: &str = "portable";
+
+pub(crate) type Lanes = [u64; 25];
+
+pub(crate) const EMPTY: Lanes = [0; 25];
+
+#[inline(always)]
+pub(crate) fn lane(lanes: &Lanes, index: usize) -> u64 {
+    lanes[index.min(OUTER - 1)]
+}
+
+#[inline(always)]
+pub(crate) fn xor_lane(lanes: &mut Lanes, index: usize, value: u64) {
+    lanes[index.min(OUTER - 1)] ^= value;
+}
+
+pub(crate) fn permute(lanes: &mut Lanes) {
     keccak::Keccak::new().with_f1600(|f1600| f1600(lanes));
 }
