@@ -14,18 +14,23 @@
 //! | --- | --- |
 //! | agree on one secret | [`KeyExchange`] |
 //! | take many replies to one offer, with a CCA-secure scheme | [`Reusable`] |
+//! | hedge a post-quantum scheme with a classical one | [`Hybrid`] and [`X25519`] |
 //! | implement a scheme | the checks in [`scheme`] |
 
 #![no_std]
 
 mod error;
 mod exchange;
+mod hybrid;
 #[cfg(feature = "kem-03")]
 pub mod kem_03;
 pub mod scheme;
 mod shared;
+mod x25519;
 
 pub use error::Error;
 pub use exchange::{KeyExchange, Reusable};
+pub use hybrid::Hybrid;
 pub use rand_core::TryCryptoRng;
 pub use shared::SharedSecret;
+pub use x25519::{X25519, X25519Secret};

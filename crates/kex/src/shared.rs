@@ -31,6 +31,13 @@ impl SharedSecret {
     pub fn expose(&self) -> &[u8] {
         &self.bytes.expose()[..usize::from(self.len).min(Self::MAX_LEN)]
     }
+
+    /// The caller has made sure, at compile time, that both fit.
+    pub(crate) fn append(&mut self, other: &Self) {
+        let free = self.bytes.expose_mut().get_mut(self.len.into()..).unwrap_or_default();
+        pqmote_core::bytes::copy(free, other.expose());
+        self.len += other.len;
+    }
 }
 
 impl PartialEq for SharedSecret {

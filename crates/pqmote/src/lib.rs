@@ -4,6 +4,9 @@
 //! | --- | --- |
 //! | `lms` | the module `lms`: LMS and HSS signatures (RFC 8554, RFC 9858) |
 //! | `lms-non-standard` | LMS with SHA3-256 and Ascon-Hash256, under private-use type codes |
+//! | `kex` | the module `kex`: the key-exchange traits, X25519 and hybrids |
+//! | `ml-kem` | the module `mlkem`: ML-KEM (FIPS 203) and X25519MLKEM768 |
+//! | `kem-03` | RustCrypto's `kem` 0.3 traits for CCA-secure schemes |
 //! | `defmt` | `defmt::Format` for errors and parameters |
 //! | `embedded-io-07` | signature readers over `embedded-io` 0.7 |
 //! | `signature` | RustCrypto's `signature::Verifier` for public keys |
@@ -12,13 +15,21 @@
 
 #![no_std]
 
-pub use pqmote_core::hash;
+pub use pqmote_core::{Secret, hash};
+#[cfg(feature = "kex")]
+pub use pqmote_kex as kex;
 #[cfg(feature = "lms")]
 pub use pqmote_lms as lms;
+#[cfg(feature = "ml-kem")]
+pub use pqmote_mlkem as mlkem;
 pub use pqmote_sig as sig;
 
-/// The signature traits, without their names: `use pqmote::prelude::*;`
+/// The traits, without their names: `use pqmote::prelude::*;`
 pub mod prelude {
+    #[cfg(feature = "kex")]
+    pub use pqmote_kex::{KeyExchange as _, Reusable as _};
+    #[cfg(feature = "ml-kem")]
+    pub use pqmote_mlkem::ParameterSet as _;
     pub use pqmote_sig::{
         Signer as _, Signing as _, StreamingSigner as _, StreamingVerifier as _, Verification as _,
         Verifier as _,

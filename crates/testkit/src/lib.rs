@@ -3,6 +3,7 @@
 mod failing_rng;
 pub mod kex;
 pub mod lms;
+mod replay_rng;
 mod rng;
 mod unit;
 pub mod vectors;
@@ -10,6 +11,7 @@ pub mod vectors;
 pub use failing_rng::FailingRng;
 pub use lms::RamStore;
 pub use pqmote_core::hash;
+pub use replay_rng::ReplayRng;
 pub use rng::SeededRng;
 pub use unit::MockUnit;
 

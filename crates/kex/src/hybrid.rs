@@ -1,0 +1,62 @@
+use core::marker::PhantomData;
+
+use rand_core::TryCryptoRng;
+
+use crate::scheme::{check_len, reserve};
+use crate::{Error, KeyExchange, SharedSecret};
+
+/// Two schemes side by side. Each message, and the shared secret, is `A`'s followed by `B`'s.
+///
+/// This is how TLS 1.3 combines them: X25519MLKEM768 is `Hybrid<MlKem768, X25519>`. The result
+/// stays secret while either scheme holds, **provided that all of it, and both messages, go into
+/// your key derivation**: nothing is hashed here. For that reason a hybrid is never
+/// [`Reusable`](crate::Reusable).
+///
+/// If the shared secrets together exceed [`SharedSecret::MAX_LEN`], the program does not build.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Hybrid<A, B>(PhantomData<(A, B)>);
+
+impl<A: KeyExchange, B: KeyExchange> KeyExchange for Hybrid<A, B> {
+    const OFFER_LEN: usize = A::OFFER_LEN + B::OFFER_LEN;
+    const REPLY_LEN: usize = A::REPLY_LEN + B::REPLY_LEN;
+    const SHARED_LEN: usize = {
+        let len = A::SHARED_LEN + B::SHARED_LEN;
+        assert!(len <= SharedSecret::MAX_LEN, "the shared secrets are too long together");
+        len
+    };
+
+    type Secret = (A::Secret, B::Secret);
+
+    fn offer<'o, R: TryCryptoRng + ?Sized>(
+        rng: &mut R,
+        out: &'o mut [u8],
+    ) -> Result<(Self::Secret, &'o [u8]), Error> {
+        let _ = const { Self::SHARED_LEN };
+        let out = reserve(out, Self::OFFER_LEN)?;
+        let (first, second) = out.split_at_mut(A::OFFER_LEN);
+        Ok(((A::offer(rng, first)?.0, B::offer(rng, second)?.0), out))
+    }
+
+    fn reply<'o, R: TryCryptoRng + ?Sized>(
+        offer: &[u8],
+        rng: &mut R,
+        out: &'o mut [u8],
+    ) -> Result<(SharedSecret, &'o [u8]), Error> {
+        let _ = const { Self::SHARED_LEN };
+        check_len(offer, Self::OFFER_LEN)?;
+        let out = reserve(out, Self::REPLY_LEN)?;
+        let (offers, outs) = (offer.split_at(A::OFFER_LEN), out.split_at_mut(A::REPLY_LEN));
+        let (mut shared, _) = A::reply(offers.0, rng, outs.0)?;
+        shared.append(&B::reply(offers.1, rng, outs.1)?.0);
+        Ok((shared, out))
+    }
+
+    fn finish(secret: Self::Secret, reply: &[u8]) -> Result<SharedSecret, Error> {
+        let _ = const { Self::SHARED_LEN };
+        check_len(reply, Self::REPLY_LEN)?;
+        let replies = reply.split_at(A::REPLY_LEN);
+        let mut shared = A::finish(secret.0, replies.0)?;
+        shared.append(&B::finish(secret.1, replies.1)?);
+        Ok(shared)
+    }
+}

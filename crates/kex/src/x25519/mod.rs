@@ -1,0 +1,122 @@
+//! X25519 (RFC 7748).
+//!
+//! The field arithmetic is our own because the usual crates multiply secrets with long multiplies,
+//! whose time varies on Cortex-M3.
+
+mod field;
+
+use pqmote_core::Secret;
+use pqmote_core::ct::Mask;
+use rand_core::TryCryptoRng;
+use zeroize::Zeroizing;
+
+use self::field::Element;
+use crate::scheme::{as_array, draw};
+use crate::{Error, KeyExchange, SharedSecret};
+
+const LEN: usize = 32;
+
+/// u = 9.
+static BASE_POINT: [u8; LEN] = {
+    let mut point = [0; LEN];
+    point[0] = 9;
+    point
+};
+
+/// Ephemeral Diffie-Hellman on Curve25519 (RFC 7748). **A quantum computer breaks it:** it is here
+/// as a baseline, and as half of a [`Hybrid`](crate::Hybrid).
+///
+/// Both messages are a public key. One that gives an all-zero secret is refused (section 6.1).
+///
+/// The secret is used once. This does not compile:
+///
+/// ```compile_fail,E0382
+/// use pqmote_kex::{KeyExchange, X25519, X25519Secret};
+/// fn twice(secret: X25519Secret, first: &[u8], second: &[u8]) {
+///     let _ = X25519::finish(secret, first);
+///     let _ = X25519::finish(secret, second);
+/// }
+/// ```
+#[derive(Debug, Clone, Copy, Default)]
+pub struct X25519;
+
+/// The initiator's scalar.
+#[derive(Debug)]
+pub struct X25519Secret(Secret<LEN>);
+
+impl KeyExchange for X25519 {
+    const OFFER_LEN: usize = LEN;
+    const REPLY_LEN: usize = LEN;
+    const SHARED_LEN: usize = LEN;
+
+    type Secret = X25519Secret;
+
+    fn offer<'o, R: TryCryptoRng + ?Sized>(
+        rng: &mut R,
+        out: &'o mut [u8],
+    ) -> Result<(X25519Secret, &'o [u8]), Error> {
+        let out = out.first_chunk_mut().ok_or(Error::BufferTooSmall { needed: LEN })?;
+        let mut scalar = Secret::zeroed();
+        draw(rng, scalar.expose_mut())?;
+        multiply(scalar.expose(), &BASE_POINT, out);
+        Ok((X25519Secret(scalar), out))
+    }
+
+    fn reply<'o, R: TryCryptoRng + ?Sized>(
+        offer: &[u8],
+        rng: &mut R,
+        out: &'o mut [u8],
+    ) -> Result<(SharedSecret, &'o [u8]), Error> {
+        let offer = as_array(offer)?;
+        let (secret, reply) = Self::offer(rng, out)?;
+        Ok((agree(&secret, offer)?, reply))
+    }
+
+    fn finish(secret: X25519Secret, reply: &[u8]) -> Result<SharedSecret, Error> {
+        agree(&secret, as_array(reply)?)
+    }
+}
+
+fn agree(secret: &X25519Secret, point: &[u8; LEN]) -> Result<SharedSecret, Error> {
+    let shared = SharedSecret::from_fn(|out| multiply(secret.0.expose(), point, out));
+    // Public: with a clamped scalar, it depends on the point alone.
+    match Mask::equal(shared.expose(), &[0; LEN]).declassify() {
+        true => Err(Error::LowOrderPoint),
+        false => Ok(shared),
+    }
+}
+
+/// The Montgomery ladder, with the names of section 5.
+#[inline(never)]
+fn multiply(scalar: &[u8; LEN], point: &[u8; LEN], out: &mut [u8; LEN]) {
+    const A24: u32 = 121_665;
+
+    let x1 = Element::decode(point);
+    let mut ladder = Zeroizing::new([Element::ONE, Element::ZERO, x1, Element::ONE]);
+    let [x2, z2, x3, z3] = &mut *ladder;
+    let mut previous_bit = 0;
+    for t in (0..255).rev() {
+        // Clamping. It leaves the last bit 0, so no swap is due after the loop.
+        let bit = match t {
+            254 => 1,
+            0..3 => 0,
+            _ => u32::from(scalar[t / 8] >> (t % 8)),
+        };
+        let swap = Mask::from_bit(bit ^ previous_bit);
+        x2.swap_if(x3, swap);
+        z2.swap_if(z3, swap);
+        previous_bit = bit;
+
+        let (a, b) = (x2.add(z2), x2.sub(z2));
+        let (da, cb) = (x3.sub(z3).mul(&a), x3.add(z3).mul(&b));
+        let (sum, difference) = (da.add(&cb), da.sub(&cb));
+        *x3 = sum.mul(&sum);
+        *z3 = difference.mul(&difference).mul(&x1);
+        let (aa, bb) = (a.mul(&a), b.mul(&b));
+        let e = aa.sub(&bb);
+        *x2 = aa.mul(&bb);
+        *z2 = e.scale_add(A24, &aa).mul(&e);
+    }
+    *x2 = x2.mul(&z2.invert());
+    x2.encode(out);
+}

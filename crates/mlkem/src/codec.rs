@@ -1,0 +1,112 @@
+//! Polynomials to and from bytes (section 4.2.1). Eight values of `BITS` bits make `BITS` bytes.
+
+use pqmote_core::ct::{Mask, barrier};
+
+use crate::field::{Factor, Q, compress, decompress};
+use crate::ntt::Part;
+use crate::poly::Poly;
+
+/// The bytes in a polynomial with 12 bits per coefficient.
+pub(crate) const POLY_LEN: usize = 384;
+
+pub(crate) type Encoded = [u8; POLY_LEN];
+
+/// Repeats `$body` for `$i` from 0 to 7, so that its shifts are constants at any `opt-level`.
+macro_rules! eight_times {
+    ($i:ident, $body:block) => { eight_times!($i, $body, 0 1 2 3 4 5 6 7) };
+    ($i:ident, $body:block, $($value:literal)*) => { $({ let $i: usize = $value; $body })* };
+}
+
+/// Writes `value(coefficient)`, which must fit `BITS` bits, while coefficients and bytes last.
+#[inline(always)]
+fn pack<const BITS: usize>(coefficients: &[i16], mut out: &mut [u8], value: impl Fn(i16) -> u32) {
+    for group in coefficients.as_chunks::<8>().0 {
+        let Some((bytes, rest)) = out.split_first_chunk_mut::<BITS>() else { return };
+        let mut pending = 0;
+        eight_times!(i, {
+            let (first, end) = ((i * BITS) >> 3, ((i + 1) * BITS) >> 3);
+            pending |= value(group[i]) << ((i * BITS) & 7);
+            for byte in &mut bytes[first..end] {
+                *byte = pending as u8;
+                pending >>= 8;
+            }
+        });
+        debug_assert_eq!(pending, 0);
+        out = rest;
+    }
+}
+
+/// Calls `each` with every coefficient and its value in `bytes`, while both last.
+#[inline(always)]
+fn unpack<const BITS: usize>(
+    coefficients: &mut [i16],
+    mut bytes: &[u8],
+    mut each: impl FnMut(&mut i16, u32),
+) {
+    for group in coefficients.as_chunks_mut::<8>().0 {
+        let Some((fields, rest)) = bytes.split_first_chunk::<BITS>() else { return };
+        eight_times!(i, { each(&mut group[i], field(fields, i)) });
+        bytes = rest;
+    }
+}
+
+#[inline(always)]
+fn field<const BITS: usize>(bytes: &[u8; BITS], i: usize) -> u32 {
+    let (first, last) = ((i * BITS) >> 3, ((i + 1) * BITS - 1) >> 3);
+    let byte =
+        |k: usize| if first + k <= last { u32::from(bytes[first + k]) << (8 * k) } else { 0 };
+    (byte(0) | byte(1) | byte(2)) >> ((i * BITS) & 7) & ((1 << BITS) - 1)
+}
+
+/// ByteEncode12 of `poly * factor`. Bounds: any input.
+#[inline(never)]
+pub(crate) fn encode(poly: &Poly, factor: Factor, out: &mut Encoded) {
+    pack::<12>(&poly.0, out, |x| factor.times_canonical(x));
+}
+
+/// ByteDecode12 of one part, without the reduction. Bounds: output in `0..4096`.
+#[inline(never)]
+pub(crate) fn decode_part(part: &mut Part, bytes: &[u8; POLY_LEN >> 2]) {
+    unpack::<12>(part, bytes, |x, value| *x = value as i16);
+}
+
+/// Whether every coefficient is below q: the modulus check of section 7.2.
+#[inline(never)]
+pub(crate) fn is_reduced(polys: &[Encoded]) -> Mask {
+    let mut signs = 0;
+    for poly in polys {
+        for fields in poly.as_chunks::<12>().0 {
+            eight_times!(i, { signs |= Q - 1 - field(fields, i) as i32 });
+        }
+    }
+    !Mask::is_negative(signs)
+}
+
+/// ByteEncode of Compress. Bounds: any input.
+#[inline(never)]
+pub(crate) fn compress_to<const BITS: usize>(poly: &Poly, out: &mut [u8]) {
+    pack::<BITS>(&poly.0, out, compress::<BITS>);
+}
+
+/// Zero if and only if [`compress_to`] would write `bytes`.
+#[inline(never)]
+pub(crate) fn compressed_difference<const BITS: usize>(poly: &mut Poly, bytes: &[u8]) -> u32 {
+    let mut difference = 0;
+    unpack::<BITS>(&mut poly.0, bytes, |x, value| {
+        difference = barrier(difference | (compress::<BITS>(*x) ^ value));
+    });
+    difference
+}
+
+/// Replaces `poly` by Decompress of ByteDecode, less `poly`. Bounds: adds less than Q.
+#[inline(never)]
+pub(crate) fn subtract_from_decompressed<const BITS: usize>(poly: &mut Poly, bytes: &[u8]) {
+    unpack::<BITS>(&mut poly.0, bytes, |x, value| *x = decompress::<BITS>(value) - *x);
+}
+
+/// Adds Decompress1 of the message. Bounds: adds at most 1665.
+#[inline(never)]
+pub(crate) fn add_message(poly: &mut Poly, message: &[u8; 32]) {
+    // Without the barrier, a compiler sees a choice between 0 and 1665, and may branch on the bit.
+    unpack::<1>(&mut poly.0, message, |x, bit| *x += decompress::<1>(barrier(bit)));
+}

@@ -1,0 +1,128 @@
+//! Arithmetic modulo q, by Plantard's method. It takes 32-bit multiplies only, whose time is fixed
+//! also on Cortex-M3, and no comparison that a compiler could branch on.
+
+#![expect(clippy::integer_division_remainder_used, reason = "evaluated at compile time")]
+
+pub(crate) const Q: i32 = 3329;
+
+/// -2^32 modulo q, which [`reduce`] divides by.
+pub(crate) const R: i32 = (Q as i64 - (1 << 32) % Q as i64) as i32;
+
+/// The inverse of q modulo 2^32. Each of Newton's steps doubles the number of correct bits.
+const Q_INVERSE: i32 = {
+    let mut inverse = Q;
+    while inverse.wrapping_mul(Q) != 1 {
+        inverse = inverse.wrapping_mul(2_i32.wrapping_sub(inverse.wrapping_mul(Q)));
+    }
+    inverse
+};
+
+/// For constants only.
+pub(crate) const fn power(base: i32, exponent: u32) -> i32 {
+    let (mut result, mut done) = (1, 0);
+    while done < exponent {
+        (result, done) = (result * base % Q, done + 1);
+    }
+    result
+}
+
+/// A constant, made ready for multiplying by.
+#[derive(Clone, Copy)]
+pub(crate) struct Factor(i32);
+
+impl Factor {
+    pub const ONE: Self = Self::new(1);
+
+    /// For constants only.
+    pub const fn new(value: i32) -> Self {
+        Self(((value.rem_euclid(Q) * R) % Q).wrapping_mul(Q_INVERSE))
+    }
+
+    /// Bounds: `|x| <= 2^19`; output in `-1664..=1664`.
+    #[inline(always)]
+    pub fn times(self, x: i32) -> i32 {
+        debug_assert!(x.abs() <= 1 << 19);
+        high_word(x.wrapping_mul(self.0) >> 16)
+    }
+
+    /// Bounds: any input; output in `0..Q`.
+    #[inline(always)]
+    pub fn times_canonical(self, x: i16) -> u32 {
+        // Read without sign, t is at least 0, and so is the high word if the product is.
+        let t = (i32::from(x) + 10 * Q).wrapping_mul(self.0) as u32;
+        high_word((t >> 16) as i32) as u32
+    }
+}
+
+/// `x / R` modulo q. Bounds: `|x| <= 2^30`; output in `-1664..=1664`.
+#[inline(always)]
+pub(crate) fn reduce(x: i32) -> i32 {
+    debug_assert!(x.abs() <= 1 << 30);
+    high_word(x.wrapping_mul(Q_INVERSE) >> 16)
+}
+
+/// With t = x / q modulo 2^32, t q = x + 2^32 k, and k is x / R modulo q. This finds k from the
+/// top half of t: adding 10 outweighs the bottom half and x, while `|x|` is below 9 q 2^16.
+#[inline(always)]
+fn high_word(top_half: i32) -> i32 {
+    ((top_half + 10) * Q) >> 16
+}
+
+/// Compress (equation 4.7) of `x` modulo q. Bounds: any input; `BITS` at most 11.
+#[inline(always)]
+pub(crate) fn compress<const BITS: usize>(x: i16) -> u32 {
+    // x / q as a 32-bit binary fraction: whole multiples of q wrap away. 2^32 / q is this quotient
+    // and 13 / 32, nearly, so the error is under 8, and rounding has a margin of 2^20 / q = 315.
+    const QUOTIENT: i32 = ((1 << 32) / Q as i64) as i32;
+    let fraction = i32::from(x).wrapping_mul(QUOTIENT).wrapping_add((i32::from(x) * 13) >> 5);
+    (fraction as u32).wrapping_add(1 << (31 - BITS)) >> (32 - BITS)
+}
+
+/// Decompress (equation 4.8). Bounds: `value < 2^BITS`; output in `0..Q`.
+#[inline(always)]
+pub(crate) fn decompress<const BITS: usize>(value: u32) -> i16 {
+    ((value * Q as u32 + (1 << (BITS - 1))) >> BITS) as i16
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_centred(result: i32, expected: i64) -> bool {
+        result.abs() <= 1664 && (i64::from(result) - expected) % i64::from(Q) == 0
+    }
+
+    #[test]
+    fn every_factor_multiplies_up_to_its_bounds() {
+        let ends = (0..600).flat_map(|x| [x - 300, (1 << 19) - x, x - (1 << 19)]);
+        for value in 0..Q {
+            for x in ends.clone() {
+                assert!(is_centred(Factor::new(value).times(x), i64::from(x) * i64::from(value)));
+            }
+        }
+    }
+
+    #[test]
+    fn reduction_holds_up_to_its_bounds() {
+        let inverse = i64::from(power(R, Q as u32 - 2));
+        for x in (0..1 << 20).flat_map(|x| [x, -x, (1 << 30) - x, x - (1 << 30)]) {
+            assert!(is_centred(reduce(x), i64::from(x) * inverse));
+        }
+    }
+
+    #[test]
+    fn every_coefficient_is_made_canonical_and_compressed_as_the_standard_says() {
+        for x in i16::MIN..=i16::MAX {
+            let residue = i32::from(x).rem_euclid(Q);
+            for value in [1, R] {
+                assert_eq!(Factor::new(value).times_canonical(x) as i32, residue * value % Q);
+            }
+            let ours =
+                [compress::<1>, compress::<4>, compress::<5>, compress::<10>, compress::<11>];
+            for (bits, compress) in [1, 4, 5, 10, 11].into_iter().zip(ours) {
+                let rounded = ((residue << (bits + 1)) + Q) / (2 * Q);
+                assert_eq!(compress(x) as i32, rounded % (1 << bits));
+            }
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! The Fujisaki-Okamoto transform around K-PKE (section 6). Callers have checked every length.
+
+use pqmote_core::ct::Mask;
+use pqmote_core::keccak::{Sha3_256, Shake256};
+use pqmote_kex::SharedSecret;
+
+use crate::params::ParameterSet;
+use crate::pke::{self, Ciphertext, Seeds};
+
+/// H (equation 4.4).
+#[inline(never)]
+pub(crate) fn hash_key(public_key: &[u8]) -> [u8; 32] {
+    let mut hash = [0; 32];
+    Sha3_256::new().absorb(public_key).finish(&mut hash);
+    hash
+}
+
+/// Algorithm 17.
+pub(crate) fn encapsulate<P: ParameterSet>(
+    public_key: &[u8],
+    message: &[u8; 32],
+    ciphertext: &mut [u8],
+) -> SharedSecret {
+    let mut seeds = Seeds::zeroed();
+    seeds.derive(message, &hash_key(public_key));
+    let (key, randomness) = seeds.halves();
+    pke::encrypt::<P>(public_key, message, randomness, Ciphertext::Write(ciphertext));
+    SharedSecret::from_fn(|shared| *shared = *key)
+}
+
+/// What decapsulation needs of a private key, in either form, once it has decrypted.
+pub(crate) struct Reencryption<'a> {
+    pub public_key: &'a [u8],
+    pub key_hash: &'a [u8; 32],
+    pub z: &'a [u8; 32],
+}
+
+impl Reencryption<'_> {
+    /// Algorithm 18, from line 6.
+    pub fn shared_secret<P: ParameterSet>(
+        &self,
+        message: &[u8; 32],
+        ciphertext: &[u8],
+    ) -> SharedSecret {
+        let (mut seeds, mut difference) = (Seeds::zeroed(), 0);
+        seeds.derive(message, self.key_hash);
+        let (key, randomness) = seeds.halves();
+        let comparison = Ciphertext::Compare(ciphertext, &mut difference);
+        pke::encrypt::<P>(self.public_key, message, randomness, comparison);
+        SharedSecret::from_fn(|shared| {
+            rejection_key(self.z, ciphertext, shared);
+            Mask::is_zero(difference).assign(shared, key);
+        })
+    }
+}
+
+/// J (equation 4.4).
+#[inline(never)]
+fn rejection_key(z: &[u8; 32], ciphertext: &[u8], key: &mut [u8; 32]) {
+    Shake256::new().absorb(z).absorb(ciphertext).finish(key);
+}

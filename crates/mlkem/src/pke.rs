@@ -1,0 +1,176 @@
+//! K-PKE (section 5). One vector and one more polynomial are all that is ever in memory.
+//!
+//! Callers have checked every length. A transform's product comes divided by R (see `field`).
+
+use pqmote_core::Secret;
+use pqmote_core::keccak::Sha3_512;
+use zeroize::Zeroizing;
+
+use crate::codec::{self, Encoded, POLY_LEN};
+use crate::field::{Factor, R};
+use crate::ntt::{self, PART};
+use crate::params::ParameterSet;
+use crate::poly::Poly;
+use crate::sample::{Noise, multiply_add_entry};
+
+/// Calls a codec function with the widths that parameter sets have. The other arms compile away.
+macro_rules! with_bits {
+    ($bits:expr, $function:ident $arguments:tt) => {
+        match $bits {
+            4 => codec::$function::<4> $arguments,
+            5 => codec::$function::<5> $arguments,
+            10 => codec::$function::<10> $arguments,
+            _ => codec::$function::<11> $arguments,
+        }
+    };
+}
+
+/// The two halves of an output of G.
+pub(crate) struct Seeds(Secret<64>);
+
+impl Seeds {
+    pub const fn zeroed() -> Self {
+        Self(Secret::zeroed())
+    }
+
+    /// Becomes G of `first || second` (equation 4.5).
+    #[inline(never)]
+    pub fn derive(&mut self, first: &[u8; 32], second: &[u8]) {
+        Sha3_512::new().absorb(first).absorb(second).finish(self.0.expose_mut());
+    }
+
+    #[inline(always)]
+    pub fn halves(&self) -> (&[u8; 32], &[u8; 32]) {
+        halves(self.0.expose())
+    }
+}
+
+#[inline(always)]
+pub(crate) fn halves(bytes: &[u8; 64]) -> (&[u8; 32], &[u8; 32]) {
+    let halves = bytes.as_chunks().0;
+    (&halves[0], &halves[1])
+}
+
+/// The encoded polynomials at the start of a key, and the bytes after them.
+#[inline(always)]
+pub(crate) fn split_vector<P: ParameterSet>(key: &[u8]) -> (&[Encoded], &[u8]) {
+    let (vector, rest) = key.split_at(P::K * POLY_LEN);
+    (vector.as_chunks().0, rest)
+}
+
+/// Algorithm 13. It gives each polynomial of the transformed secret to `keep`, in order.
+#[inline(never)]
+pub(crate) fn generate<P: ParameterSet>(
+    d: &[u8; 32],
+    public_key: &mut [u8],
+    keep: &mut dyn FnMut(&Poly),
+) {
+    let (mut seeds, mut s, mut t) = (Seeds::zeroed(), P::ZERO_VECTOR, Poly::ZERO);
+    seeds.derive(d, &[P::K as u8]);
+    let (rho, sigma) = seeds.halves();
+    let (s, mut noise) = (s.as_mut(), Noise::new(sigma));
+    for s in &mut *s {
+        noise.add_to(s, P::ETA1);
+        ntt::forward(s);
+        keep(s);
+    }
+
+    let (encoded, end) = public_key[..P::ENCAPSULATION_KEY_LEN].split_at_mut(P::K * POLY_LEN);
+    for (i, encoded) in (0..).zip(encoded.as_chunks_mut().0) {
+        t.clear();
+        noise.add_to(&mut t, P::ETA1);
+        ntt::forward(&mut t);
+        // The error is divided by R as the products are. Encoding multiplies both back.
+        t.divide_by_r();
+        for (j, s) in (0..).zip(&*s) {
+            multiply_add_entry(&mut t, rho, [j, i], s);
+        }
+        codec::encode(&t, const { Factor::new(R) }, encoded);
+    }
+    end.copy_from_slice(rho);
+}
+
+/// Where the polynomials of a ciphertext go. Each is dealt with as soon as it is made.
+pub(crate) enum Ciphertext<'a> {
+    /// Into a buffer.
+    Write(&'a mut [u8]),
+    /// Against one that was received. Any difference sets bits of the number.
+    Compare(&'a [u8], &'a mut u32),
+}
+
+impl Ciphertext<'_> {
+    #[inline(always)]
+    fn put(&mut self, poly: &mut Poly, offset: usize, bits: usize) {
+        match self {
+            Self::Write(out) => with_bits!(bits, compress_to(poly, &mut out[offset..])),
+            Self::Compare(received, difference) => {
+                **difference |= with_bits!(bits, compressed_difference(poly, &received[offset..]));
+            }
+        }
+    }
+}
+
+/// Algorithm 14.
+#[inline(never)]
+pub(crate) fn encrypt<P: ParameterSet>(
+    public_key: &[u8],
+    message: &[u8; 32],
+    randomness: &[u8; 32],
+    mut ciphertext: Ciphertext<'_>,
+) {
+    let (t, rest) = split_vector::<P>(public_key);
+    let rho = &rest.as_chunks().0[0];
+    let (mut y, mut sum, mut noise) = (P::ZERO_VECTOR, Poly::ZERO, Noise::new(randomness));
+    let y = y.as_mut();
+    for y in &mut *y {
+        noise.add_to(y, P::ETA1);
+        ntt::forward(y);
+    }
+
+    for i in 0..P::K {
+        for (j, y) in (0..).zip(&*y) {
+            multiply_add_entry(&mut sum, rho, [i as u8, j], y);
+        }
+        ntt::inverse(&mut sum);
+        noise.add_to(&mut sum, P::ETA2);
+        ciphertext.put(&mut sum, 32 * P::DU * i, P::DU);
+        sum.clear();
+    }
+
+    for (t, y) in t.iter().zip(&*y) {
+        multiply_add_encoded(&mut sum, t, y);
+    }
+    ntt::inverse(&mut sum);
+    noise.add_to(&mut sum, P::ETA2);
+    codec::add_message(&mut sum, message);
+    ciphertext.put(&mut sum, 32 * P::DU * P::K, P::DV);
+}
+
+/// Algorithm 15. `multiply_add_secret(sum, u)` adds the secret's next polynomial, times `u`.
+#[inline(never)]
+pub(crate) fn decrypt<P: ParameterSet>(
+    ciphertext: &[u8],
+    message: &mut [u8; 32],
+    mut multiply_add_secret: impl FnMut(&mut Poly, &Poly),
+) {
+    let (mut sum, mut u) = (Poly::ZERO, Poly::ZERO);
+    for i in 0..P::K {
+        u.clear();
+        with_bits!(P::DU, subtract_from_decompressed(&mut u, &ciphertext[32 * P::DU * i..]));
+        ntt::forward(&mut u);
+        multiply_add_secret(&mut sum, &u);
+    }
+    ntt::inverse(&mut sum);
+    with_bits!(P::DV, subtract_from_decompressed(&mut sum, &ciphertext[32 * P::DU * P::K..]));
+    codec::compress_to::<1>(&sum, message);
+}
+
+/// Adds `encoded * factor / R` to `sum`. Bounds: as [`ntt::multiply_add`].
+#[inline(never)]
+pub(crate) fn multiply_add_encoded(sum: &mut Poly, encoded: &Encoded, factor: &Poly) {
+    let mut part = Zeroizing::new([0; PART]);
+    for (index, bytes) in encoded.as_chunks().0.iter().enumerate() {
+        codec::decode_part(&mut part, bytes);
+        ntt::multiply_add(sum, index, &part, factor);
+    }
+}

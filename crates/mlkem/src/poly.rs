@@ -1,0 +1,37 @@
+//! Polynomials. Coefficients are not kept reduced: each function states its bounds.
+
+use zeroize::Zeroize;
+
+use crate::field::reduce;
+
+pub(crate) const N: usize = 256;
+
+/// A polynomial or its transform, which replaces it in place. It is wiped on drop.
+#[repr(align(4))]
+pub struct Poly(pub(crate) [i16; N]);
+
+impl Poly {
+    pub(crate) const ZERO: Self = Self([0; N]);
+
+    /// Bounds: any input; output within ±1664.
+    #[inline(never)]
+    pub(crate) fn divide_by_r(&mut self) {
+        for x in &mut self.0 {
+            *x = reduce((*x).into()) as i16;
+        }
+    }
+
+    #[inline(never)]
+    pub(crate) fn clear(&mut self) {
+        for group in self.0.as_chunks_mut::<16>().0 {
+            group.zeroize();
+        }
+    }
+}
+
+impl Drop for Poly {
+    #[inline(always)]
+    fn drop(&mut self) {
+        self.clear();
+    }
+}

@@ -1,0 +1,100 @@
+use core::fmt;
+
+use pqmote_core::Secret;
+use pqmote_kex::scheme::{check_len, draw};
+use pqmote_kex::{Error, SharedSecret, TryCryptoRng};
+
+use crate::kem::{self, Reencryption};
+use crate::params::ParameterSet;
+use crate::pke::{self, Seeds, halves};
+use crate::poly::Poly;
+use crate::sample::Noise;
+use crate::{EncapsulationKey, SEED_LEN, ntt};
+
+/// A private key as its seed, which is all that needs storing, with its public key beside it.
+///
+/// The secret vector is sampled again for each decapsulation. The seed is wiped on drop, and the
+/// key is not `Clone`.
+pub struct SeedKey<P: ParameterSet> {
+    seed: Secret<SEED_LEN>,
+    key_hash: [u8; 32],
+    public_key: P::KeyBytes,
+}
+
+impl<P: ParameterSet> SeedKey<P> {
+    /// A new key (algorithm 19). It draws the 64 bytes of the seed.
+    #[inline(always)]
+    pub fn generate<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, Error> {
+        let mut seed = Secret::zeroed();
+        draw(rng, seed.expose_mut())?;
+        Ok(Self::from_seed(seed.expose()))
+    }
+
+    /// As `generate`, and writes the public key to `out`, which has its length. Working in `out`
+    /// keeps a second key off the stack while the polynomials are there.
+    #[inline(always)]
+    pub(crate) fn generate_publishing<R: TryCryptoRng + ?Sized>(
+        rng: &mut R,
+        out: &mut [u8],
+    ) -> Result<Self, Error> {
+        let mut seed = Secret::zeroed();
+        draw(rng, seed.expose_mut())?;
+        pke::generate::<P>(halves(seed.expose()).0, out, &mut |_| {});
+        let key_hash = kem::hash_key(out);
+        let mut key = Self { seed: Secret::zeroed(), key_hash, public_key: P::BLANK_KEY };
+        key.public_key.as_mut().copy_from_slice(out);
+        *key.seed.expose_mut() = *seed.expose();
+        Ok(key)
+    }
+
+    /// The key of a stored seed (algorithm 16).
+    #[inline(always)]
+    pub fn from_seed(seed: &[u8; SEED_LEN]) -> Self {
+        let mut key = Self { seed: Secret::zeroed(), key_hash: [0; 32], public_key: P::BLANK_KEY };
+        pke::generate::<P>(halves(seed).0, key.public_key.as_mut(), &mut |_| {});
+        key.key_hash = kem::hash_key(key.public_key.as_ref());
+        *key.seed.expose_mut() = *seed;
+        key
+    }
+
+    /// The seed, for storing.
+    pub fn expose_seed(&self) -> &[u8; SEED_LEN] {
+        self.seed.expose()
+    }
+
+    /// The public key.
+    pub fn encapsulation_key(&self) -> EncapsulationKey<'_, P> {
+        EncapsulationKey::trusted(self.public_key.as_ref())
+    }
+
+    /// The shared secret of a ciphertext (algorithm 21). Only a wrong length is an error.
+    pub fn decapsulate(&self, ciphertext: &[u8]) -> Result<SharedSecret, Error> {
+        check_len(ciphertext, P::CIPHERTEXT_LEN)?;
+        let ((d, z), mut message) = (halves(self.seed.expose()), Secret::zeroed());
+        decrypt::<P>(d, ciphertext, message.expose_mut());
+        let key =
+            Reencryption { public_key: self.public_key.as_ref(), key_hash: &self.key_hash, z };
+        Ok(key.shared_secret::<P>(message.expose(), ciphertext))
+    }
+}
+
+impl<P: ParameterSet> fmt::Debug for SeedKey<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("SeedKey(..)")
+    }
+}
+
+#[inline(never)]
+fn decrypt<P: ParameterSet>(d: &[u8; 32], ciphertext: &[u8], message: &mut [u8; 32]) {
+    let (mut seeds, mut s) = (Seeds::zeroed(), Poly::ZERO);
+    seeds.derive(d, &[P::K as u8]);
+    let mut noise = Noise::new(seeds.halves().1);
+    pke::decrypt::<P>(ciphertext, message, |sum, u| {
+        s.clear();
+        noise.add_to(&mut s, P::ETA1);
+        ntt::forward(&mut s);
+        for (index, part) in s.0.as_chunks().0.iter().enumerate() {
+            ntt::multiply_add(sum, index, part, u);
+        }
+    });
+}
