@@ -12,6 +12,7 @@ pub mod harness;
 #[cfg(not(feature = "footprint"))]
 mod input;
 pub mod keccak;
+pub mod kex;
 pub mod lms;
 #[cfg(not(feature = "footprint"))]
 pub mod meter;

@@ -5,10 +5,12 @@
 #[cfg_attr(target_arch = "arm", path = "cortex_m.rs")]
 #[cfg_attr(target_arch = "riscv32", path = "riscv.rs")]
 mod cpu;
+mod lent;
 
 use core::arch::asm;
 
 pub use cpu::{entry, use_512_bytes_of_stack};
+pub use lent::Lent;
 
 unsafe extern "C" {
     static _input_start: u8;

@@ -2,6 +2,7 @@
 
 mod cases;
 mod lms;
+pub mod mlkem;
 mod record;
 
 use std::fs;
