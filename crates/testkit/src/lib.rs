@@ -1,12 +1,17 @@
 //! Vector readers and mocks for pqmote's own tests. Nothing here is safe for a real key.
 
+mod failing_rng;
+pub mod kex;
 pub mod lms;
+mod replay_rng;
 mod rng;
 mod unit;
 pub mod vectors;
 
+pub use failing_rng::FailingRng;
 pub use lms::RamStore;
 pub use pqmote_core::hash;
+pub use replay_rng::ReplayRng;
 pub use rng::SeededRng;
 pub use unit::MockUnit;
 
