@@ -30,21 +30,21 @@ pub const CASES: &[Case] = &[
             Budget { board: "qemu-m4", limits: [650_000, 3_500, 22_000] },
             Budget { board: "qemu-rv32", limits: [1_050_000, 3_500, 24_000] },
         ],
-        ..case("mlkem768-keygen", || seeded(|seed| Ok(Kem768::new(seed, 0)?.key_generation())))
+        ..case("mlkem768-keygen", || seeded(|seed| Ok(Kem768::new(seed)?.key_generation())))
     },
     Case {
         budgets: &[
             Budget { board: "qemu-m4", limits: [670_000, 3_500, 22_000] },
             Budget { board: "qemu-rv32", limits: [1_230_000, 3_500, 24_000] },
         ],
-        ..case("mlkem768-encaps", || seeded(|seed| Ok(Kem768::new(seed, seed)?.encapsulation())))
+        ..case("mlkem768-encaps", || seeded(|seed| Ok(Kem768::new(seed)?.encapsulation())))
     },
     Case {
         budgets: &[
             Budget { board: "qemu-m4", limits: [715_000, 3_500, 24_000] },
             Budget { board: "qemu-rv32", limits: [1_540_000, 3_500, 26_000] },
         ],
-        ..case("mlkem768-decaps", || seeded(|seed| Ok(Kem768::new(seed, seed)?.decapsulation())))
+        ..case("mlkem768-decaps", || seeded(|seed| Ok(Kem768::new(seed)?.decapsulation())))
     },
     case("x25519", || seeded(x25519)),
     Case { program: "key-exchange", ..case("x25519mlkem768-both-sides", || seeded(both_sides)) },
@@ -76,9 +76,9 @@ pub struct Kem768 {
 }
 
 impl Kem768 {
-    pub fn new(key_seed: u64, message_seed: u64) -> Result<Self> {
-        let seed = SeededRng::new(key_seed).bytes(64);
-        let message = SeededRng::new(!message_seed).bytes(32);
+    pub fn new(seed: u64) -> Result<Self> {
+        let mut rng = SeededRng::new(seed);
+        let (seed, message) = (rng.bytes(64), rng.bytes(32));
         let mut storage = Secret::<{ MlKem768::EXPANDED_KEY_LEN }>::zeroed();
         let key = ExpandedKey::<MlKem768>::generate(&mut ReplayRng(&seed), &mut storage)?;
         let (public, mut ciphertext) = (key.encapsulation_key(), vec![0; MlKem768::CIPHERTEXT_LEN]);

@@ -4,6 +4,7 @@ mod build;
 mod elf;
 mod input;
 mod runner;
+mod trace;
 
 use anyhow::{Context, Result, bail, ensure};
 pub use build::{Firmware, Footprint, OptLevel, cargo_for};

@@ -21,13 +21,19 @@ const INPUT: &str = "input.bin";
 
 /// Returns the log of a run that reached its end, without the last line.
 pub(super) fn run(firmware: &Firmware, input: &[u8]) -> Result<Vec<String>> {
+    // One instruction per nanosecond of virtual time, which turns timers into instruction counters.
+    run_with(firmware, input, &["-icount", "shift=0,sleep=off"])
+}
+
+/// As [`run`], with other options for QEMU.
+pub(super) fn run_with(firmware: &Firmware, input: &[u8], options: &[&str]) -> Result<Vec<String>> {
     let (board, folder) = (firmware.board, tempfile::tempdir()?);
     fs::write(folder.path().join(ELF), &firmware.elf)?;
     fs::write(folder.path().join(INPUT), input)?;
 
     let (ran, lines) = match board.runner {
         Runner::Qemu { program, machine } => {
-            let ran = qemu(board, program, machine, folder.path())?;
+            let ran = qemu(board, program, &[machine, options].concat(), folder.path())?;
             let lines = decode(&firmware.elf, &ran.stdout)?;
             (ran, lines)
         }
@@ -58,8 +64,7 @@ fn qemu(board: &Board, program: &str, machine: &[&str], folder: &Path) -> Result
     let mut qemu = Command::new(program);
     qemu.current_dir(folder).args(machine).args(["-kernel", ELF]);
     qemu.args(["-display", "none", "-serial", "null", "-monitor", "none"]);
-    // One instruction per nanosecond of virtual time, which turns timers into instruction counters.
-    qemu.args(["-semihosting", "-icount", "shift=0,sleep=off", "-device"]);
+    qemu.args(["-semihosting", "-device"]);
     qemu.arg(format!("loader,file={INPUT},addr={:#x},force-raw=on", board.input.start));
     capture(&mut qemu, TIME_LIMIT)
 }

@@ -1,6 +1,8 @@
 //! `cargo xtask test`: every check that CI runs. A failed step does not stop the others.
 
 mod chips;
+mod constant_time;
+mod mlkem;
 mod source;
 
 use std::process::Command;
@@ -26,6 +28,9 @@ const STEPS: &[Step] = &[
     ("firmware self-test", chips::self_test),
     ("firmware known answers", chips::known_answers),
     ("firmware with one hash", chips::only_the_named_hash_is_linked),
+    ("firmware ML-KEM", mlkem::known_answers),
+    ("firmware key exchange", mlkem::example),
+    ("constant time", constant_time::check),
     ("demo", || demo::verify(None, None)),
     ("figures", bench::check),
 ];
