@@ -5,6 +5,7 @@ pub mod kex;
 pub mod lms;
 mod replay_rng;
 mod rng;
+pub mod sig;
 mod unit;
 pub mod vectors;
 

@@ -16,4 +16,5 @@ mod reader;
 mod rfc;
 mod shapes;
 mod store;
+mod suite;
 mod support;
