@@ -4,6 +4,7 @@
 //! | --- | --- |
 //! | `lms` | the module `lms`: LMS and HSS signatures (RFC 8554, RFC 9858) |
 //! | `lms-non-standard` | LMS with SHA3-256 and Ascon-Hash256, under private-use type codes |
+//! | `ml-dsa` | the module `mldsa`: ML-DSA signatures (FIPS 204) |
 //! | `kex` | the module `kex`: the key-exchange traits, X25519 and hybrids |
 //! | `ml-kem` | the module `mlkem`: ML-KEM (FIPS 203) and X25519MLKEM768 |
 //! | `kem-03` | RustCrypto's `kem` 0.3 traits for CCA-secure schemes |
@@ -20,6 +21,8 @@ pub use pqmote_core::{Secret, hash};
 pub use pqmote_kex as kex;
 #[cfg(feature = "lms")]
 pub use pqmote_lms as lms;
+#[cfg(feature = "ml-dsa")]
+pub use pqmote_mldsa as mldsa;
 #[cfg(feature = "ml-kem")]
 pub use pqmote_mlkem as mlkem;
 pub use pqmote_sig as sig;
@@ -28,6 +31,8 @@ pub use pqmote_sig as sig;
 pub mod prelude {
     #[cfg(feature = "kex")]
     pub use pqmote_kex::{KeyExchange as _, Reusable as _};
+    #[cfg(feature = "ml-dsa")]
+    pub use pqmote_mldsa::ParameterSet as _;
     #[cfg(feature = "ml-kem")]
     pub use pqmote_mlkem::ParameterSet as _;
     pub use pqmote_sig::{

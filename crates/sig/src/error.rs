@@ -11,6 +11,14 @@ pub enum FormatError {
     Truncated,
     /// Bytes follow the end.
     TrailingBytes,
+    /// An ML-DSA hint is not in its one valid encoding.
+    MalformedHint,
+    /// The bytes do not start as a prepared key does.
+    NotPrepared,
+    /// A prepared key is in a version of the format that this release does not read.
+    UnknownVersion,
+    /// A prepared key is for another parameter set than the one in use.
+    OtherParameterSet,
     /// A type code is not that of any known parameter set.
     UnknownType,
     /// A type code belongs to another hash function than the one in use.
@@ -30,6 +38,10 @@ impl fmt::Display for FormatError {
         f.write_str(match self {
             Self::Truncated => "it is cut short",
             Self::TrailingBytes => "it has trailing bytes",
+            Self::MalformedHint => "its hint is not validly encoded",
+            Self::NotPrepared => "it is not a prepared key",
+            Self::UnknownVersion => "it has an unknown format version",
+            Self::OtherParameterSet => "it is for another parameter set",
             Self::UnknownType => "it has an unknown type code",
             Self::OtherHash => "it has a type code of another hash function",
             Self::TypeDiffersFromKey => "its type code differs from the key's",

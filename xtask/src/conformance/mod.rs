@@ -2,6 +2,7 @@
 
 mod ascon;
 mod lms;
+mod mldsa;
 mod mlkem;
 
 use std::fmt;
@@ -13,7 +14,7 @@ use anyhow::{Result, ensure};
 type Suite = fn(&Path, bool) -> Result<Tally>;
 
 const SUITES: &[(&str, Suite)] =
-    &[("ascon", ascon::run), ("lms", lms::run), ("ml-kem", mlkem::run)];
+    &[("ascon", ascon::run), ("lms", lms::run), ("ml-dsa", mldsa::run), ("ml-kem", mlkem::run)];
 
 /// Counts of outcomes.
 #[derive(Debug, Default, Clone, Copy)]

@@ -26,7 +26,7 @@ pub struct Case {
 /// A private key in either form, or in both.
 #[derive(Debug)]
 pub struct PrivateKey {
-    /// `d`, then `z`.
+    /// The seed: for ML-KEM, `d` and then `z`.
     pub seed: Option<Vec<u8>>,
     /// The long form.
     pub expanded: Option<Vec<u8>>,
@@ -167,8 +167,8 @@ fn public_key_file(path: &Path) -> Result<(String, Vec<u8>)> {
     public_key(&SubjectPublicKeyInfoOwned::from_pem(fs::read(path)?)?)
 }
 
-/// `NAME-FORM.priv` belongs to `NAME.pub`. A name that starts with `bad` marks an inconsistent key.
-fn private_key_file(path: &Path) -> Result<(String, Check)> {
+/// The algorithm and the key in a PKCS #8 file. RFC 9881 gives ML-DSA keys the same three forms.
+pub(super) fn private_key(path: &Path) -> Result<(ObjectIdentifier, PrivateKey)> {
     let (_, document) = der::pem::decode_vec(&fs::read(path)?).map_err(der::Error::from)?;
     let (algorithm, choice) = AnyRef::from_der(&document)?.sequence(|fields| {
         let _version: u8 = fields.decode()?;
@@ -190,7 +190,12 @@ fn private_key_file(path: &Path) -> Result<(String, Check)> {
         }
         tag => bail!("a private key cannot be a {tag}"),
     };
+    Ok((algorithm, key))
+}
 
+/// `NAME-FORM.priv` belongs to `NAME.pub`. A name that starts with `bad` marks an inconsistent key.
+fn private_key_file(path: &Path) -> Result<(String, Check)> {
+    let (algorithm, key) = private_key(path)?;
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let name = stem.rsplit_once('-').map_or(&*stem, |(name, _)| name);
     let beside = Some(path.with_file_name(format!("{name}.pub"))).filter(|path| path.is_file());

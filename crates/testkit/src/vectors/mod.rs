@@ -2,6 +2,7 @@
 
 pub mod kat;
 pub mod lms;
+pub mod mldsa;
 pub mod mlkem;
 
 use std::path::{Path, PathBuf};

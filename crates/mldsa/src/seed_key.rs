@@ -1,0 +1,67 @@
+use core::fmt;
+
+use pqmote_core::Secret;
+use pqmote_sig::TryCryptoRng;
+use zeroize::Zeroize;
+
+use crate::params::ParameterSet;
+use crate::{ExpandedKey, KeyError, SEED_LEN, VerifyingKey, keygen};
+
+/// A private key as its seed, which is all that needs storing. It owns the expanded key and the
+/// public key too. It is wiped on drop, and is not `Clone`.
+///
+/// It has 4 to 7.5 KB, and moving it can leave a copy that nothing wipes. On a small chip, prefer
+/// [`ExpandedKey::from_seed`], which works in storage that stays where it is.
+pub struct SeedKey<P: ParameterSet> {
+    seed: Secret<SEED_LEN>,
+    pair: P::KeyPair,
+}
+
+impl<P: ParameterSet> SeedKey<P> {
+    /// A new key (algorithm 1). It draws the 32 bytes of the seed.
+    #[inline(always)]
+    pub fn generate<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, KeyError> {
+        let mut seed = Secret::zeroed();
+        match rng.try_fill_bytes(seed.expose_mut()) {
+            Ok(()) => Ok(Self::from_seed(seed.expose())),
+            Err(_) => Err(KeyError::RngFailed),
+        }
+    }
+
+    /// The key of a stored seed (algorithm 6).
+    #[inline(always)]
+    pub fn from_seed(seed: &[u8; SEED_LEN]) -> Self {
+        let mut key = Self { seed: Secret::zeroed(), pair: P::BLANK_PAIR };
+        *key.seed.expose_mut() = *seed;
+        let (expanded, public) = key.pair.as_mut().split_at_mut(P::EXPANDED_KEY_LEN);
+        keygen::generate::<P>(seed, expanded, public);
+        key
+    }
+
+    /// The seed, for storing.
+    pub fn expose_seed(&self) -> &[u8; SEED_LEN] {
+        self.seed.expose()
+    }
+
+    /// The expanded key, which can also sign deterministically, and sign a [`Mu`](crate::Mu).
+    pub fn expanded_key(&self) -> ExpandedKey<'_, P> {
+        ExpandedKey::trusted(&self.pair.as_ref()[..P::EXPANDED_KEY_LEN])
+    }
+
+    /// The public key.
+    pub fn verifying_key(&self) -> VerifyingKey<'_, P> {
+        VerifyingKey::trusted(&self.pair.as_ref()[P::EXPANDED_KEY_LEN..])
+    }
+}
+
+impl<P: ParameterSet> Drop for SeedKey<P> {
+    fn drop(&mut self) {
+        self.pair.as_mut()[..P::EXPANDED_KEY_LEN].zeroize();
+    }
+}
+
+impl<P: ParameterSet> fmt::Debug for SeedKey<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "SeedKey({}, ..)", P::NAME)
+    }
+}

@@ -1,0 +1,151 @@
+//! Verification (algorithm 8), a row of w at a time, for both forms of public key.
+
+use pqmote_core::keccak::Shake256;
+use pqmote_sig::{FormatError, VerifyError};
+
+use crate::codec::{absorb_high_bits, check_len, nth, unpack_response};
+use crate::hint::Hint;
+use crate::params::{MAX_COMMITMENT_LEN, ParameterSet};
+use crate::poly::Poly;
+use crate::rounding::use_hint;
+use crate::{Mu, MuHasher, ntt, sample};
+
+/// A signature of the right length, with a well-formed hint (algorithm 27).
+#[derive(Clone, Copy)]
+pub(crate) struct Signature<'a> {
+    commitment: &'a [u8],
+    z: &'a [u8],
+    hint: Hint<'a>,
+}
+
+impl<'a> Signature<'a> {
+    pub fn new<P: ParameterSet>(bytes: &'a [u8]) -> Result<Self, FormatError> {
+        check_len(bytes, P::SIGNATURE_LEN)?;
+        let (commitment, rest) = bytes.split_at(P::COMMITMENT_LEN);
+        let (z, hint) = rest.split_at(P::Z_LEN);
+        let (positions, ends) = hint.split_at(P::OMEGA);
+        Ok(Self { commitment, z, hint: Hint::new(positions, ends)? })
+    }
+
+    /// The verdict. Given a row's number and the transforms of z and c, `row_of` sets its last
+    /// argument to that row of the transform of `(A z - c t1 2^d) / R`.
+    #[inline(always)]
+    pub fn check<P: ParameterSet>(
+        &self,
+        mu: &Mu,
+        row_of: impl Fn(usize, &[Poly], &Poly, &mut Poly),
+    ) -> Result<(), VerifyError> {
+        let (mut z, mut c, mut w) = (P::ZERO_L, Poly::ZERO, Poly::ZERO);
+        for (column, z) in z.as_mut().iter_mut().enumerate() {
+            unpack_response::<P>(nth(self.z, P::Z_BITS, column), &mut z.0);
+            // Public, like all that a verifier sees.
+            if z.reaches(P::GAMMA1 - P::BETA).declassify() {
+                return Err(VerifyError::Mismatch);
+            }
+            ntt::forward(z);
+        }
+        sample::challenge(self.commitment, P::TAU, &mut c);
+        ntt::forward(&mut c);
+
+        let mut hash = Shake256::new();
+        hash.absorb(mu.as_bytes());
+        for (row, positions) in self.hint.rows().enumerate() {
+            row_of(row, z.as_mut(), &c, &mut w);
+            sample::leave_transform(&mut w);
+            for position in positions {
+                // This multiple of 2 γ2 has the corrected high bits.
+                let r = &mut w.0[usize::from(*position)];
+                *r = use_hint::<P>(*r) * 2 * P::GAMMA2;
+            }
+            absorb_high_bits::<P>(&mut hash, &w);
+        }
+        let commitment = &mut [0; MAX_COMMITMENT_LEN][..P::COMMITMENT_LEN];
+        hash.finish(commitment);
+        if commitment == self.commitment { Ok(()) } else { Err(VerifyError::Mismatch) }
+    }
+}
+
+/// Gives the verdict, from the bytes of a key.
+pub(crate) type Check = fn(&[u8], &Mu, &Signature<'_>) -> Result<(), VerifyError>;
+
+/// A verification that waits for the rest of its message. All the arithmetic is in `finish`.
+#[must_use = "only `finish` gives a verdict"]
+pub struct Verification<'a> {
+    pub(crate) hasher: MuHasher,
+    pub(crate) key: &'a [u8],
+    pub(crate) signature: Signature<'a>,
+    /// `finish` takes it.
+    pub(crate) check: Option<Check>,
+}
+
+impl pqmote_sig::Verification for Verification<'_> {
+    type Error = VerifyError;
+
+    fn update(&mut self, chunk: &[u8]) {
+        self.hasher.update(chunk);
+    }
+
+    fn finish(&mut self) -> Result<(), VerifyError> {
+        let check = self.check.take().ok_or(VerifyError::AlreadyFinished)?;
+        check(self.key, &self.hasher.finish_in_place(), &self.signature)
+    }
+}
+
+/// Implements verifying for a key that has `bytes`, `key_hash()` and a [`Check`] named `check`.
+macro_rules! verifier {
+    ($key:ident) => {
+        const _: () = {
+            use pqmote_sig::{Context, StreamingVerifier, Verifier};
+            use $crate::Verification;
+
+            impl<P: ParameterSet> $key<'_, P> {
+                /// Checks that `signature` is this key's signature of `mu`, which must come from
+                /// this key's [`key_hash`](Self::key_hash).
+                pub fn verify_mu(&self, mu: &Mu, signature: &[u8]) -> Result<(), VerifyError> {
+                    Self::check(self.bytes, mu, &Signature::new::<P>(signature)?)
+                }
+            }
+
+            impl<P: ParameterSet> Verifier for $key<'_, P> {
+                fn verify_with_context(
+                    &self,
+                    message: &[u8],
+                    signature: &[u8],
+                    context: Context<'_>,
+                ) -> Result<(), VerifyError> {
+                    let mu = self.key_hash().mu(message, context);
+                    self.verify_mu(&mu, signature)
+                }
+            }
+
+            impl<P: ParameterSet> StreamingVerifier for $key<'_, P> {
+                type Verification<'a>
+                    = Verification<'a>
+                where
+                    Self: 'a;
+
+                #[inline(always)]
+                fn begin_with_context<'a>(
+                    &'a self,
+                    signature: &'a [u8],
+                    context: Context<'_>,
+                ) -> Result<Verification<'a>, VerifyError> {
+                    Ok(Verification {
+                        signature: Signature::new::<P>(signature)?,
+                        hasher: self.key_hash().mu_hasher(context),
+                        key: self.bytes,
+                        check: Some(Self::check),
+                    })
+                }
+            }
+
+            #[cfg(feature = "signature")]
+            impl<P: ParameterSet, S: AsRef<[u8]>> signature::Verifier<S> for $key<'_, P> {
+                fn verify(&self, message: &[u8], signed: &S) -> signature::Result<()> {
+                    Verifier::verify(self, message, signed.as_ref()).or(Err(Default::default()))
+                }
+            }
+        };
+    };
+}
+pub(crate) use verifier;

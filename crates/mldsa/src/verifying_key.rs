@@ -1,0 +1,55 @@
+use core::marker::PhantomData;
+
+use pqmote_core::keccak::Shake256;
+use pqmote_sig::{FormatError, VerifyError};
+
+use crate::codec::{check_len, unpack_minus_t1};
+use crate::params::ParameterSet;
+use crate::verify::{Signature, verifier};
+use crate::{KeyHash, Mu, ntt, sample};
+
+/// A public key in the encoding of FIPS 204, read where it lies.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct VerifyingKey<'a, P> {
+    bytes: &'a [u8],
+    set: PhantomData<P>,
+}
+
+impl<'a, P: ParameterSet> VerifyingKey<'a, P> {
+    /// Checks the length. Any bytes of that length are a key.
+    pub fn new(bytes: &'a [u8]) -> Result<Self, FormatError> {
+        check_len(bytes, P::PUBLIC_KEY_LEN).map(|()| Self::trusted(bytes))
+    }
+
+    pub(crate) fn trusted(bytes: &'a [u8]) -> Self {
+        Self { bytes, set: PhantomData }
+    }
+
+    /// The encoded key.
+    pub fn as_bytes(&self) -> &'a [u8] {
+        self.bytes
+    }
+
+    /// Hashes the key.
+    #[inline(never)]
+    pub fn key_hash(&self) -> KeyHash {
+        let mut hash = KeyHash([0; 64]);
+        Shake256::new().absorb(self.bytes).finish(&mut hash.0);
+        hash
+    }
+
+    #[inline(never)]
+    fn check(bytes: &[u8], mu: &Mu, signature: &Signature<'_>) -> Result<(), VerifyError> {
+        let (rho, t1) = bytes.split_at_checked(32).ok_or(FormatError::Truncated)?;
+        signature.check::<P>(mu, |row, z, c, sum| {
+            unpack_minus_t1(t1, row, sum);
+            ntt::forward(sum);
+            ntt::scale(sum, c);
+            for (column, z) in z.iter().enumerate() {
+                sample::multiply_add_entry(sum, rho, (row, column), z);
+            }
+        })
+    }
+}
+
+verifier!(VerifyingKey);
