@@ -4,6 +4,9 @@
 //! | --- | --- |
 //! | `lms` | the module `lms`: LMS and HSS signatures (RFC 8554, RFC 9858) |
 //! | `lms-non-standard` | LMS with SHA3-256 and Ascon-Hash256, under private-use type codes |
+//! | `falcon` | the module `falcon`: verifying Falcon signatures (round 3) |
+//! | `falcon-sign` | Falcon key generation and signing, on hosts only |
+//! | `ed25519`, `p256` | the modules `sig::ed25519` and `sig::p256`: classical signatures |
 //! | `kex` | the module `kex`: the key-exchange traits, X25519 and hybrids |
 //! | `ml-kem` | the module `mlkem`: ML-KEM (FIPS 203) and X25519MLKEM768 |
 //! | `kem-03` | RustCrypto's `kem` 0.3 traits for CCA-secure schemes |
@@ -16,6 +19,8 @@
 #![no_std]
 
 pub use pqmote_core::{Secret, hash};
+#[cfg(feature = "falcon")]
+pub use pqmote_falcon as falcon;
 #[cfg(feature = "kex")]
 pub use pqmote_kex as kex;
 #[cfg(feature = "lms")]
@@ -26,6 +31,8 @@ pub use pqmote_sig as sig;
 
 /// The traits, without their names: `use pqmote::prelude::*;`
 pub mod prelude {
+    #[cfg(feature = "falcon")]
+    pub use pqmote_falcon::ParameterSet as _;
     #[cfg(feature = "kex")]
     pub use pqmote_kex::{KeyExchange as _, Reusable as _};
     #[cfg(feature = "ml-kem")]

@@ -23,6 +23,14 @@ pub enum FormatError {
     LevelCountDiffersFromKey,
     /// A leaf index is at or past the number of leaves in its tree.
     LeafOutOfRange,
+    /// The key belongs to another parameter set than the one in use.
+    OtherParameterSet,
+    /// A coefficient or a scalar is outside its range.
+    ValueOutOfRange,
+    /// A value is not written in the one way that its standard allows.
+    NotCanonical,
+    /// The values are well encoded, but key generation cannot have made them.
+    InvalidKey,
 }
 
 impl fmt::Display for FormatError {
@@ -36,6 +44,10 @@ impl fmt::Display for FormatError {
             Self::LevelCountOutOfRange => "its level count is not from 1 to 8",
             Self::LevelCountDiffersFromKey => "its level count differs from the key's",
             Self::LeafOutOfRange => "its leaf index is past the end of the tree",
+            Self::OtherParameterSet => "it belongs to another parameter set",
+            Self::ValueOutOfRange => "it has a value out of range",
+            Self::NotCanonical => "it has a value or padding that is not in canonical form",
+            Self::InvalidKey => "its values do not make a valid key",
         })
     }
 }

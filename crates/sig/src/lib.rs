@@ -8,11 +8,21 @@
 //! | sign a message that arrives in pieces | [`StreamingSigner`], then [`Signing`] |
 //!
 //! The key decides the algorithm and its parameters; a signature never does.
+//!
+//! The features `ed25519` and `p256` add the classical schemes, and [`hybrid`] pairs any two keys.
 
 #![no_std]
 
+mod checks;
+#[cfg(any(feature = "ed25519", feature = "p256"))]
+mod classical;
 mod context;
+#[cfg(feature = "ed25519")]
+pub mod ed25519;
 mod error;
+pub mod hybrid;
+#[cfg(feature = "p256")]
+pub mod p256;
 mod sign;
 mod verify;
 

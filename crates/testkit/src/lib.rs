@@ -1,6 +1,7 @@
 //! Vector readers and mocks for pqmote's own tests. Nothing here is safe for a real key.
 
 mod failing_rng;
+pub mod falcon;
 pub mod kex;
 pub mod lms;
 mod replay_rng;

@@ -1,0 +1,140 @@
+//! Ed25519 (RFC 8032), by the `ed25519-dalek` crate. **A quantum computer breaks it:** it is here
+//! as a baseline, and as one half of a [`hybrid`](crate::hybrid).
+
+use core::fmt;
+
+use ed25519_dalek::Signer as _;
+use pqmote_core::Secret;
+
+pub use crate::classical::{PRIVATE_KEY_LEN, SIGNATURE_LEN, SignError};
+use crate::classical::{exactly, reserve, verify_in_one_piece};
+use crate::{
+    Context, FormatError, Signer, StatelessSigner, StreamingVerifier, TryCryptoRng, Verifier,
+    VerifyError,
+};
+
+/// The bytes in a public key.
+pub const PUBLIC_KEY_LEN: usize = 32;
+
+/// A checked public key. It verifies through [`Verifier`] and [`StreamingVerifier`].
+#[derive(Debug, Clone, Copy)]
+pub struct VerifyingKey(ed25519_dalek::VerifyingKey);
+
+impl VerifyingKey {
+    /// Decodes a public key (section 5.1.3). A point of small order is refused, because anyone can
+    /// sign for it.
+    pub fn new(bytes: &[u8]) -> Result<Self, FormatError> {
+        let bytes @ [low, middle @ .., high] = exactly::<PUBLIC_KEY_LEN>(bytes)?;
+        // dalek would reduce a y of 2^255 - 19 or more.
+        if *low >= 0xED && *middle == [0xFF; 30] && high & 0x7F == 0x7F {
+            return Err(FormatError::NotCanonical);
+        }
+        let key = ed25519_dalek::VerifyingKey::from_bytes(bytes).ok();
+        key.filter(|key| !key.is_weak()).map(Self).ok_or(FormatError::InvalidKey)
+    }
+}
+
+impl Verifier for VerifyingKey {
+    fn verify_with_context(
+        &self,
+        message: &[u8],
+        signature: &[u8],
+        context: Context<'_>,
+    ) -> Result<(), VerifyError> {
+        verify_in_one_piece(self, message, signature, context)
+    }
+}
+
+impl StreamingVerifier for VerifyingKey {
+    type Verification<'a> = Verification;
+
+    fn begin_with_context(
+        &self,
+        signature: &[u8],
+        context: Context<'_>,
+    ) -> Result<Verification, VerifyError> {
+        context.require_empty(VerifyError::ContextUnsupported)?;
+        let signature = ed25519_dalek::Signature::from_bytes(exactly(signature)?);
+        // This fails only for an S that is not below the group's order.
+        let stream = self.0.verify_stream(&signature).or(Err(FormatError::ValueOutOfRange))?;
+        Ok(Verification(Some(stream)))
+    }
+}
+
+/// A verification that waits for its message.
+#[must_use = "only `finish` gives a verdict"]
+pub struct Verification(Option<ed25519_dalek::StreamVerifier>);
+
+impl crate::Verification for Verification {
+    type Error = VerifyError;
+
+    fn update(&mut self, chunk: &[u8]) {
+        if let Some(stream) = &mut self.0 {
+            stream.update(chunk);
+        }
+    }
+
+    fn finish(&mut self) -> Result<(), VerifyError> {
+        let stream = self.0.take().ok_or(VerifyError::AlreadyFinished)?;
+        stream.finalize_and_verify().or(Err(VerifyError::Mismatch))
+    }
+}
+
+/// A private key, wiped on drop. It signs through [`Signer`], and draws no randomness. Ed25519
+/// reads the message twice, so it cannot stream.
+pub struct SigningKey(ed25519_dalek::SigningKey);
+
+impl SigningKey {
+    /// Makes a key.
+    pub fn generate<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, R::Error> {
+        let mut seed = Secret::zeroed();
+        rng.try_fill_bytes(seed.expose_mut())?;
+        Ok(Self(ed25519_dalek::SigningKey::from_bytes(seed.expose())))
+    }
+
+    /// Loads the 32 bytes of section 5.1.5.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
+        Ok(Self(ed25519_dalek::SigningKey::from_bytes(exactly(bytes)?)))
+    }
+
+    /// The encoded private key, for storing.
+    pub fn to_bytes(&self) -> Secret<PRIVATE_KEY_LEN> {
+        let mut bytes = Secret::zeroed();
+        bytes.expose_mut().copy_from_slice(self.0.as_bytes());
+        bytes
+    }
+
+    /// The encoded public key.
+    pub fn public_key(&self) -> [u8; PUBLIC_KEY_LEN] {
+        self.0.verifying_key().to_bytes()
+    }
+}
+
+impl Signer for SigningKey {
+    type Error = SignError;
+
+    fn max_signature_len(&self) -> usize {
+        SIGNATURE_LEN
+    }
+
+    fn sign_with_context<'o, R: TryCryptoRng + ?Sized>(
+        &mut self,
+        message: &[u8],
+        context: Context<'_>,
+        _: &mut R,
+        out: &'o mut [u8],
+    ) -> Result<&'o [u8], SignError> {
+        context.require_empty(SignError::ContextUnsupported)?;
+        let out = reserve(out)?;
+        *out = self.0.sign(message).to_bytes();
+        Ok(out)
+    }
+}
+
+impl StatelessSigner for SigningKey {}
+
+impl fmt::Debug for SigningKey {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SigningKey").finish_non_exhaustive()
+    }
+}
