@@ -4,6 +4,7 @@
 //! | --- | --- |
 //! | `lms` | the module `lms`: LMS and HSS signatures (RFC 8554, RFC 9858) |
 //! | `lms-non-standard` | LMS with SHA3-256 and Ascon-Hash256, under private-use type codes |
+//! | `research` | **broken schemes, for study only**: the module `braid`, with WalnutDSA |
 //! | `defmt` | `defmt::Format` for errors and parameters |
 //! | `embedded-io-07` | signature readers over `embedded-io` 0.7 |
 //! | `signature` | RustCrypto's `signature::Verifier` for public keys |
@@ -12,6 +13,8 @@
 
 #![no_std]
 
+#[cfg(feature = "research")]
+pub use pqmote_braid as braid;
 pub use pqmote_core::hash;
 #[cfg(feature = "lms")]
 pub use pqmote_lms as lms;

@@ -23,6 +23,22 @@ pub enum FormatError {
     LevelCountDiffersFromKey,
     /// A leaf index is at or past the number of leaves in its tree.
     LeafOutOfRange,
+    /// A braid word holds a letter that its group does not have.
+    InvalidLetter,
+    /// A braid word has more or fewer bytes than its letter count calls for.
+    WrongLetterCount,
+    /// A braid word has more letters than the limit.
+    TooManyLetters,
+    /// A padding bit is set.
+    NonZeroPadding,
+    /// A WalnutDSA T-value is zero.
+    ZeroTValue,
+    /// A permutation repeats a label.
+    NotAPermutation,
+    /// The last element of a WalnutDSA matrix is not 1.
+    WrongLastRow,
+    /// A matrix has no inverse.
+    SingularMatrix,
 }
 
 impl fmt::Display for FormatError {
@@ -36,6 +52,14 @@ impl fmt::Display for FormatError {
             Self::LevelCountOutOfRange => "its level count is not from 1 to 8",
             Self::LevelCountDiffersFromKey => "its level count differs from the key's",
             Self::LeafOutOfRange => "its leaf index is past the end of the tree",
+            Self::InvalidLetter => "it has a letter that is not a generator of the braid group",
+            Self::WrongLetterCount => "its letter count does not match its length",
+            Self::TooManyLetters => "it has more letters than the limit",
+            Self::NonZeroPadding => "its padding is not zero",
+            Self::ZeroTValue => "one of its T-values is zero",
+            Self::NotAPermutation => "its permutation repeats a label",
+            Self::WrongLastRow => "its matrix does not end in 1",
+            Self::SingularMatrix => "its matrix is singular",
         })
     }
 }

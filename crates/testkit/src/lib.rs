@@ -4,6 +4,7 @@ pub mod lms;
 mod rng;
 mod unit;
 pub mod vectors;
+pub mod walnut;
 
 pub use lms::RamStore;
 pub use pqmote_core::hash;

@@ -3,6 +3,7 @@
 mod cases;
 mod lms;
 mod record;
+mod walnut;
 
 use std::fs;
 use std::path::Path;
@@ -42,6 +43,7 @@ pub fn command(
     record: bool,
 ) -> Result<()> {
     let all = measure_all(board, filter)?;
+    walnut::print_ratios(&all);
     if let Some(path) = json {
         let rows: Vec<_> = all.iter().map(Figures::to_json).collect();
         fs::write(path, serde_json::to_string_pretty(&rows)? + "\n")

@@ -2,6 +2,7 @@
 
 mod chips;
 mod source;
+mod walnut;
 
 use std::process::Command;
 use std::time::Instant;
@@ -26,6 +27,7 @@ const STEPS: &[Step] = &[
     ("firmware self-test", chips::self_test),
     ("firmware known answers", chips::known_answers),
     ("firmware with one hash", chips::only_the_named_hash_is_linked),
+    ("firmware walnut", walnut::on_every_board),
     ("demo", || demo::verify(None, None)),
     ("figures", bench::check),
 ];

@@ -2,6 +2,7 @@
 
 pub mod kat;
 pub mod lms;
+pub mod walnut;
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};

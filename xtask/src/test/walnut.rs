@@ -1,0 +1,72 @@
+//! WalnutDSA on the emulated boards: the kernel against its twin, and verdicts against the host's.
+
+use anyhow::{Result, ensure};
+use pqmote::braid::walnut::{Nist128, Nist256, SingleBraid, Version};
+use pqmote_boards::BOARDS;
+use pqmote_testkit::SeededRng;
+use pqmote_testkit::vectors::walnut::{SignatureCase, read};
+use pqmote_testkit::walnut::Signed;
+
+use crate::firmware::{Firmware, OptLevel, Sample};
+use crate::project;
+
+pub fn on_every_board() -> Result<()> {
+    let verifiers = [
+        ("walnut-verify", answers::<SingleBraid>("single_braid")?),
+        ("walnut-nist1-128-verify", answers::<Nist128>("nist1_128")?),
+        ("walnut-nist1-256-verify", answers::<Nist256>("nist1_256")?),
+    ];
+    for board in BOARDS.iter().filter(|board| board.is_emulated()) {
+        let kernel = if board.kernel == "thumb2" { "thumb2" } else { "portable" };
+        let self_test = ("walnut-self-test", kernel_cases(kernel));
+        for (program, answers) in verifiers.iter().chain([&self_test]) {
+            let (samples, expected): (Vec<_>, Vec<_>) = answers.iter().cloned().unzip();
+            let outcomes = Firmware::build(board, program, OptLevel::Size)?.run(&samples)?;
+            let accepted: Vec<_> =
+                outcomes.iter().map(|outcome| outcome.refusal.is_none()).collect();
+            let wrong = accepted.iter().zip(&expected).position(|(got, expected)| got != expected);
+            ensure!(wrong.is_none(), "{program} on {}: case {wrong:?} is wrong", board.name);
+            println!("{}: {} cases of {program} agree", board.name, samples.len());
+        }
+    }
+    Ok(())
+}
+
+/// Samples, each with whether it must be accepted: the host's signatures, and any published ones.
+fn answers<V: Version>(file: &str) -> Result<Vec<(Sample, bool)>> {
+    let mut answers = Vec::new();
+    let mut add = |key: &[u8], message: &[u8], signature: &[u8], valid| {
+        answers.push(([key, V::digest(message).as_ref(), signature].map(Vec::from).into(), valid));
+    };
+    for Signed { public_key, message, signature, .. } in (0..8).map(Signed::seeded::<V>) {
+        add(&public_key, &message, &signature, true);
+        add(&public_key, b"another message", &signature, false);
+        add(&public_key, &message, &signature[..signature.len() - 1], false);
+    }
+    let path = project::vectors().map(|vectors| vectors.join(format!("walnut/{file}.json")));
+    if let Some(path) = path.filter(|path| path.is_file()) {
+        for case in read::<SignatureCase>(&path)? {
+            case.msg.iter().for_each(|message| add(&case.pk, message, &case.sig, true));
+            case.rejects.iter().for_each(|reject| add(&case.pk, &reject.msg, &reject.sig, false));
+        }
+    }
+    Ok(answers)
+}
+
+/// Every pair of edge values and seeded ones, as states and as letters. Another kernel's name must
+/// be refused.
+fn kernel_cases(kernel: &str) -> Vec<(Sample, bool)> {
+    const STATE_LEN: usize = 9 * 8;
+
+    let mut rng = SeededRng::new(3);
+    let mut letters = rng.bytes(4 * 64);
+    for nibble in 0..16_u32 {
+        letters.extend([nibble << 28, nibble, nibble * 0x1111_1111].map(u32::to_le_bytes).concat());
+    }
+    let edges = [0x00, 0xFF, 0x80, 0x7F, 0x01].map(|byte| vec![byte; STATE_LEN]);
+    let states = edges.into_iter().chain((0..64).map(|_| rng.bytes(STATE_LEN)));
+    let mut cases: Vec<_> =
+        states.map(|state| (vec![kernel.into(), state, letters.clone()], true)).collect();
+    cases.push((vec![b"another".into(), vec![0; STATE_LEN], letters], false));
+    cases
+}
