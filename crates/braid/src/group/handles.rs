@@ -42,7 +42,7 @@ impl<const N: usize> Scan<'_, N> {
             let k = letter.index();
             let nearest = self.buffer[..self.scanned]
                 .iter()
-                .rposition(|earlier| (k - 1..=k).contains(&earlier.index()));
+                .rposition(|earlier| k.wrapping_sub(earlier.index()) <= 1);
             match nearest {
                 Some(start) if self.buffer[start] == letter.inverse() => self.reduce(start)?,
                 _ => {
@@ -58,8 +58,12 @@ impl<const N: usize> Scan<'_, N> {
     /// Reduces the handle from `start` to `next`, and puts what is left of it back to be scanned.
     fn reduce(&mut self, start: usize) -> Result<(), Overflow> {
         let (k, e) = (self.buffer[start].index(), self.buffer[start].is_positive());
-        let inside = start + 1..self.scanned;
-        let tripled = self.buffer[inside.clone()].iter().filter(|l| l.index() == k + 1).count();
+        let (mut tripled, mut first_tripled) = (0, self.scanned);
+        for position in (start + 1..self.scanned).rev() {
+            if self.buffer[position].index() == k + 1 {
+                (tripled, first_tripled) = (tripled + 1, position);
+            }
+        }
         // Each letter of index k + 1 brings two more. They go into the gap and the handle's last
         // place, so that no write lands on a letter that is still to be read.
         if 2 * tripled > self.next - self.scanned + 1 {
@@ -67,7 +71,7 @@ impl<const N: usize> Scan<'_, N> {
         }
 
         self.next += 1;
-        for position in inside.rev() {
+        for position in (first_tripled..self.scanned).rev() {
             let letter = self.buffer[position];
             if letter.index() == k + 1 {
                 self.put_back(Letter::with_sign(k + 1, e));
@@ -77,7 +81,11 @@ impl<const N: usize> Scan<'_, N> {
                 self.put_back(letter);
             }
         }
-        self.scanned = start;
+        // The letters before those commute with `k`, and so still end no handle.
+        for position in start + 1..first_tripled {
+            self.buffer[position - 1] = self.buffer[position];
+        }
+        self.scanned = first_tripled - 1;
         Ok(())
     }
 

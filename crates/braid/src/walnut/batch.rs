@@ -10,12 +10,18 @@ pub struct Batch(pub(super) u32);
 
 impl Batch {
     /// 1 in every nibble.
-    pub(super) const ONES: u32 = 0x1111_1111;
+    const ONES: u32 = 0x1111_1111;
 
-    /// The first `count` of these nibbles. Bounds: `count` at most 8.
+    /// The first `count` of these nibbles. Bounds: `count` at most 7.
     #[inline(always)]
     pub(super) fn first(count: u32, nibbles: u32) -> Self {
-        Self(nibbles & !u32::MAX.unbounded_shr(4 * count))
+        Self(nibbles & !(u32::MAX >> (4 * count)))
+    }
+
+    /// The letter `k`, `count` times. Bounds: `count` from 1 to 8.
+    #[inline(always)]
+    pub(super) fn repeat(k: u32, count: u32) -> Self {
+        Self((k * Self::ONES) << (32 - 4 * count))
     }
 
     /// Gives all of `word` to `take`, in order.

@@ -8,7 +8,7 @@ use super::{Batch, Letter};
 /// `E(digest)`, freely reduced: for each nibble `n`, high ones first, `g(2 * (n & 3) + 1, 8)` to the
 /// power `(n >> 2) + 1`.
 pub fn encode(digest: &[u8]) -> impl Iterator<Item = Letter> {
-    let mut encoder = Encoder::new();
+    let mut encoder = Encoder::START;
     let nibbles = digest.iter().flat_map(|byte| [Some(byte >> 4), Some(byte & 0xF)]);
     let steps = nibbles.chain([None]).map(move |nibble| match nibble {
         Some(nibble) => encoder.step(nibble),
@@ -28,13 +28,23 @@ impl Encoder {
     /// The letters -1, -2, ..., -7.
     const RIGHTWARDS: u32 = 0x9ABC_DEF0;
 
-    pub(super) const fn new() -> Self {
-        Self { at: 7 }
+    const START: Self = Self { at: 7 };
+
+    /// Gives all of `E(digest)` to `take`, in order.
+    #[inline(always)]
+    pub(super) fn run(digest: &[u8], mut take: impl FnMut(Batch)) {
+        let mut encoder = Self::START;
+        for index in 0..2 * digest.len() {
+            let [way, turns] = encoder.step(digest[index / 2] >> (4 - index % 2 * 4) & 0xF);
+            take(way);
+            take(turns);
+        }
+        take(encoder.way_back());
     }
 
     /// The way to the strand that `nibble` names, and the turns around it.
     #[inline(always)]
-    pub(super) fn step(&mut self, nibble: u8) -> [Batch; 2] {
+    fn step(&mut self, nibble: u8) -> [Batch; 2] {
         let (from, to) = (self.at, u32::from(nibble & 3) * 2 + 1);
         let half_turns = u32::from(nibble >> 2) * 2 + 2;
         let (way, half_turns) = if to <= from {
@@ -44,12 +54,12 @@ impl Encoder {
             (Batch::first(to - from - 1, self.way_back().0), half_turns - 1)
         };
         self.at = to;
-        [way, Batch::first(half_turns, to * Batch::ONES)]
+        [way, Batch::repeat(to, half_turns)]
     }
 
     /// What ends the word.
     #[inline(always)]
-    pub(super) fn way_back(&self) -> Batch {
+    fn way_back(&self) -> Batch {
         Batch(Self::RIGHTWARDS << (4 * self.at))
     }
 }

@@ -34,12 +34,16 @@ pub trait Version: Parameters + Debug + Copy + 'static {
 pub trait Parameters {
     type Field: PackedField;
     type Hash: MessageHash;
+    /// An array, so that a reference to a public key takes one register and needs no bounds checks.
+    type KeyBytes: AsRef<[u8]> + Debug + Copy + 'static;
     /// The NIST versions have two, and also a header and padded parts in the public key.
     const HAS_TWO_SECRETS: bool;
     /// The most letters in a secret braid.
     const SECRET_LETTERS: usize;
     /// `L`, the number of pure generators in a cloak.
     const CLOAK_GENERATORS: usize;
+
+    fn split_key(bytes: &[u8]) -> Option<(&Self::KeyBytes, &[u8])>;
 }
 
 /// The version of the 2016 paper: one secret braid, GF(32) and SHA-256.
@@ -69,9 +73,15 @@ macro_rules! versions {
         impl Parameters for $version {
             type Field = $field;
             type Hash = $hash;
+            type KeyBytes = [u8; $key_len];
             const HAS_TWO_SECRETS: bool = $two;
             const SECRET_LETTERS: usize = $letters;
             const CLOAK_GENERATORS: usize = $generators;
+
+            #[inline(always)]
+            fn split_key(bytes: &[u8]) -> Option<(&Self::KeyBytes, &[u8])> {
+                bytes.split_first_chunk()
+            }
         }
     )*};
 }

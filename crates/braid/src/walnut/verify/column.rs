@@ -9,6 +9,7 @@ use core::ops::BitXor;
 use super::strands::{self, Slots};
 use crate::field::{Field, Gf32, Gf256, multiply};
 use crate::walnut::Batch;
+use crate::walnut::key_layout::ROWS;
 
 /// The seven stored elements of a column: as many as fit in `low`, and the rest in `high`.
 ///
@@ -23,6 +24,8 @@ pub struct Column<F> {
 
 impl<F: PackedField> Column<F> {
     pub(super) const ZERO: Self = Self::from_words(0, 0);
+    /// Fills an array that is about to be overwritten. Zeros would link `memset`, 174 bytes on Thumb-2.
+    pub(super) const UNSET: Self = Self::from_words(0, 1);
     const LOW_BITS: usize = 32 / F::BITS * F::BITS;
     const TAG_SHIFT: usize = 32 - F::BITS;
 
@@ -36,10 +39,33 @@ impl<F: PackedField> Column<F> {
         Self::from_words((packed % (1 << Self::LOW_BITS)) as u32, (packed >> Self::LOW_BITS) as u32)
     }
 
-    /// The inverse of [`Self::from_packed`].
+    /// A column of the identity matrix. The last one has no 1 in the stored rows.
     #[inline(always)]
-    pub(super) fn packed(self) -> u64 {
-        u64::from(self.low) | u64::from(self.high) << Self::LOW_BITS
+    pub(super) fn unit(row: usize) -> Self {
+        match (row * F::BITS).checked_sub(Self::LOW_BITS) {
+            None => Self::from_words(1 << (row * F::BITS), 0),
+            Some(shift) => Self::from_words(0, u32::from(row < ROWS) << shift),
+        }
+    }
+
+    /// Bounds: `row` below `ROWS`.
+    #[inline(always)]
+    pub(super) fn element(self, row: usize) -> u8 {
+        let lowest = match (row * F::BITS).checked_sub(Self::LOW_BITS) {
+            None => self.low >> (row * F::BITS),
+            Some(shift) => self.high >> shift,
+        };
+        (lowest & F::ORDER) as u8
+    }
+
+    /// This column times `numerator / denominator`. Bounds: `denominator` is not zero.
+    #[inline(never)]
+    pub(super) fn times(self, numerator: u8, denominator: u8) -> Self {
+        if numerator == 0 {
+            return Self::ZERO;
+        }
+        let (up, down) = (F::log(numerator), F::log(denominator));
+        F::scale(self, if up < down { up + F::ORDER - down } else { up - down })
     }
 
     #[inline(always)]
@@ -85,8 +111,8 @@ pub trait PackedField: Field {
 pub(crate) struct Gf32Tables {
     /// That of zero is `ZERO_LOG`.
     logs: [u8; 32],
-    /// `x^i` below `ZERO_LOG`, and then zeros: any tag plus any of `logs` is an index.
-    powers: [u32; Self::ZERO_LOG + 32],
+    /// `x^i` below `ZERO_LOG`, and then zeros: five bits of tag plus six of logarithm are an index.
+    powers: [u32; 31 + 64],
 }
 
 impl Gf32Tables {
@@ -95,10 +121,7 @@ impl Gf32Tables {
 }
 
 pub(crate) static GF32: Gf32Tables = {
-    let mut tables = Gf32Tables {
-        logs: [Gf32Tables::ZERO_LOG as u8; 32],
-        powers: [0; Gf32Tables::ZERO_LOG + 32],
-    };
+    let mut tables = Gf32Tables { logs: [Gf32Tables::ZERO_LOG as u8; 32], powers: [0; _] };
     let (mut log, mut power) = (0, 1);
     while log < Gf32Tables::ZERO_LOG {
         tables.logs[power as usize] = (log % 31) as u8;
@@ -118,7 +141,7 @@ impl PackedField for Gf32 {
     fn scale(column: Column<Self>, log: u32) -> Column<Self> {
         let powers = &GF32.powers[log as usize % 32..];
         let term = |k: usize| (column.low >> k & 0x0210_8421) * powers[k];
-        let seventh = powers.get(Self::log(column.high as u8) as usize).copied().unwrap_or(0);
+        let seventh = powers[Self::log(column.high as u8) as usize % 64];
         Column::from_words(term(0) ^ term(1) ^ term(2) ^ term(3) ^ term(4), seventh)
     }
 
@@ -140,7 +163,7 @@ impl Gf256Tables {
 }
 
 static GF256: Gf256Tables = {
-    let mut tables = Gf256Tables { logs: [0; 256], powers: [0; 256 + 7 * Gf256Tables::LOG_OF_X] };
+    let mut tables = Gf256Tables { logs: [0; 256], powers: [0; _] };
     let (mut log, mut power) = (0, 1);
     while log < tables.powers.len() {
         tables.logs[power as usize] = (log % 255) as u8;

@@ -1,10 +1,8 @@
 //! Reading and checking a public key where it lies.
 
-use core::marker::PhantomData;
-
 use pqmote_sig::FormatError;
 
-use super::column::{Column, PackedField};
+use super::column::Column;
 use crate::field::Field;
 use crate::walnut::key_layout::{
     LABEL_BITS, Layout, ROWS, matrix_bits, nist_header, padding_bits, read_bits,
@@ -17,10 +15,7 @@ use crate::walnut::{STRANDS, Version};
 /// [`StreamingVerifier`](pqmote_sig::StreamingVerifier), or with
 /// [`verify_digest`](Self::verify_digest).
 #[derive(Debug, Clone, Copy)]
-pub struct VerifyingKey<'k, V> {
-    bytes: &'k [u8],
-    version: PhantomData<V>,
-}
+pub struct VerifyingKey<'k, V: Version>(&'k V::KeyBytes);
 
 impl<'k, V: Version> VerifyingKey<'k, V> {
     pub(super) const LAYOUT: Layout = Layout::of::<V>();
@@ -28,30 +23,26 @@ impl<'k, V: Version> VerifyingKey<'k, V> {
     /// Checks the length, the header, the padding, the T-values, the permutation and the matrices.
     #[inline]
     pub fn new(bytes: &'k [u8]) -> Result<Self, FormatError> {
-        let key = Self { bytes, version: PhantomData };
-        key.check()?;
-        Ok(key)
+        if V::HAS_TWO_SECRETS && bytes.first_chunk().is_some_and(|h| *h != nist_header::<V>()) {
+            return Err(FormatError::UnknownType);
+        }
+        match V::split_key(bytes) {
+            Some((bytes, [])) => Self(bytes).check().map(|()| Self(bytes)),
+            Some(_) => Err(FormatError::TrailingBytes),
+            None => Err(FormatError::Truncated),
+        }
     }
 
     /// Its encoding.
-    pub const fn as_bytes(&self) -> &'k [u8] {
-        self.bytes
+    #[inline(always)]
+    pub fn as_bytes(&self) -> &'k [u8] {
+        self.0.as_ref()
     }
 
     #[inline(never)]
     fn check(self) -> Result<(), FormatError> {
-        if self.bytes.len() < V::PUBLIC_KEY_LEN {
-            return Err(FormatError::Truncated);
-        }
-        if V::HAS_TWO_SECRETS && self.bytes.first_chunk() != Some(&nist_header::<V>()) {
-            return Err(FormatError::UnknownType);
-        }
-        if self.bytes.len() > V::PUBLIC_KEY_LEN {
-            return Err(FormatError::TrailingBytes);
-        }
-
         let padding = padding_bits::<V>();
-        let is_padded_up_to = |end: usize| read_bits(self.bytes, end - padding, padding) == 0;
+        let is_padded_up_to = |end: usize| read_bits(self.as_bytes(), end - padding, padding) == 0;
         if !is_padded_up_to(8 * V::PUBLIC_KEY_LEN)
             || V::HAS_TWO_SECRETS && !is_padded_up_to(Self::LAYOUT.permutation)
         {
@@ -80,28 +71,20 @@ impl<'k, V: Version> VerifyingKey<'k, V> {
     /// independent. Gaussian elimination, a column at a time, shows that.
     #[inline]
     fn check_matrix(self, matrix: usize) -> Result<(), FormatError> {
-        let (bits, order) = (V::Field::BITS, V::Field::ORDER);
-        if read_bits(self.bytes, matrix + matrix_bits::<V>() - bits, bits) != 1 {
+        let bits = V::Field::BITS;
+        if read_bits(self.as_bytes(), matrix + matrix_bits::<V>() - bits, bits) != 1 {
             return Err(FormatError::WrongLastRow);
         }
-        let element = |packed: u64, shift: u32| ((packed >> shift) as u32 & order) as u8;
-
-        // Each with the place of its first non-zero element, where all later ones are zero.
-        let mut pivots = heapless::Vec::<(Column<V::Field>, u32), ROWS, u8>::new();
+        // Each with the row of its first non-zero element, in which all later ones have zero.
+        let mut pivots = heapless::Vec::<(Column<V::Field>, usize), ROWS>::new();
         for index in 0..ROWS {
             let mut column = self.column(matrix, index);
-            for (pivot, shift) in pivots.iter().map(|(pivot, shift)| (*pivot, *shift)) {
-                let entry = element(column.packed(), shift);
-                if entry != 0 {
-                    let divisor = element(pivot.packed(), shift);
-                    let log = (V::Field::log(entry) + order - V::Field::log(divisor)) % order;
-                    column = column ^ V::Field::scale(pivot, log);
-                }
+            for &(pivot, row) in &pivots {
+                column = column ^ pivot.times(column.element(row), pivot.element(row));
             }
-            let shift = column.packed().trailing_zeros() / bits as u32 * bits as u32;
-            if column == Column::ZERO || pivots.push((column, shift)).is_err() {
-                return Err(FormatError::SingularMatrix);
-            }
+            let row = (0..ROWS).find(|row| column.element(*row) != 0);
+            row.and_then(|row| pivots.push((column, row)).ok())
+                .ok_or(FormatError::SingularMatrix)?;
         }
         Ok(())
     }
@@ -118,7 +101,7 @@ impl<'k, V: Version> VerifyingKey<'k, V> {
 
     #[inline(never)]
     fn field(self, offset: usize, width: usize) -> u8 {
-        read_bits(self.bytes, offset, width)
+        read_bits(self.as_bytes(), offset, width)
     }
 
     /// A column of the matrix that starts at bit `matrix`.
@@ -127,7 +110,8 @@ impl<'k, V: Version> VerifyingKey<'k, V> {
         let bits = V::Field::BITS;
         // A row is a whole number of bytes, so only the byte differs from row to row.
         let (offset, row_len) = (matrix + index * bits, STRANDS * bits / 8);
-        let Some(bytes) = self.bytes.get(offset / 8..offset / 8 + (ROWS - 1) * row_len + 2) else {
+        let Some(bytes) = self.as_bytes().get(offset / 8..offset / 8 + (ROWS - 1) * row_len + 2)
+        else {
             return Column::ZERO;
         };
         let element = |row: usize| read_bits(&bytes[row * row_len..][..2], offset % 8, bits);

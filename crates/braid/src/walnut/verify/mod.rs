@@ -16,49 +16,32 @@ use super::encoder::Encoder;
 use super::key_layout::ROWS;
 use super::version::MessageHash;
 use super::{Batch, MAX_SIGNATURE_LETTERS, PackedWord, STRANDS, Version};
-use crate::field::Field;
 
 impl<V: Version> VerifyingKey<'_, V> {
     /// Checks that `signature` is this key's signature of a message with this digest.
-    #[inline]
-    pub fn verify_digest(&self, digest: &V::Digest, signature: &[u8]) -> Result<(), VerifyError> {
-        self.judge(digest, PackedWord::parse(signature, MAX_SIGNATURE_LETTERS)?)
-    }
-
     #[inline(never)]
-    fn judge(&self, digest: &V::Digest, signature: PackedWord<'_>) -> Result<(), VerifyError> {
-        let (bits, order) = (V::Field::BITS, V::Field::ORDER);
+    pub fn verify_digest(self, digest: &V::Digest, signature: &[u8]) -> Result<(), VerifyError> {
+        let signature = PackedWord::parse(signature, MAX_SIGNATURE_LETTERS)?;
 
-        let mut signed = [Column::ZERO; STRANDS + 1];
+        let signed = &mut [Column::UNSET; STRANDS + 1];
         let first = |index| self.column(Self::LAYOUT.first, index);
-        strands::load(&mut signed, first, |position| self.t_value(self.label_at(position)));
-        Batch::split(signature, |letters| V::Field::cross(&mut signed, letters));
+        strands::load(signed, first, |position| self.t_value(self.label_at(position)));
+        Batch::split(signature, |letters| V::Field::cross(signed, letters));
 
-        let mut encoded = [Column::ZERO; STRANDS + 1];
-        let unit = |index| Column::from_packed(u64::from(index < ROWS) << (index * bits));
-        strands::load(&mut encoded, unit, |label| self.t_value(label));
-        let mut encoder = Encoder::new();
-        for index in 0..2 * digest.as_ref().len() {
-            let [way, turns] =
-                encoder.step(digest.as_ref()[index / 2] >> (4 - index % 2 * 4) & 0xF);
-            V::Field::cross(&mut encoded, way);
-            V::Field::cross(&mut encoded, turns);
-        }
-        V::Field::cross(&mut encoded, encoder.way_back());
+        let encoded = &mut [Column::UNSET; STRANDS + 1];
+        strands::load(encoded, Column::unit, |label| self.t_value(label));
+        Encoder::run(digest.as_ref(), |letters| V::Field::cross(encoded, letters));
 
-        let [encoded @ .., last_encoded] = strands::unload(&mut encoded);
-        for (index, signed) in strands::unload(&mut signed).iter().enumerate() {
-            // The last row of B is 0, ..., 0, 1.
-            let mut product = if index == ROWS { *last_encoded } else { Column::ZERO };
-            let mut factors = self.column(Self::LAYOUT.second, index).packed();
-            for column in encoded {
-                let factor = (factors as u32 & order) as u8;
-                if factor != 0 {
-                    product = product ^ V::Field::scale(*column, V::Field::log(factor));
-                }
-                factors >>= bits;
+        let (signed, [encoded @ .., last_encoded]) =
+            (strands::unload(signed), strands::unload(encoded));
+        // Adds `mat(E(digest)) x B`, which must leave zero. The last row of B is 0, ..., 0, 1.
+        signed[ROWS] = signed[ROWS] ^ *last_encoded;
+        for (index, sum) in signed.iter_mut().enumerate() {
+            let factors = self.column(Self::LAYOUT.second, index);
+            for (row, column) in encoded.iter().enumerate() {
+                *sum = *sum ^ column.times(factors.element(row), 1);
             }
-            if product != *signed {
+            if *sum != Column::ZERO {
                 return Err(VerifyError::Mismatch);
             }
         }
@@ -73,8 +56,8 @@ impl<V: Version> Verifier for VerifyingKey<'_, V> {
         signature: &[u8],
         context: Context<'_>,
     ) -> Result<(), VerifyError> {
-        let signature = parse(signature, context)?;
-        self.judge(&V::digest(message), signature)
+        refuse_context(context)?;
+        self.verify_digest(&V::digest(message), signature)
     }
 }
 
@@ -84,21 +67,21 @@ impl<V: Version> StreamingVerifier for VerifyingKey<'_, V> {
     where
         Self: 'a;
 
+    /// Checks the signature's form, so that a malformed one is refused before the message comes.
     fn begin_with_context<'a>(
         &'a self,
         signature: &'a [u8],
         context: Context<'_>,
     ) -> Result<Verification<'a, V>, VerifyError> {
-        let signature = Some(parse(signature, context)?);
-        Ok(Verification { key: *self, signature, hash: V::Hash::start() })
+        refuse_context(context)?;
+        PackedWord::parse(signature, MAX_SIGNATURE_LETTERS)?;
+        Ok(Verification { key: *self, signature: Some(signature), hash: V::Hash::start() })
     }
 }
 
-fn parse<'a>(signature: &'a [u8], context: Context<'_>) -> Result<PackedWord<'a>, VerifyError> {
-    match context.as_bytes() {
-        [] => Ok(PackedWord::parse(signature, MAX_SIGNATURE_LETTERS)?),
-        _ => Err(VerifyError::ContextUnsupported),
-    }
+#[inline]
+fn refuse_context(context: Context<'_>) -> Result<(), VerifyError> {
+    context.as_bytes().is_empty().then_some(()).ok_or(VerifyError::ContextUnsupported)
 }
 
 /// A verification of a well-formed signature, waiting for its message.
@@ -106,7 +89,7 @@ fn parse<'a>(signature: &'a [u8], context: Context<'_>) -> Result<PackedWord<'a>
 pub struct Verification<'a, V: Version> {
     key: VerifyingKey<'a, V>,
     /// Taken by `finish`.
-    signature: Option<PackedWord<'a>>,
+    signature: Option<&'a [u8]>,
     hash: V::Hash,
 }
 
@@ -119,6 +102,6 @@ impl<V: Version> pqmote_sig::Verification for Verification<'_, V> {
 
     fn finish(&mut self) -> Result<(), VerifyError> {
         let signature = self.signature.take().ok_or(VerifyError::AlreadyFinished)?;
-        self.key.judge(&self.hash.end().into(), signature)
+        self.key.verify_digest(&self.hash.end().into(), signature)
     }
 }

@@ -35,8 +35,8 @@ pub(super) fn load<F: PackedField>(
 }
 
 /// Turns `slots` back into the columns of the matrix.
-#[inline(always)]
-pub(super) fn unload<F: PackedField>(slots: &mut Slots<F>) -> &[Column<F>; STRANDS] {
+#[inline(never)]
+pub(super) fn unload<F: PackedField>(slots: &mut Slots<F>) -> &mut [Column<F>; STRANDS] {
     let [total, strands @ ..] = slots;
     let mut after = *total;
     for strand in strands.iter_mut().rev() {
