@@ -1,5 +1,5 @@
-//! Repeats the size experiment of the 2016 WalnutDSA paper, 50 keys with 50 messages each, for every
-//! version: `cargo run --release -p pqmote-braid --example sizes`.
+//! Repeats the size experiment of the 2016 WalnutDSA paper, 50 keys with 50 messages each:
+//! `cargo run -p pqmote-braid --example sizes [single-braid | nist1-128 | nist1-256]`.
 
 use std::error::Error;
 
@@ -14,9 +14,12 @@ const KEYS: usize = 50;
 const MESSAGES_PER_KEY: usize = 50;
 
 fn main() -> Result<(), Box<dyn Error>> {
-    experiment::<SingleBraid, _, _>(&mut SingleBraidWorkspace::new())?;
-    experiment::<Nist128, _, _>(&mut Nist128Workspace::new())?;
-    experiment::<Nist256, _, _>(&mut Nist256Workspace::new())
+    match &*std::env::args_os().nth(1).unwrap_or_default().to_string_lossy() {
+        "" | SingleBraid::NAME => experiment::<SingleBraid, _, _>(&mut SingleBraidWorkspace::new()),
+        Nist128::NAME => experiment::<Nist128, _, _>(&mut Nist128Workspace::new()),
+        Nist256::NAME => experiment::<Nist256, _, _>(&mut Nist256Workspace::new()),
+        _ => Err("the versions are single-braid, nist1-128 and nist1-256".into()),
+    }
 }
 
 fn experiment<V: Version, const LETTERS: usize, const FACTORS: usize>(
@@ -52,6 +55,6 @@ fn experiment<V: Version, const LETTERS: usize, const FACTORS: usize>(
         println!("  {name:<34} {least:>6} {mean:>8.1} {most:>6}");
     }
     let retries: usize = signatures.iter().map(|signature| signature.attempts - 1).sum();
-    println!("  retries: {retries}\n");
+    println!("  retries: {retries}");
     Ok(())
 }

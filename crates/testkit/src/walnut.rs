@@ -1,10 +1,13 @@
 //! Repeatable WalnutDSA signatures.
 
-use pqmote_braid::walnut::{MAX_SIGNATURE_LEN, Nist256Workspace, PrivateKey, SigningKey, Version};
+use pqmote_braid::walnut::{
+    MAX_SIGNATURE_LEN, Nist128, Nist256, Nist256Workspace, PrivateKey, SigningKey, SingleBraid,
+    Version,
+};
 
 use crate::SeededRng;
 
-/// A key of its own, a message of 32 bytes, and a valid signature.
+/// A key of its own, a message, and a valid signature.
 #[derive(Debug, Clone)]
 pub struct Signed {
     /// The encoded private key.
@@ -22,11 +25,14 @@ pub struct Signed {
 }
 
 impl Signed {
-    /// The same for the same `seed`.
+    /// The same for the same `seed`. The message has 32 bytes.
     pub fn seeded<V: Version>(seed: u64) -> Self {
+        Self::of_message::<V>(seed, SeededRng::new(!seed).bytes(32))
+    }
+
+    fn of_message<V: Version>(seed: u64, message: Vec<u8>) -> Self {
         let mut rng = SeededRng::new(seed);
         let Ok(private) = PrivateKey::<V>::generate(&mut rng);
-        let message = rng.bytes(32);
         let digest = V::digest(&message);
         let (mut workspace, mut buffer) = (Nist256Workspace::new(), [0; MAX_SIGNATURE_LEN]);
         let mut signer = SigningKey::new(&private, &mut workspace);
@@ -45,4 +51,16 @@ impl Signed {
     pub fn into_fields(self) -> Vec<Vec<u8>> {
         vec![self.public_key, self.digest, self.signature]
     }
+}
+
+/// Valid inputs for each version, in the layout that `fuzz/fuzz_targets/walnut.rs` describes.
+pub fn fuzz_seeds() -> Vec<Vec<u8>> {
+    fn of<V: Version>(number: u8) -> [Vec<u8>; 2] {
+        let signed = Signed::of_message::<V>(1, b"fuzz".to_vec());
+        [
+            [vec![number], signed.private_key].concat(),
+            [vec![number], signed.public_key, signed.signature].concat(),
+        ]
+    }
+    [of::<SingleBraid>(0), of::<Nist128>(1), of::<Nist256>(2)].concat()
 }

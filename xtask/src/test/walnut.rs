@@ -1,6 +1,6 @@
 //! WalnutDSA on the emulated boards: the kernel against its twin, and verdicts against the host's.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail};
 use pqmote::braid::walnut::{Nist128, Nist256, SingleBraid, Version};
 use pqmote_boards::BOARDS;
 use pqmote_testkit::SeededRng;
@@ -16,16 +16,19 @@ pub fn on_every_board() -> Result<()> {
         ("walnut-nist1-128-verify", answers::<Nist128>("nist1_128")?),
         ("walnut-nist1-256-verify", answers::<Nist256>("nist1_256")?),
     ];
+    let self_test = ("walnut-self-test", kernel_cases());
     for board in BOARDS.iter().filter(|board| board.is_emulated()) {
-        let kernel = if board.kernel == "thumb2" { "thumb2" } else { "portable" };
-        let self_test = ("walnut-self-test", kernel_cases(kernel));
-        for (program, answers) in verifiers.iter().chain([&self_test]) {
+        // Elsewhere the twin is the kernel.
+        let self_test = (board.kernel == "thumb2").then_some(&self_test);
+        for (program, answers) in verifiers.iter().chain(self_test) {
             let (samples, expected): (Vec<_>, Vec<_>) = answers.iter().cloned().unzip();
             let outcomes = Firmware::build(board, program, OptLevel::Size)?.run(&samples)?;
-            let accepted: Vec<_> =
-                outcomes.iter().map(|outcome| outcome.refusal.is_none()).collect();
-            let wrong = accepted.iter().zip(&expected).position(|(got, expected)| got != expected);
-            ensure!(wrong.is_none(), "{program} on {}: case {wrong:?} is wrong", board.name);
+            let is_wrong =
+                |number: &usize| outcomes[*number].refusal.is_none() != expected[*number];
+            let wrong = (0..samples.len()).find(is_wrong);
+            if let Some(number) = wrong {
+                bail!("{program} on {}, case {number}: got {:?}", board.name, outcomes[number]);
+            }
             println!("{}: {} cases of {program} agree", board.name, samples.len());
         }
     }
@@ -55,7 +58,7 @@ fn answers<V: Version>(file: &str) -> Result<Vec<(Sample, bool)>> {
 
 /// Every pair of edge values and seeded ones, as states and as letters. Another kernel's name must
 /// be refused.
-fn kernel_cases(kernel: &str) -> Vec<(Sample, bool)> {
+fn kernel_cases() -> Vec<(Sample, bool)> {
     const STATE_LEN: usize = 9 * 8;
 
     let mut rng = SeededRng::new(3);
@@ -66,7 +69,7 @@ fn kernel_cases(kernel: &str) -> Vec<(Sample, bool)> {
     let edges = [0x00, 0xFF, 0x80, 0x7F, 0x01].map(|byte| vec![byte; STATE_LEN]);
     let states = edges.into_iter().chain((0..64).map(|_| rng.bytes(STATE_LEN)));
     let mut cases: Vec<_> =
-        states.map(|state| (vec![kernel.into(), state, letters.clone()], true)).collect();
-    cases.push((vec![b"another".into(), vec![0; STATE_LEN], letters], false));
+        states.map(|state| (vec![b"thumb2".into(), state, letters.clone()], true)).collect();
+    cases.push((vec![b"portable".into(), vec![0; STATE_LEN], letters], false));
     cases
 }
