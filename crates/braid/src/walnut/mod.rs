@@ -37,7 +37,7 @@ pub use self::version::{Nist128, Nist256, SingleBraid, Version};
 /// Every version works on eight strands.
 pub const STRANDS: usize = 8;
 
-/// The most letters that a signature may have. Some published forgeries are longer; not all are.
+/// The most letters that a signature may have. This is the designers' limit of 2018; forgeries fit in it.
 pub const MAX_SIGNATURE_LETTERS: usize = 1 << 14;
 
 /// The most bytes that a signature may have.
