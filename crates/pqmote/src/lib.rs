@@ -11,6 +11,7 @@
 //! | `kex` | the module `kex`: the key-exchange traits, X25519 and hybrids |
 //! | `ml-kem` | the module `mlkem`: ML-KEM (FIPS 203) and X25519MLKEM768 |
 //! | `kem-03` | RustCrypto's `kem` 0.3 traits for CCA-secure schemes |
+//! | `research` | **broken schemes, for study only**: the module `braid`, with WalnutDSA |
 //! | `defmt` | `defmt::Format` for errors and parameters |
 //! | `embedded-io-07` | signature readers over `embedded-io` 0.7 |
 //! | `signature` | RustCrypto's `signature::Verifier` for public keys |
@@ -19,6 +20,8 @@
 
 #![no_std]
 
+#[cfg(feature = "research")]
+pub use pqmote_braid as braid;
 pub use pqmote_core::{Secret, hash};
 #[cfg(feature = "falcon")]
 pub use pqmote_falcon as falcon;

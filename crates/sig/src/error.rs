@@ -17,8 +17,6 @@ pub enum FormatError {
     NotPrepared,
     /// A prepared key is in a version of the format that this release does not read.
     UnknownVersion,
-    /// A prepared key is for another parameter set than the one in use.
-    OtherParameterSet,
     /// A type code is not that of any known parameter set.
     UnknownType,
     /// A type code belongs to another hash function than the one in use.
@@ -39,6 +37,22 @@ pub enum FormatError {
     NotCanonical,
     /// The values are well encoded, but key generation cannot have made them.
     InvalidKey,
+    /// A braid word holds a letter that its group does not have.
+    InvalidLetter,
+    /// A braid word has more or fewer bytes than its letter count calls for.
+    WrongLetterCount,
+    /// A braid word has more letters than the limit.
+    TooManyLetters,
+    /// A padding bit is set.
+    NonZeroPadding,
+    /// A WalnutDSA T-value is zero.
+    ZeroTValue,
+    /// A permutation repeats a label.
+    NotAPermutation,
+    /// The last element of a WalnutDSA matrix is not 1.
+    WrongLastRow,
+    /// A matrix has no inverse.
+    SingularMatrix,
 }
 
 impl fmt::Display for FormatError {
@@ -49,7 +63,6 @@ impl fmt::Display for FormatError {
             Self::MalformedHint => "its hint is not validly encoded",
             Self::NotPrepared => "it is not a prepared key",
             Self::UnknownVersion => "it has an unknown format version",
-            Self::OtherParameterSet => "it is for another parameter set",
             Self::UnknownType => "it has an unknown type code",
             Self::OtherHash => "it has a type code of another hash function",
             Self::TypeDiffersFromKey => "its type code differs from the key's",
@@ -60,6 +73,14 @@ impl fmt::Display for FormatError {
             Self::ValueOutOfRange => "it has a value out of range",
             Self::NotCanonical => "it has a value or padding that is not in canonical form",
             Self::InvalidKey => "its values do not make a valid key",
+            Self::InvalidLetter => "it has a letter that is not a generator of the braid group",
+            Self::WrongLetterCount => "its letter count does not match its length",
+            Self::TooManyLetters => "it has more letters than the limit",
+            Self::NonZeroPadding => "its padding is not zero",
+            Self::ZeroTValue => "one of its T-values is zero",
+            Self::NotAPermutation => "its permutation repeats a label",
+            Self::WrongLastRow => "its matrix does not end in 1",
+            Self::SingularMatrix => "its matrix is singular",
         })
     }
 }

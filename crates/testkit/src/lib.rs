@@ -9,6 +9,7 @@ mod rng;
 pub mod sig;
 mod unit;
 pub mod vectors;
+pub mod walnut;
 
 pub use failing_rng::FailingRng;
 pub use lms::RamStore;

@@ -4,6 +4,7 @@ mod ascon;
 mod lms;
 mod mldsa;
 mod mlkem;
+mod walnut;
 
 use std::fmt;
 use std::path::Path;
@@ -13,8 +14,13 @@ use anyhow::{Result, ensure};
 /// Runs the files in a folder. The flag asks for the slow cases too.
 type Suite = fn(&Path, bool) -> Result<Tally>;
 
-const SUITES: &[(&str, Suite)] =
-    &[("ascon", ascon::run), ("lms", lms::run), ("ml-dsa", mldsa::run), ("ml-kem", mlkem::run)];
+const SUITES: &[(&str, Suite)] = &[
+    ("ascon", ascon::run),
+    ("lms", lms::run),
+    ("ml-dsa", mldsa::run),
+    ("ml-kem", mlkem::run),
+    ("walnut", walnut::run),
+];
 
 /// Counts of outcomes.
 #[derive(Debug, Default, Clone, Copy)]

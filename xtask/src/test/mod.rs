@@ -4,6 +4,7 @@ mod chips;
 mod constant_time;
 mod mlkem;
 mod source;
+mod walnut;
 
 use std::process::Command;
 use std::time::Instant;
@@ -28,6 +29,7 @@ const STEPS: &[Step] = &[
     ("firmware self-test", chips::self_test),
     ("firmware known answers", chips::known_answers),
     ("firmware with one hash", chips::only_the_named_hash_is_linked),
+    ("firmware walnut", walnut::on_every_board),
     ("firmware with a hash unit", chips::hash_unit),
     ("firmware ML-KEM", mlkem::known_answers),
     ("firmware key exchange", mlkem::example),

@@ -5,6 +5,7 @@ pub mod kat;
 pub mod lms;
 pub mod mldsa;
 pub mod mlkem;
+pub mod walnut;
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};

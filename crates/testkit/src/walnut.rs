@@ -1,0 +1,66 @@
+//! Repeatable WalnutDSA signatures.
+
+use pqmote_braid::walnut::{
+    MAX_SIGNATURE_LEN, Nist128, Nist256, Nist256Workspace, PrivateKey, SigningKey, SingleBraid,
+    Version,
+};
+
+use crate::SeededRng;
+
+/// A key of its own, a message, and a valid signature.
+#[derive(Debug, Clone)]
+pub struct Signed {
+    /// The encoded private key.
+    pub private_key: Vec<u8>,
+    /// The encoded public key.
+    pub public_key: Vec<u8>,
+    /// The message.
+    pub message: Vec<u8>,
+    /// Its digest.
+    pub digest: Vec<u8>,
+    /// The signature.
+    pub signature: Vec<u8>,
+    /// The number of letters in the signature.
+    pub letters: usize,
+}
+
+impl Signed {
+    /// The same for the same `seed`. The message has 32 bytes.
+    pub fn seeded<V: Version>(seed: u64) -> Self {
+        Self::of_message::<V>(seed, SeededRng::new(!seed).bytes(32))
+    }
+
+    fn of_message<V: Version>(seed: u64, message: Vec<u8>) -> Self {
+        let mut rng = SeededRng::new(seed);
+        let Ok(private) = PrivateKey::<V>::generate(&mut rng);
+        let digest = V::digest(&message);
+        let (mut workspace, mut buffer) = (Nist256Workspace::new(), [0; MAX_SIGNATURE_LEN]);
+        let mut signer = SigningKey::new(&private, &mut workspace);
+        let signature = signer.sign_digest(&digest, &mut rng, &mut buffer).unwrap().to_vec();
+        Self {
+            private_key: private.as_bytes().to_vec(),
+            public_key: private.public_key().as_bytes().to_vec(),
+            message,
+            digest: digest.as_ref().to_vec(),
+            signature,
+            letters: signer.statistics().unwrap().letters,
+        }
+    }
+
+    /// What the verifying firmware takes: the public key, the digest and the signature.
+    pub fn into_fields(self) -> Vec<Vec<u8>> {
+        vec![self.public_key, self.digest, self.signature]
+    }
+}
+
+/// Valid inputs for each version, in the layout that `fuzz/fuzz_targets/walnut.rs` describes.
+pub fn fuzz_seeds() -> Vec<Vec<u8>> {
+    fn of<V: Version>(number: u8) -> [Vec<u8>; 2] {
+        let signed = Signed::of_message::<V>(1, b"fuzz".to_vec());
+        [
+            [vec![number], signed.private_key].concat(),
+            [vec![number], signed.public_key, signed.signature].concat(),
+        ]
+    }
+    [of::<SingleBraid>(0), of::<Nist128>(1), of::<Nist256>(2)].concat()
+}
