@@ -2,13 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context, Result};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use pqmote::hash::HashFunction;
 use pqmote::lms::Params;
-use pqmote::sig::Context;
 
 use crate::lms::names;
+use crate::scheme::Algorithm;
 use crate::storage::KeyName;
 
 const AFTER_HELP: &str = "\
@@ -21,7 +21,7 @@ PQMOTE_STATE_DIR moves the signer's ledger from the user's state directory.";
 pub enum Command {
     /// Make a key pair, NAME.key and NAME.pub
     Keygen(Keygen),
-    /// Sign files; each signature uses up one of the key's one-time keys
+    /// Sign files; with LMS, each uses up one of the key's one-time keys
     Sign(Sign),
     /// Verify a file's signature
     Verify(Verify),
@@ -46,28 +46,22 @@ pub enum Key {
     Audit(Audit),
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum Algorithm {
-    /// LMS and HSS (RFC 8554, RFC 9858)
-    Lms,
-}
-
 #[derive(Args)]
 pub struct Keygen {
     /// The files' path, without .key and .pub
     #[arg(long, value_name = "NAME", value_parser = KeyName::parser())]
     pub out: KeyName,
     /// The signature scheme
-    #[arg(long, default_value = "lms")]
+    #[arg(long, default_value = "lms", value_parser = Algorithm::parser())]
     pub alg: Algorithm,
-    /// The hash function
-    #[arg(long, default_value = "sha256", value_parser = names::hash_parser())]
-    pub hash: HashFunction,
-    /// Tree height (5, 10, 15, 20, 25) and Winternitz width (1, 2, 4, 8) of each level, top first.
-    /// The key makes 2^(sum of heights) signatures
-    #[arg(long, value_name = "H/W[,H/W...]", default_value = "15/4", value_parser = names::parse_levels)]
-    pub levels: Params,
-    /// Use plain LMS, not the HSS encoding that COSE, X.509 and other tools expect
+    /// LMS: the hash function [default: sha256]
+    #[arg(long, value_parser = names::hash_parser())]
+    pub hash: Option<HashFunction>,
+    /// LMS: tree height (5, 10, 15, 20, 25) and Winternitz width (1, 2, 4, 8) of each level, top
+    /// first. The key makes 2^(sum of heights) signatures [default: 15/4]
+    #[arg(long, value_name = "H/W[,H/W...]", value_parser = names::parse_levels)]
+    pub levels: Option<Params>,
+    /// LMS: use plain LMS, not the HSS encoding that COSE, X.509 and other tools expect
     #[arg(long)]
     pub bare: bool,
 }
@@ -85,7 +79,7 @@ pub struct Sign {
     pub out: Option<PathBuf>,
     #[command(flatten)]
     pub context: ContextArg,
-    /// Hash each file TRIES times [default: 1024], and keep the signature that is cheapest to verify
+    /// LMS: hash each file TRIES times [default: 1024], and keep the signature that is cheapest to verify
     #[arg(long, value_name = "TRIES", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "1024", value_parser = value_parser!(u32).range(1..=65_536))]
     pub fast_verify: Option<u32>,
@@ -101,8 +95,8 @@ pub struct Verify {
     /// The signature: raw, hex or base64 [default: FILE.sig]
     #[arg(long, value_name = "FILE.sig")]
     pub sig: Option<PathBuf>,
-    /// The key's scheme, which is needed only where a raw key is ambiguous
-    #[arg(long)]
+    /// The key's scheme, to refuse a key of any other
+    #[arg(long, value_parser = Algorithm::parser())]
     pub alg: Option<Algorithm>,
     #[command(flatten)]
     pub context: ContextArg,
@@ -110,17 +104,14 @@ pub struct Verify {
 
 #[derive(Args)]
 pub struct ContextArg {
-    /// A context string, for schemes that have one. LMS has none
+    /// A context string, which only ML-DSA has
     #[arg(long = "context", value_name = "HEX")]
     hex: Option<String>,
 }
 
 impl ContextArg {
     pub fn bytes(&self) -> Result<Vec<u8>> {
-        let bytes =
-            hex::decode(self.hex.as_deref().unwrap_or_default()).context("--context is not hex")?;
-        Context::new(&bytes)?;
-        Ok(bytes)
+        hex::decode(self.hex.as_deref().unwrap_or_default()).context("--context is not hex")
     }
 }
 
@@ -130,8 +121,11 @@ pub struct Pubkey {
     #[arg(value_name = "NAME.pub")]
     pub public_key: PathBuf,
     /// The format to write
+    #[arg(long, required_unless_present = "prepared")]
+    pub format: Option<Format>,
+    /// ML-DSA: expand the key for `PreparedKey`, which verifies faster. Raw by default
     #[arg(long)]
-    pub format: Format,
+    pub prepared: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -5,6 +5,8 @@ mod commands;
 mod input;
 mod lms;
 mod report;
+mod scheme;
+mod stateless;
 mod storage;
 
 use std::process::ExitCode;

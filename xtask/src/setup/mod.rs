@@ -3,5 +3,5 @@
 mod packages;
 mod targets;
 
-pub use packages::{cargo_fuzz, component, pyhsslms, qemu, strace};
+pub use packages::{cargo_fuzz, component, openssl, pyhsslms, qemu, strace};
 pub use targets::for_target;

@@ -1,7 +1,7 @@
 //! Programs and libraries from package managers.
 
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -96,4 +96,29 @@ pub fn cargo_fuzz() -> Result<PathBuf> {
         run(project::cargo("install --quiet --debug cargo-fuzz --root").arg(&folder))?;
     }
     Ok(program)
+}
+
+/// Installs `package` from conda-forge into `prefix`, if this machine has a tool for that.
+pub(super) fn conda_install(package: &str, options: &[&str], prefix: &Path) -> Result<()> {
+    let Some(conda) = ["micromamba", "mamba", "conda"].into_iter().find(|c| is_installed(c)) else {
+        return Ok(());
+    };
+    eprintln!("Installing {package} from conda-forge into {}", prefix.display());
+    let mut create = Command::new(conda);
+    create.args(["create", "-y", "-q", "--override-channels", "-c", "conda-forge", package]);
+    run(create.args(options).arg("-p").arg(prefix).stdout(io::stderr()))
+}
+
+/// An OpenSSL that has ML-DSA, which came with 3.5, if one can be had.
+pub fn openssl() -> Result<Option<PathBuf>> {
+    let prefix = build_dir("conda")?.join("openssl");
+    let has_ml_dsa = |program: &PathBuf| {
+        let listed = Command::new(program).args(["list", "-signature-algorithms"]).output();
+        listed.is_ok_and(|list| String::from_utf8_lossy(&list.stdout).contains("ML-DSA-44"))
+    };
+    let find = || ["openssl".into(), prefix.join("bin/openssl")].into_iter().find(has_ml_dsa);
+    if find().is_none() {
+        conda_install("openssl>=3.5", &[], &prefix)?;
+    }
+    Ok(find())
 }

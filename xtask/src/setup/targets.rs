@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
+use super::packages::conda_install;
 use crate::project::{self, build_dir, capture, cargo, is_installed, run, rustc};
 
 /// Without a network, rustup hangs instead of failing.
@@ -75,15 +76,8 @@ fn library_source(toolchain: &Path, ours: &Path) -> Result<PathBuf> {
             [toolchain, &fetched].map(|prefix| prefix.join("lib/rustlib/src/rust/library"));
         candidates.into_iter().find(|library| library.join("core").is_dir())
     };
-    if find().is_none()
-        && !rustup(&["component", "add", "rust-src"])
-        && let Some(conda) = ["micromamba", "mamba", "conda"].into_iter().find(|c| is_installed(c))
-    {
-        let package = format!("rust-src={}", project::rust_version()?);
-        eprintln!("Installing {package} from conda-forge into {}", fetched.display());
-        let mut create = Command::new(conda);
-        create.args(["create", "-y", "-q", "-c", "conda-forge", "--no-deps", &package, "-p"]);
-        run(create.arg(&fetched).stdout(std::io::stderr()))?;
+    if find().is_none() && !rustup(&["component", "add", "rust-src"]) {
+        conda_install(&format!("rust-src={}", project::rust_version()?), &["--no-deps"], &fetched)?;
     }
     find().context(
         "the bare-metal targets are missing, and so is the source to build them from: install them \

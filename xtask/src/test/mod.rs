@@ -3,19 +3,30 @@
 mod chips;
 mod constant_time;
 mod mlkem;
+mod openssl;
 mod source;
 mod walnut;
 
 use std::process::Command;
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::conformance::{self, Tally};
 use crate::project::{self, cargo, root};
 use crate::{bench, demo, setup};
 
 type Step = (&'static str, fn() -> Result<()>);
+
+/// Why a step cannot run on this machine. It is reported, and is no failure.
+#[derive(Debug)]
+struct Skipped(&'static str);
+
+impl std::fmt::Display for Skipped {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(self.0)
+    }
+}
 
 const STEPS: &[Step] = &[
     ("format", source::format),
@@ -24,6 +35,7 @@ const STEPS: &[Step] = &[
     ("rustdoc", source::rustdoc),
     ("host tests", host_tests),
     ("pyhsslms", pyhsslms),
+    ("OpenSSL", openssl::agrees),
     ("conformance", conformance),
     ("firmware links", chips::link_every_program),
     ("firmware self-test", chips::self_test),
@@ -44,10 +56,12 @@ pub fn run(filter: &str) -> Result<bool> {
     for (name, step) in STEPS.iter().filter(|(name, _)| name.contains(filter)) {
         println!("\n== {name}");
         let start = Instant::now();
-        let tally = if *name == "conformance" && !has_vectors {
-            Tally::SKIPPED
-        } else {
-            Tally::of(name, step())
+        let tally = match step() {
+            Err(error) if error.is::<Skipped>() => {
+                println!("Skipped: {error}");
+                Tally::SKIPPED
+            }
+            outcome => Tally::of(name, outcome),
         };
         outcomes.push((name, tally, start.elapsed().as_secs()));
     }
@@ -87,7 +101,7 @@ fn pyhsslms() -> Result<()> {
 }
 
 fn conformance() -> Result<()> {
-    let vectors = project::vectors().unwrap_or_default();
+    let vectors = project::vectors().context(Skipped("this machine has no vectors"))?;
     ensure!(conformance::run(&vectors, &[], false)?, "a vector failed, or none ran");
     Ok(())
 }

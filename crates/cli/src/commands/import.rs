@@ -8,22 +8,26 @@ use anyhow::{Context, Result, anyhow, ensure};
 use crate::args::Import;
 use crate::input::{self, Kind, cisco, private_key, public_key};
 use crate::lms::{self, Cache, Key, Ledger, PublicKey};
-use crate::report;
 use crate::storage::{KeyName, LockedFile, is_taken};
+use crate::{report, scheme};
 
 pub fn run(args: &Import) -> Result<()> {
     let name = args.out.clone().unwrap_or_else(|| KeyName::of(&args.prv.with_extension("")));
     let staged_path = name.with(".key.import");
     let (mut prv, old) = LockedFile::open(&args.prv)?;
     let public_path = args.public_key.clone().unwrap_or_else(|| args.prv.with_extension("pub"));
-    let public = public_key::read(&public_path);
+    let public = public_key::read(&public_path).and_then(|key| match key {
+        scheme::PublicKey::Lms(key) => Ok(key),
+        _ => Err(anyhow!("{} is no LMS key", public_path.display())),
+    });
     let was_stopped = is_taken(&staged_path)
         && public.as_ref().is_ok_and(|key| *old == cisco::half_retired(&key.info.identifier));
     let decoded = if was_stopped { None } else { Some(decode(&old, &args.prv)?) };
     let public =
         public.context("a .prv file has no checksum, so an import needs its public key (--pub)")?;
     name.check_free()?;
-    public_key::check_free_for(Some(&public), &name.public_key())?;
+    let any_public = scheme::PublicKey::Lms(public.clone());
+    public_key::check_free_for(Some(&any_public), &name.public_key())?;
     Cache::check_free(&name.cache())?;
     Ledger::warn_if_relative();
     let mismatch =
@@ -46,7 +50,7 @@ pub fn run(args: &Import) -> Result<()> {
     let mut ledger = Ledger::open(&public)?;
     ledger.record(&[key.share])?;
     ledger.warn_if_beside(staged.path());
-    public_key::save(&public, &name.public_key())?;
+    public_key::save(&any_public, &name.public_key())?;
     if !was_stopped {
         // cisco/hash-sigs takes no lock, and building the trees can take long.
         ensure!(
@@ -74,8 +78,11 @@ pub fn run(args: &Import) -> Result<()> {
 
 fn decode(file: &[u8], path: &Path) -> Result<(lms::Secret, lms::Share)> {
     cisco::decode(file).map_err(|error| match Kind::of(file) {
-        Some(kind) => anyhow!("{} is {kind}, and no .prv file of cisco/hash-sigs", path.display()),
-        None => error.context(format!("cannot import {}", path.display())),
+        // Any 64 bytes pass for a P-256 signature.
+        Some(kind) if file.len() != cisco::RETIRED.len() => {
+            anyhow!("{} is {kind}, and no .prv file of cisco/hash-sigs", path.display())
+        }
+        _ => error.context(format!("cannot import {}", path.display())),
     })
 }
 

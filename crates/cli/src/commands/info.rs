@@ -2,15 +2,17 @@
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 use pqmote::hash::{Hash, HashFunction};
 use pqmote::lms::{Form, Params, SignatureInfo};
 use serde_json::{Value, json};
 
 use crate::args::Info;
-use crate::input::{self, Kind, private_key, public_key, signature};
+use crate::input::private_key::{self, PrivateKey};
+use crate::input::{self, Kind, public_key, signature};
 use crate::lms::{self, Ledger, PublicKey, names, with_hash};
-use crate::report;
+use crate::stateless::Scheme;
+use crate::{report, scheme};
 
 type Facts = Vec<(&'static str, Value)>;
 
@@ -29,21 +31,54 @@ pub fn run(args: &Info) -> Result<()> {
 }
 
 fn facts(file: &[u8], path: &Path) -> Result<Facts> {
-    if matches!(Kind::of(file), Some(Kind::PrivateKey | Kind::CiscoPrivateKey)) {
-        return of_private_key(&private_key::decode(file, path)?.into_lms(path)?, path);
+    let kind = Kind::of(file);
+    if matches!(kind, Some(Kind::PrivateKey | Kind::CiscoPrivateKey)) {
+        return match private_key::decode(file, path)? {
+            PrivateKey::Stateless(key) => Ok(of_stateless("private key", key.scheme, &key.public)),
+            other => of_private_key(&other.into_lms(path)?, path),
+        };
     }
-    let as_key = match public_key::decode(file) {
-        Ok(key) => return of_public_key(&key),
-        Err(error) => error,
-    };
     let unknown = format!("{} is damaged, or is not a key or a signature", path.display());
-    let raw = signature::decode(file).map_err(|error| anyhow!("{unknown}: {error:#}"))?;
-    match (signature::describe(&raw), SignatureInfo::parse(&raw, Form::Hss)) {
-        (Some(info), _) | (_, Ok(info)) => of_signature(&info),
-        (None, Err(cause)) => {
-            bail!("{unknown}. As a public key, {as_key:#}; as a signature, {cause}")
-        }
+    if kind == Some(Kind::Signature) {
+        let raw = signature::decode(file)?;
+        return signature::describe(&raw)
+            .map_or_else(|| Ok(of_stateless_signature(&raw)), |info| of_signature(&info));
     }
+    match public_key::decode(file) {
+        Ok(scheme::PublicKey::Lms(key)) => of_public_key(&key),
+        Ok(scheme::PublicKey::Stateless(scheme, raw)) => {
+            Ok(of_stateless("public key", scheme, &raw))
+        }
+        Err(_)
+            if signature::decode(file)
+                .is_ok_and(|raw| raw.len() > 64 && signature::has_wrong_length(&raw)) =>
+        {
+            bail!(
+                "{unknown}: it starts as an LMS signature, and is cut short or has trailing bytes"
+            )
+        }
+        Err(cause) => bail!("{unknown}: {cause:#}"),
+    }
+}
+
+fn of_stateless(kind: &str, scheme: &'static dyn Scheme, public_key: &[u8]) -> Facts {
+    scheme.warn_if_broken();
+    let mut facts = vec![
+        ("kind", json!(kind)),
+        ("algorithm", json!(scheme.name())),
+        ("signature_bytes", json!(scheme.signature_len())),
+    ];
+    facts.extend(of_key_bytes(public_key));
+    facts
+}
+
+fn of_stateless_signature(raw: &[u8]) -> Facts {
+    signature::stateless_schemes(raw).iter().take(1).for_each(|scheme| scheme.warn_if_broken());
+    vec![
+        ("kind", json!("signature")),
+        ("algorithm", json!(signature::name_schemes(raw))),
+        ("signature_bytes", json!(raw.len())),
+    ]
 }
 
 fn of_scheme(kind: &str, hash: HashFunction, form: Form) -> Facts {
@@ -67,8 +102,7 @@ fn of_params(function: HashFunction, params: &Params) -> Result<Facts> {
     ])
 }
 
-fn of_key_bytes(key: &PublicKey) -> [(&'static str, Value); 2] {
-    let raw = key.as_bytes();
+fn of_key_bytes(raw: &[u8]) -> [(&'static str, Value); 2] {
     [("public_key_bytes", json!(raw.len())), ("public_key", json!(hex::encode(raw)))]
 }
 
@@ -82,7 +116,7 @@ fn of_private_key(key: &lms::Key, path: &Path) -> Result<Facts> {
     }
     let mut facts = of_scheme("private key", secret.hash, secret.params.form());
     facts.extend(of_params(secret.hash, &secret.params)?);
-    facts.extend(of_key_bytes(&key.public));
+    facts.extend(of_key_bytes(key.public.as_bytes()));
     facts.extend([
         ("first_index", json!(share.first)),
         ("next_index", json!(share.next)),
@@ -101,7 +135,7 @@ fn of_public_key(key: &PublicKey) -> Result<Facts> {
         let shape = if key.form == Form::Bare { Params::bare } else { Params::single };
         facts.extend(of_params(info.hash, &shape(info.top))?);
     }
-    facts.extend(of_key_bytes(key));
+    facts.extend(of_key_bytes(key.as_bytes()));
     Ok(facts)
 }
 

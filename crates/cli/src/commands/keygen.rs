@@ -1,25 +1,53 @@
-//! `pqmote keygen`. The seed waits in `NAME.key.partial` while the trees grow in `NAME.cache`, so
-//! that a stopped run resumes and `NAME.key` is never half made.
+//! `pqmote keygen`.
 
 use anyhow::{Result, bail, ensure};
-use pqmote::lms::Params;
+use pqmote::hash::HashFunction;
+use pqmote::lms::{Height, Level, Params, Width};
 
-use crate::args::{Algorithm, Keygen};
+use crate::args::Keygen;
 use crate::input::private_key::{self, PrivateKey};
 use crate::input::public_key;
 use crate::lms::{Cache, Key, Ledger, Secret, Share, names};
 use crate::report;
-use crate::storage::{LockedFile, is_taken};
+use crate::scheme::{Algorithm, PublicKey};
+use crate::stateless::{self, Scheme};
+use crate::storage::{Access, KeyName, LockedFile, Pending, is_taken};
+
+const DEFAULT_LEVELS: Params = Params::single(Level::new(Height::H15, Width::W4));
 
 pub fn run(args: &Keygen) -> Result<()> {
-    let Algorithm::Lms = args.alg;
-    let params = match (args.bare, args.levels.levels()) {
-        (false, _) => args.levels,
+    if let Algorithm::Stateless(scheme) = args.alg {
+        ensure!(
+            args.hash.is_none() && args.levels.is_none() && !args.bare,
+            "--hash, --levels and --bare are for LMS only"
+        );
+        return stateless(scheme, &args.out);
+    }
+    let levels = args.levels.unwrap_or(DEFAULT_LEVELS);
+    let params = match (args.bare, levels.levels()) {
+        (false, _) => levels,
         (true, &[level]) => Params::bare(level),
         (true, _) => bail!("--bare is plain LMS, which has one level"),
     };
-    names::warn_if_non_standard(args.hash);
-    let (name, partial_path) = (&args.out, args.out.with(".key.partial"));
+    lms(args.hash.unwrap_or(HashFunction::Sha256), params, &args.out)
+}
+
+fn stateless(scheme: &'static dyn Scheme, name: &KeyName) -> Result<()> {
+    scheme.warn_if_broken();
+    name.check_free()?;
+    public_key::check_free_for(None, &name.public_key())?;
+    let key = stateless::Key::new(scheme, scheme.generate()?)?;
+    Pending::reserve(&name.key(), 0, Access::Owner)?.create(&private_key::encode(&key)?)?;
+    public_key::save(&PublicKey::Stateless(scheme, key.public), &name.public_key())?;
+    report::done(format!("Wrote {} and {}.", name.key().display(), name.public_key().display()));
+    Ok(())
+}
+
+/// The seed waits in `NAME.key.partial` while the trees grow in `NAME.cache`, so that a stopped
+/// run resumes and `NAME.key` is never half made.
+fn lms(hash: HashFunction, params: Params, name: &KeyName) -> Result<()> {
+    names::warn_if_non_standard(hash);
+    let partial_path = name.with(".key.partial");
     name.check_free()?;
     if !is_taken(&partial_path) {
         public_key::check_free_for(None, &name.public_key())?;
@@ -28,7 +56,7 @@ pub fn run(args: &Keygen) -> Result<()> {
     Ledger::warn_if_relative();
     Ledger::create_folder()?;
 
-    let fresh = Secret::generate(args.hash, params)?.encode_unfinished();
+    let fresh = Secret::generate(hash, params)?.encode_unfinished();
     let opened = LockedFile::open_or_create(&partial_path, &fresh);
     // Another run may have finished this key while we waited.
     if let Err(taken) = name.check_free() {
@@ -43,10 +71,10 @@ pub fn run(args: &Keygen) -> Result<()> {
 
     let (secret, share) = match private_key::decode(&record, &partial_path)? {
         PrivateKey::UnfinishedLms(secret) => (secret, Share::unused(0, params.capacity())),
-        PrivateKey::Lms(key) => (key.secret, key.share),
+        finished => finished.into_lms(&partial_path).map(|key| (key.secret, key.share))?,
     };
     ensure!(
-        (secret.hash, secret.params) == (args.hash, params),
+        (secret.hash, secret.params) == (hash, params),
         "{} is a stopped run with other options. Resume it with `{}`, or delete that file",
         partial_path.display(),
         names::options(secret.hash, &secret.params)
@@ -60,7 +88,7 @@ pub fn run(args: &Keygen) -> Result<()> {
     let key = Key { public: cache.public_key(&secret, 0)?, secret, share };
 
     partial.replace(&key.encode())?;
-    public_key::save(&key.public, &name.public_key())?;
+    public_key::save(&PublicKey::Lms(key.public.clone()), &name.public_key())?;
     let mut ledger = Ledger::open(&key.public)?;
     ledger.record(&[share])?;
     ledger.warn_if_beside(partial.path());

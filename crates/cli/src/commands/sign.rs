@@ -8,12 +8,15 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use pqmote::hash::Hash;
 use pqmote::lms::{Candidate, SignError, SigningKey};
 use pqmote::prelude::*;
+use pqmote::sig;
 
 use crate::args::Sign;
+use crate::input::private_key::{self, PrivateKey};
 use crate::input::{Kind, Message, signature};
 use crate::lms::{Cache, Custody, with_hash};
-use crate::report;
+use crate::scheme::{Algorithm, PublicKey};
 use crate::storage::{Access, Pending, resolve, with_suffix};
+use crate::{report, stateless};
 
 /// A file to sign, and where its signature goes.
 struct Job<'a> {
@@ -30,11 +33,38 @@ pub fn run(args: &Sign) -> Result<()> {
         args.files.len()
     );
     let context = args.context.bytes()?;
-    let mut custody = Custody::take(&args.key).map_err(|error| match Kind::of_file(&args.key) {
+    let key = private_key::read(&args.key).map_err(|error| match Kind::of_file(&args.key) {
         Some(Kind::PrivateKey) => error,
         _ => Kind::PrivateKey.hint_at_swap(error, &args.files[0]),
     })?;
-    ensure!(context.is_empty(), "LMS takes no context string");
+    match key {
+        PrivateKey::Stateless(key) => {
+            run_stateless(args, &key, Algorithm::Stateless(key.scheme).context(&context)?)
+        }
+        _ => Algorithm::Lms.context(&context).and_then(|_| run_lms(args)),
+    }
+}
+
+fn run_stateless(args: &Sign, key: &stateless::Key, context: sig::Context<'_>) -> Result<()> {
+    key.scheme.warn_if_broken();
+    ensure!(args.fast_verify.is_none(), "--fast-verify is for LMS only");
+    let jobs = plan(args, &[fs::canonicalize(&args.key)?])?;
+    if let Some(limit) = key.scheme.longest_message() {
+        jobs.iter().try_for_each(|job| Message::open_regular(job.input)?.check_len(limit))?;
+    }
+    let public = PublicKey::Stateless(key.scheme, key.public.clone());
+    for job in &jobs {
+        let mut message = Message::open_regular(job.input)?;
+        let signature = key.scheme.sign(&key.secret, &mut message, context)?;
+        check(&public, message, &signature, context, job)?;
+        Pending::reserve(&job.destination, 0, Access::Anyone)?.replace(&signature)?;
+        report::done(format!("Signed {} as {}.", job.input.display(), job.output.display()));
+    }
+    Ok(())
+}
+
+fn run_lms(args: &Sign) -> Result<()> {
+    let mut custody = Custody::take(&args.key)?;
     let jobs = plan(args, &custody.own_files())?;
 
     let (name, remaining) = (args.key.display(), custody.key().share.remaining());
@@ -54,7 +84,7 @@ pub fn run(args: &Sign) -> Result<()> {
     let (mut cache, tries) = (custody.load_cache()?, args.fast_verify.unwrap_or(1));
     for job in &jobs {
         let index = custody.key().share.next;
-        with_hash!(custody.key().secret.hash, |hash| sign(
+        with_hash!(custody.key().secret.hash, |hash| sign_lms(
             hash,
             &mut custody,
             &mut cache,
@@ -110,7 +140,7 @@ fn has_content(path: &Path) -> bool {
     path.metadata().is_ok_and(|metadata| metadata.len() > 0)
 }
 
-fn sign<H: Hash + Send + Sync>(
+fn sign_lms<H: Hash + Send + Sync>(
     hash: H,
     custody: &mut Custody,
     cache: &mut Cache,
@@ -118,7 +148,7 @@ fn sign<H: Hash + Send + Sync>(
     tries: u32,
 ) -> Result<()> {
     let key = custody.key();
-    let public = key.public.clone();
+    let public = PublicKey::Lms(key.public.clone());
     let private = cache.prepare(hash, &key.secret, key.share.next)?;
     let mut signer = SigningKey::new(private, custody);
     let mut buffer = vec![0; signer.max_signature_len()];
@@ -130,14 +160,22 @@ fn sign<H: Hash + Send + Sync>(
     let output = Pending::reserve(&job.destination, buffer.len(), Access::Anyone)?;
     let signature = signing.finish(&mut buffer).map_err(explain)?;
 
-    message.rewind()?;
-    public.verify(&mut message, signature)?.with_context(|| {
-        format!(
-            "the new signature was withheld, and its index is skipped. Did {} change meanwhile?",
-            job.input.display()
-        )
-    })?;
+    check(&public, message, signature, sig::Context::EMPTY, job)?;
     output.replace(signature)
+}
+
+/// Verifies a new signature as its users will.
+fn check(
+    key: &PublicKey,
+    mut message: Message,
+    signature: &[u8],
+    context: sig::Context<'_>,
+    job: &Job<'_>,
+) -> Result<()> {
+    message.rewind()?;
+    key.verify(&mut message, signature, context)?.with_context(|| {
+        format!("the new signature was withheld. Did {} change meanwhile?", job.input.display())
+    })
 }
 
 fn explain(error: SignError<anyhow::Error>) -> anyhow::Error {

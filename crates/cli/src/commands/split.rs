@@ -6,6 +6,7 @@ use crate::args::Split;
 use crate::input::public_key;
 use crate::lms::{Cache, Custody, Key, Share};
 use crate::report;
+use crate::scheme::PublicKey;
 use crate::storage::{Access, Pending};
 
 pub fn run(args: &Split) -> Result<()> {
@@ -25,7 +26,7 @@ pub fn run(args: &Split) -> Result<()> {
     Cache::check_free(&args.out.cache())?;
     let record = Key { share: given, ..custody.key().clone() }.encode();
     let output = Pending::reserve(&args.out.key(), record.len(), Access::Owner)?;
-    public_key::save(&custody.key().public, &args.out.public_key())?;
+    public_key::save(&PublicKey::Lms(custody.key().public.clone()), &args.out.public_key())?;
 
     let range = format!("indices {} to {}", given.first, given.end - 1);
     custody

@@ -4,12 +4,13 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use pqmote::lms::Form;
-use pqmote::sig::VerifyError;
+use pqmote::sig::{Context, VerifyError};
 
 use crate::args::Verify;
-use crate::input::{self, Kind, Message, TooLarge, public_key, signature};
-use crate::lms::{PublicKey, names};
+use crate::input::{self, Kind, Message, TooLarge, der, public_key, signature};
+use crate::lms::names;
 use crate::report::{self, Invalid};
+use crate::scheme::PublicKey;
 use crate::storage::with_suffix;
 
 pub fn run(args: &Verify) -> Result<()> {
@@ -19,16 +20,25 @@ pub fn run(args: &Verify) -> Result<()> {
         let error = Kind::PublicKey.hint_at_swap(error, &args.file);
         Kind::PublicKey.hint_at_swap(error, &signature_path)
     })?;
-    ensure!(context.is_empty(), "LMS takes no context string");
+    let (algorithm, name) = (key.algorithm(), args.public_key.display());
+    if let Some(expected) = args.alg {
+        ensure!(
+            expected == algorithm,
+            "{name} is a key of {}, not of {}",
+            algorithm.name(),
+            expected.name()
+        );
+    }
+    let context = algorithm.context(&context)?;
 
     let mut message = Message::open(&args.file)?;
-    judge(&key, &mut message, &signature_path)
+    judge(&key, &mut message, &signature_path, context)
         .map_err(|error| Kind::Signature.hint_at_swap(error, &args.file))?;
     report::done(format!("{}: the signature is valid.", args.file.display()));
     Ok(())
 }
 
-fn judge(key: &PublicKey, message: &mut Message, path: &Path) -> Result<()> {
+fn judge(key: &PublicKey, message: &mut Message, path: &Path, context: Context<'_>) -> Result<()> {
     let invalid =
         |cause: String| Invalid(format!("{} is not a valid signature: {cause}", path.display()));
     let file = match input::read_small(path) {
@@ -38,15 +48,26 @@ fn judge(key: &PublicKey, message: &mut Message, path: &Path) -> Result<()> {
     let malformed =
         |cause| Kind::Signature.mistaken_for(&file, path).map_or_else(|| invalid(cause), Invalid);
     let raw = signature::decode(&file).map_err(|error| malformed(format!("{error:#}")))?;
-    Ok(key.verify(message, &raw)?.map_err(|error| match error {
-        VerifyError::Malformed(cause) => malformed(misfit(key, &raw).unwrap_or(cause.to_string())),
-        _ => invalid("it does not match the file and the key".into()),
+    Ok(key.verify(message, &raw, context)?.map_err(|error| match error {
+        VerifyError::Malformed(cause) => malformed(match misfit(key, &raw) {
+            Some(why) => format!("{why} ({cause})"),
+            None => cause.to_string(),
+        }),
+        _ if context == Context::EMPTY => invalid("it does not match the file and the key".into()),
+        _ => invalid("it does not match the file, the key and the context".into()),
     })?)
 }
 
 /// Why a well-formed signature cannot be this key's.
 fn misfit(key: &PublicKey, raw: &[u8]) -> Option<String> {
-    let info = signature::describe(raw)?;
+    let (PublicKey::Lms(key), Some(info)) = (key, signature::describe(raw)) else {
+        let ours = key.algorithm().name();
+        if ours == "p256" && der::is_ecdsa_signature(raw) {
+            return Some("it is DER, and pqmote takes r and s as 64 bytes, as COSE does".into());
+        }
+        let theirs = signature::name_schemes(raw).filter(|names| !names.contains(ours))?;
+        return Some(format!("it looks like one of {theirs}, and the key is of {ours}"));
+    };
     Some(match (info.params().form(), key.form) {
         (Form::Bare, Form::Hss) => "it is a bare LMS signature, and the key is an HSS key".into(),
         (Form::Hss, Form::Bare) => "it is an HSS signature, and the key is a bare LMS key".into(),

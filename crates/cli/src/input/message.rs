@@ -5,6 +5,7 @@ use std::io::{ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use pqmote::sig::{self, StreamingVerifier, Verification, VerifyError};
 
 use crate::report;
 use crate::storage::{cannot, open_regular};
@@ -34,6 +35,40 @@ impl Message {
 
     pub fn rewind(&mut self) -> Result<()> {
         self.file.rewind().with_context(|| cannot("read", &self.path))
+    }
+
+    /// Fails if the file is too long for a signer that takes at most `limit` bytes.
+    pub fn check_len(&self, limit: usize) -> Result<()> {
+        ensure!(
+            self.file.metadata()?.len() <= limit as u64,
+            "{} is over {} MiB, which is all that this scheme signs: its signer cannot stream",
+            self.path.display(),
+            limit >> 20
+        );
+        Ok(())
+    }
+
+    pub fn read_all(&mut self, limit: usize) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let read = (&self.file).take(limit as u64).read_to_end(&mut bytes);
+        read.with_context(|| cannot("read", &self.path))?;
+        self.check_len(limit).map(|()| bytes)
+    }
+
+    /// The verdict, unless the file cannot be read.
+    pub fn verify(
+        &mut self,
+        key: &impl StreamingVerifier,
+        signature: &[u8],
+        context: sig::Context<'_>,
+    ) -> Result<Result<(), VerifyError>> {
+        match key.begin_with_context(signature, context) {
+            Ok(mut verification) => {
+                self.stream(|chunk| verification.update(chunk))?;
+                Ok(verification.finish())
+            }
+            Err(malformed) => Ok(Err(malformed)),
+        }
     }
 
     pub fn stream(&mut self, mut consume: impl FnMut(&[u8])) -> Result<()> {

@@ -1,6 +1,7 @@
 //! Reading keys, signatures and messages, in the forms in which people keep them.
 
 pub mod cisco;
+pub mod der;
 mod message;
 pub mod private_key;
 pub mod public_key;
@@ -64,12 +65,13 @@ impl Kind {
     pub fn of(bytes: &[u8]) -> Option<Self> {
         if private_key::is_private_key(bytes) {
             Some(Self::PrivateKey)
-        } else if public_key::decode(bytes).is_ok() {
-            Some(Self::PublicKey)
-        } else if signature::decode(bytes).is_ok_and(|raw| signature::describe(&raw).is_some()) {
+        } else if cisco::decode(bytes).is_ok() {
+            Some(Self::CiscoPrivateKey)
+        } else if signature::decode(bytes).is_ok_and(|raw| signature::name_schemes(&raw).is_some())
+        {
             Some(Self::Signature)
         } else {
-            cisco::decode(bytes).is_ok().then_some(Self::CiscoPrivateKey)
+            public_key::decode(bytes).is_ok().then_some(Self::PublicKey)
         }
     }
 

@@ -4,13 +4,14 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use pqmote::lms::{Form, SignatureInfo};
-use pqmote::sig::FormatError;
 
 use super::text;
+use crate::scheme::is_about_the_length;
+use crate::stateless::{SCHEMES, Scheme};
 
 /// The raw bytes, whether or not they are a signature.
 pub fn decode(file: &[u8]) -> Result<Vec<u8>> {
-    let mut blocks = text::decode(file)?;
+    let mut blocks = text::decode(file, |raw| !stateless_schemes(raw).is_empty())?;
     ensure!(blocks.len() == 1, "it has {} PEM blocks", blocks.len());
     Ok(blocks.remove(0).bytes)
 }
@@ -20,12 +21,25 @@ pub fn describe(raw: &[u8]) -> Option<SignatureInfo<'_>> {
     [Form::Hss, Form::Bare].into_iter().find_map(|form| SignatureInfo::parse(raw, form).ok())
 }
 
+/// The other schemes whose signatures have this form.
+pub fn stateless_schemes(raw: &[u8]) -> Vec<&'static dyn Scheme> {
+    SCHEMES.iter().copied().filter(|scheme| scheme.fits_signature(raw)).collect()
+}
+
+/// `ed25519 or p256`, for example.
+pub fn name_schemes(raw: &[u8]) -> Option<String> {
+    if describe(raw).is_some() {
+        return Some("lms".into());
+    }
+    let names: Vec<_> = stateless_schemes(raw).iter().map(|scheme| scheme.name()).collect();
+    (!names.is_empty()).then(|| names.join(" or "))
+}
+
 /// Whether the bytes start as an LMS signature does, and have another length.
 pub fn has_wrong_length(raw: &[u8]) -> bool {
-    let error = |form| SignatureInfo::parse(raw, form).err();
-    [Form::Hss, Form::Bare].into_iter().any(|form| {
-        matches!(error(form), Some(FormatError::Truncated | FormatError::TrailingBytes))
-    })
+    [Form::Hss, Form::Bare]
+        .into_iter()
+        .any(|form| SignatureInfo::parse(raw, form).is_err_and(is_about_the_length))
 }
 
 pub fn has_extension(path: &Path) -> bool {

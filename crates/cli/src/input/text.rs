@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use base64ct::{Base64Unpadded, Encoding};
+use x509_cert::der::pem;
 
 /// Binary data from a file.
 pub struct Block {
@@ -11,20 +12,38 @@ pub struct Block {
 }
 
 /// The PEM blocks in a file, or else its one piece of data. The list is never empty.
-pub fn decode(file: &[u8]) -> Result<Vec<Block>> {
-    let Some(text) = as_text(file)? else {
-        return Ok(vec![Block { label: None, bytes: file.into() }]);
-    };
+///
+/// A short random key can look like broken text. `could_be_raw` tells those from the real thing.
+pub fn decode(file: &[u8], could_be_raw: impl Fn(&[u8]) -> bool) -> Result<Vec<Block>> {
+    let raw = || vec![Block { label: None, bytes: file.into() }];
+    match as_text(file).and_then(|text| text.as_deref().map(blocks).transpose()) {
+        Err(_) if str::from_utf8(file).is_err() && could_be_raw(file) => Ok(raw()),
+        decoded => Ok(decoded?.unwrap_or_else(raw)),
+    }
+}
+
+pub fn has_private_pem(file: &[u8]) -> bool {
+    let text = as_text(file).ok().flatten().unwrap_or_default();
+    text.to_ascii_uppercase().contains("PRIVATE KEY-----")
+}
+
+pub fn pem(label: &str, der: &[u8]) -> Result<Vec<u8>> {
+    Ok(pem::encode_string(label, pem::LineEnding::LF, der)
+        .map_err(x509_cert::der::Error::from)?
+        .into())
+}
+
+fn blocks(text: &str) -> Result<Vec<Block>> {
     ensure!(!text.trim().is_empty(), "it is empty");
-    let blocks = pem_blocks(&text)?;
+    let blocks = pem_blocks(text)?;
     if blocks.is_empty() {
-        Ok(vec![Block { label: None, bytes: unarmoured(&text)? }])
+        Ok(vec![Block { label: None, bytes: unarmoured(text)? }])
     } else {
         Ok(blocks)
     }
 }
 
-/// `None` for binary data. Raw keys and signatures, and DER, all have control characters.
+/// `None` for binary data. DER and LMS data always have control characters.
 fn as_text(file: &[u8]) -> Result<Option<String>> {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         let units: Vec<_> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
@@ -63,12 +82,8 @@ fn pem_blocks(text: &str) -> Result<Vec<Block>> {
             rest.find("-----").filter(|&at| rest[at..].starts_with(&format!("-----END {label}")));
         let len = len.context("a PEM block has no matching END line")?;
         let body = &text[text.len() - rest.len()..][..len];
-        // Other tools' private keys are only ever named, and may have headers.
-        let bytes = if label.contains("PRIVATE") {
-            Vec::new()
-        } else {
-            base64(body).context("a PEM block is not valid base64")?
-        };
+        ensure!(!body.contains("ENCRYPTED") && !label.contains("ENCRYPTED"), "it is encrypted");
+        let bytes = base64(body).context("a PEM block is not valid base64")?;
         Ok(Block { label: Some(label.trim().into()), bytes })
     };
     upper.match_indices(BEGIN).map(block).collect()

@@ -7,7 +7,7 @@ use zeroize::Zeroizing;
 
 use super::names::HASHES;
 use super::{PublicKey, Share};
-use crate::input::private_key::{self, Scheme};
+use crate::input::private_key;
 use crate::storage::record::{Fields, RecordError};
 
 /// What all of a key's trees follow from.
@@ -35,10 +35,10 @@ impl Secret {
 
     /// The file of a key whose generation has begun.
     pub fn encode_unfinished(&self) -> Zeroizing<Vec<u8>> {
-        self.encode_before(Scheme::UnfinishedLms, &[])
+        self.encode_before(private_key::UNFINISHED_LMS, &[])
     }
 
-    fn encode_before(&self, scheme: Scheme, rest: &[u8]) -> Zeroizing<Vec<u8>> {
+    fn encode_before(&self, scheme: u8, rest: &[u8]) -> Zeroizing<Vec<u8>> {
         let hash = HASHES.iter().take_while(|row| row.0 != self.hash).count();
         let (is_bare, levels) = (self.params.form() == Form::Bare, self.params.levels());
         let mut shape = vec![hash as u8, is_bare.into(), levels.len() as u8];
@@ -80,7 +80,7 @@ impl Key {
 
     pub fn encode(&self) -> Zeroizing<Vec<u8>> {
         let rest = [&self.share.encode(), self.public.as_bytes()].concat();
-        self.secret.encode_before(Scheme::Lms, &rest)
+        self.secret.encode_before(private_key::LMS, &rest)
     }
 
     pub fn decode(fields: &mut Fields<'_>) -> Result<Self, RecordError> {

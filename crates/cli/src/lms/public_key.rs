@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 use pqmote::lms::{Form, KeyInfo, VerifyingKey};
-use pqmote::prelude::*;
-use pqmote::sig::{FormatError, VerifyError};
+use pqmote::sig::{Context, FormatError};
 
 use super::with_hash;
 use crate::input::Message;
+use crate::scheme::is_about_the_length;
+use crate::stateless::Verdict;
 
 #[derive(Clone, PartialEq)]
 pub struct PublicKey {
@@ -22,8 +23,6 @@ impl PublicKey {
 
     /// Takes either form. Their lengths differ, so no key is both.
     pub fn from_raw(bytes: &[u8]) -> Result<Self, FormatError> {
-        let is_about_the_length =
-            |error| matches!(error, FormatError::Truncated | FormatError::TrailingBytes);
         Self::new(bytes, Form::Hss).or_else(|as_hss| {
             // Of the two causes, the one that got past the type codes is the true one.
             Self::new(bytes, Form::Bare)
@@ -45,16 +44,10 @@ impl PublicKey {
         &self,
         message: &mut Message,
         signature: &[u8],
-    ) -> Result<Result<(), VerifyError>> {
+        context: Context<'_>,
+    ) -> Result<Verdict> {
         with_hash!(self.info.hash, |hash| {
-            let key = VerifyingKey::new(hash, &self.bytes, self.form)?;
-            match key.begin(signature) {
-                Ok(mut verification) => {
-                    message.stream(|chunk| verification.update(chunk))?;
-                    Ok(verification.finish())
-                }
-                Err(malformed) => Ok(Err(malformed)),
-            }
+            message.verify(&VerifyingKey::new(hash, &self.bytes, self.form)?, signature, context)
         })
     }
 }

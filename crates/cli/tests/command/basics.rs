@@ -67,10 +67,10 @@ fn bad_options_are_named_and_make_no_file() {
 #[test]
 fn a_context_string_is_refused_and_an_empty_one_is_none() {
     let s = Sandbox::with_key("5/2");
-    s.refuses("sign --key k.key fw --context 01", "LMS takes no context");
+    s.refuses("sign --key k.key fw --context 01", "lms takes no context");
     s.refuses("sign --key k.key fw --context zz", "not hex");
     s.ok("sign --key k.key fw --context=");
-    s.refuses("verify --pub k.pub fw --context 01", "LMS takes no context");
+    s.refuses("verify --pub k.pub fw --context 01", "lms takes no context");
     s.ok("verify --pub k.pub fw --context= --alg lms");
 }
 

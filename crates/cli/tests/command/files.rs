@@ -16,13 +16,13 @@ fn wrapped(text: &str, width: usize) -> String {
     lines.collect::<Vec<_>>().join("\n") + "\n"
 }
 
-fn pem(label: &str, der: &[u8]) -> String {
+pub fn pem(label: &str, der: &[u8]) -> String {
     let body = wrapped(&Base64::encode_string(der), 64);
     format!("-----BEGIN {label}-----\n{body}-----END {label}-----\n")
 }
 
 /// A DER element of less than 64 KiB.
-fn der(tag: u8, parts: &[&[u8]]) -> Vec<u8> {
+pub fn der(tag: u8, parts: &[&[u8]]) -> Vec<u8> {
     let (body, [high, low]) = (parts.concat(), (parts.concat().len() as u16).to_be_bytes());
     let len = match body.len() {
         ..128 => vec![low],
@@ -42,7 +42,7 @@ fn certificate(key_info: &[u8]) -> Vec<u8> {
 }
 
 /// What editors and shells make of a text file.
-fn as_saved(text: &str) -> Vec<Vec<u8>> {
+pub fn as_saved(text: &str) -> Vec<Vec<u8>> {
     let crlf = text.replace('\n', "\r\n");
     let utf16 = |mark: &str, bytes: fn(u16) -> [u8; 2]| {
         format!("{mark}{crlf}").encode_utf16().flat_map(bytes).collect()
@@ -143,18 +143,20 @@ fn a_broken_public_key_is_refused_with_its_cause() {
     s.ok("keygen --out other --levels 5/1");
     let [raw, info] =
         ["raw", "der"].map(|form| s.run(&format!("pubkey k.pub --format {form}")).stdout);
-    let ed25519 = [&hex::decode("302a300506032b6570032100").unwrap()[..], &[9; 32]].concat();
+    let x25519 = [&hex::decode("302a300506032b656e032100").unwrap()[..], &[9; 32]].concat();
     for (file, cause) in [
         (vec![], "it is empty"),
         (raw[..59].into(), "cut short"),
         (raw[4..59].into(), "cut short"),
+        (raw[..32].into(), "cut short"),
+        (info[..32].into(), "whole SubjectPublicKeyInfo"),
         ([&raw[..], b"\n"].concat(), "trailing bytes"),
         ([&raw[..7], &[99], &raw[8..]].concat(), "unknown type code"),
         (hex::encode(&raw)[1..].into(), "odd number of hex digits"),
         (info[..70].into(), "whole SubjectPublicKeyInfo"),
         (s.read("k.pub")[..100].into(), "no matching END line"),
-        (pem("PUBLIC KEY", &ed25519).into(), "1.3.101.112"),
-        (pem("PRIVATE KEY", &ed25519).into(), "a private key"),
+        (pem("PUBLIC KEY", &x25519).into(), "1.3.101.110"),
+        (pem("PRIVATE KEY", &x25519).into(), "a private key"),
         ([s.read("k.pub"), s.read("other.pub")].concat(), "several different keys"),
         (b"<html>Not found</html>".into(), "not valid PEM, hex or base64"),
         (

@@ -12,4 +12,5 @@ mod files;
 mod import;
 mod sandbox;
 mod split;
+mod stateless;
 mod stored;

@@ -61,6 +61,19 @@ fn version_1_of_a_stopped_keygen_and_its_cache() {
 }
 
 #[test]
+fn version_1_of_a_falcon_key() {
+    use pqmote::falcon::{Falcon512, Form, SigningKey};
+
+    let s = Sandbox::new();
+    let mut rng = pqmote_testkit::SeededRng::new(0);
+    let key = SigningKey::<Falcon512>::generate(&mut rng, Form::Padded).unwrap();
+    s.write("k.key", record("pqmote-key", 1, &[&[2], key.expose()]));
+    s.write("k.pub", key.public_key());
+    s.ok("sign --key k.key fw");
+    s.ok("verify --pub k.pub fw --alg falcon-512");
+}
+
+#[test]
 fn a_newer_version_is_not_called_damaged() {
     let s = Sandbox::with_key("5/1");
     s.write("newer.key", key_file(2, &share(0, 0, 1024)));

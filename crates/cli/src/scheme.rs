@@ -1,0 +1,109 @@
+//! What LMS and the stateless schemes have in common.
+
+use anyhow::{Result, anyhow, bail, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use pqmote::sig::{Context, FormatError};
+
+use crate::input::Message;
+use crate::lms::{self, names};
+use crate::stateless::{SCHEMES, Scheme, Verdict};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Algorithm {
+    Lms,
+    Stateless(&'static dyn Scheme),
+}
+
+impl Algorithm {
+    fn all() -> impl Iterator<Item = Self> {
+        [Self::Lms].into_iter().chain(SCHEMES.iter().copied().map(Self::Stateless))
+    }
+
+    pub fn parser() -> impl TypedValueParser<Value = Self> {
+        PossibleValuesParser::new(Self::all().map(Self::name))
+            .try_map(|name| Self::all().find(|known| known.name() == name).ok_or("unknown"))
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Lms => "lms",
+            Self::Stateless(scheme) => scheme.name(),
+        }
+    }
+
+    /// `bytes` as a context string, which must be empty where the standard has none.
+    pub fn context(self, bytes: &[u8]) -> Result<Context<'_>> {
+        let has_one = matches!(self, Self::Stateless(scheme) if scheme.has_context());
+        ensure!(has_one || bytes.is_empty(), "{} takes no context string", self.name());
+        Ok(Context::new(bytes)?)
+    }
+}
+
+/// A public key that has been checked.
+#[derive(Clone, PartialEq)]
+pub enum PublicKey {
+    Lms(lms::PublicKey),
+    Stateless(&'static dyn Scheme, Vec<u8>),
+}
+
+impl PublicKey {
+    pub fn stateless(scheme: &'static dyn Scheme, raw: &[u8]) -> Result<Self, FormatError> {
+        scheme.check_public_key(raw).map(|()| Self::Stateless(scheme, raw.into()))
+    }
+
+    /// No two schemes have keys of one length, so the bytes name theirs.
+    pub fn from_raw(raw: &[u8]) -> Result<Self> {
+        let as_lms = match lms::PublicKey::from_raw(raw) {
+            Ok(key) => return Ok(Self::Lms(key)),
+            // Its type codes are right, so it must not pass for another scheme's key of its length.
+            Err(cause) if is_about_the_length(cause) => return Err(cause.into()),
+            Err(cause) => cause,
+        };
+        let len = raw.len();
+        let Some(&scheme) = SCHEMES.iter().find(|scheme| scheme.public_key_lens().contains(&len))
+        else {
+            bail!("no other scheme has keys of {len} bytes, and as an LMS key {as_lms}");
+        };
+        Self::stateless(scheme, raw)
+            .map_err(|cause| anyhow!("as a key of {} {cause}", scheme.name()))
+    }
+
+    pub fn algorithm(&self) -> Algorithm {
+        match self {
+            Self::Lms(_) => Algorithm::Lms,
+            Self::Stateless(scheme, _) => Algorithm::Stateless(*scheme),
+        }
+    }
+
+    pub fn as_bytes(&self) -> &[u8] {
+        match self {
+            Self::Lms(key) => key.as_bytes(),
+            Self::Stateless(_, raw) => raw,
+        }
+    }
+
+    /// Says so if the scheme is broken or not standard.
+    pub fn warn_if_unusual(&self) {
+        match self {
+            Self::Lms(key) => names::warn_if_non_standard(key.info.hash),
+            Self::Stateless(scheme, _) => scheme.warn_if_broken(),
+        }
+    }
+
+    /// The verdict, unless the message cannot be read.
+    pub fn verify(
+        &self,
+        message: &mut Message,
+        signature: &[u8],
+        context: Context<'_>,
+    ) -> Result<Verdict> {
+        match self {
+            Self::Lms(key) => key.verify(message, signature, context),
+            Self::Stateless(scheme, raw) => scheme.verify(raw, message, signature, context),
+        }
+    }
+}
+
+pub fn is_about_the_length(error: FormatError) -> bool {
+    matches!(error, FormatError::Truncated | FormatError::TrailingBytes)
+}

@@ -1,0 +1,152 @@
+//! Ed25519 (RFC 8410) and ECDSA on P-256 (RFC 5480 and RFC 5915).
+
+use anyhow::{Context as _, Result, ensure};
+use getrandom::SysRng;
+use pkcs8::ObjectIdentifier;
+use pkcs8::der::asn1::OctetStringRef;
+use pkcs8::der::{Decode, Encode};
+use pqmote::sig::{Context, FormatError, ed25519, p256};
+use sec1::{EcParameters, EcPrivateKey};
+
+use super::{
+    Container, LONGEST_IN_MEMORY, Scheme, Secret, Verdict, sign_in_memory, sign_streaming,
+};
+use crate::input::Message;
+
+const ED25519: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.3.101.112");
+const EC_PUBLIC_KEY: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.2.1");
+const SECP256R1: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.3.1.7");
+
+pub struct Ed25519;
+
+impl Ed25519 {
+    fn load(secret: &[u8]) -> Result<ed25519::SigningKey> {
+        let seed =
+            <&OctetStringRef>::from_der(secret).ok().context("it is not as RFC 8410 has it")?;
+        Ok(ed25519::SigningKey::from_bytes(seed.as_bytes())?)
+    }
+}
+
+impl Scheme for Ed25519 {
+    fn name(&self) -> &'static str {
+        "ed25519"
+    }
+
+    fn container(&self) -> Container {
+        Container::Standard(ED25519, None)
+    }
+
+    fn signature_len(&self) -> usize {
+        ed25519::SIGNATURE_LEN
+    }
+
+    fn fits_signature(&self, raw: &[u8]) -> bool {
+        // S is little-endian, and below 2^253.
+        raw.len() == ed25519::SIGNATURE_LEN && raw[63] < 0x20
+    }
+
+    fn public_key_lens(&self) -> &[usize] {
+        &[ed25519::PUBLIC_KEY_LEN]
+    }
+
+    fn check_public_key(&self, raw: &[u8]) -> Result<(), FormatError> {
+        ed25519::VerifyingKey::new(raw).map(drop)
+    }
+
+    fn generate(&self) -> Result<Secret> {
+        let seed = ed25519::SigningKey::generate(&mut SysRng)?.to_bytes();
+        Ok(Secret::new(OctetStringRef::new(seed.expose())?.to_der()?))
+    }
+
+    fn public_key(&self, secret: &[u8]) -> Result<Vec<u8>> {
+        Ok(Self::load(secret)?.public_key().into())
+    }
+
+    fn sign(&self, secret: &[u8], message: &mut Message, context: Context<'_>) -> Result<Vec<u8>> {
+        sign_in_memory(Self::load(secret)?, message, context)
+    }
+
+    fn verify(
+        &self,
+        key: &[u8],
+        message: &mut Message,
+        signature: &[u8],
+        context: Context<'_>,
+    ) -> Result<Verdict> {
+        message.verify(&ed25519::VerifyingKey::new(key)?, signature, context)
+    }
+
+    fn longest_message(&self) -> Option<usize> {
+        Some(LONGEST_IN_MEMORY)
+    }
+}
+
+pub struct P256;
+
+impl P256 {
+    fn load(secret: &[u8]) -> Result<p256::SigningKey> {
+        let stored = EcPrivateKey::from_der(secret).ok().context("it is not as RFC 5915 has it")?;
+        let is_p256 = |curve| curve == EcParameters::NamedCurve(SECP256R1);
+        ensure!(stored.parameters.is_none_or(is_p256), "its curve is not P-256");
+        let key = p256::SigningKey::from_bytes(stored.private_key)?;
+        // Both forms of a point have x after their first byte.
+        let is_ours = |point: &[u8]| point.get(1..33) == key.public_key().get(1..33);
+        ensure!(stored.public_key.is_none_or(is_ours), "its two halves do not belong together");
+        Ok(key)
+    }
+}
+
+impl Scheme for P256 {
+    fn name(&self) -> &'static str {
+        "p256"
+    }
+
+    fn container(&self) -> Container {
+        Container::Standard(EC_PUBLIC_KEY, Some(SECP256R1))
+    }
+
+    fn signature_len(&self) -> usize {
+        p256::SIGNATURE_LEN
+    }
+
+    fn fits_signature(&self, raw: &[u8]) -> bool {
+        raw.len() == p256::SIGNATURE_LEN
+    }
+
+    fn public_key_lens(&self) -> &[usize] {
+        &[p256::PUBLIC_KEY_LEN, p256::COMPRESSED_PUBLIC_KEY_LEN]
+    }
+
+    fn check_public_key(&self, raw: &[u8]) -> Result<(), FormatError> {
+        p256::VerifyingKey::new(raw).map(drop)
+    }
+
+    fn generate(&self) -> Result<Secret> {
+        let key = p256::SigningKey::generate(&mut SysRng)?;
+        let (scalar, point) = (key.to_bytes(), key.public_key());
+        let stored = EcPrivateKey {
+            private_key: scalar.expose(),
+            parameters: None,
+            public_key: Some(&point),
+        };
+        Ok(Secret::new(stored.to_der()?))
+    }
+
+    fn public_key(&self, secret: &[u8]) -> Result<Vec<u8>> {
+        Ok(Self::load(secret)?.public_key().into())
+    }
+
+    fn sign(&self, secret: &[u8], message: &mut Message, context: Context<'_>) -> Result<Vec<u8>> {
+        sign_streaming(Self::load(secret)?, message, context)
+    }
+
+    fn verify(
+        &self,
+        key: &[u8],
+        message: &mut Message,
+        signature: &[u8],
+        context: Context<'_>,
+    ) -> Result<Verdict> {
+        message.verify(&p256::VerifyingKey::new(key)?, signature, context)
+    }
+}

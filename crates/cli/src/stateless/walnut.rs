@@ -1,0 +1,73 @@
+//! WalnutDSA, which is broken.
+
+use std::marker::PhantomData;
+
+use anyhow::Result;
+use getrandom::SysRng;
+use pqmote::braid::group::PackedWord;
+use pqmote::braid::walnut::{
+    MAX_SIGNATURE_LETTERS, Nist256Workspace, PrivateKey, STRANDS, SigningKey, VerifyingKey, Version,
+};
+use pqmote::sig::{Context, FormatError};
+
+use super::{Container, Scheme, Secret, Verdict, sign_streaming};
+use crate::input::Message;
+
+pub struct Walnut<V> {
+    pub version: PhantomData<fn(V)>,
+    pub name: &'static str,
+    pub tag: u8,
+}
+
+impl<V: Version> Scheme for Walnut<V> {
+    fn name(&self) -> &'static str {
+        self.name
+    }
+
+    fn container(&self) -> Container {
+        Container::Own(self.tag)
+    }
+
+    fn signature_len(&self) -> usize {
+        Nist256Workspace::MAX_SIGNATURE_LEN
+    }
+
+    fn fits_signature(&self, raw: &[u8]) -> bool {
+        PackedWord::<STRANDS>::parse(raw, MAX_SIGNATURE_LETTERS).is_ok()
+    }
+
+    fn public_key_lens(&self) -> &[usize] {
+        &[V::PUBLIC_KEY_LEN]
+    }
+
+    fn check_public_key(&self, raw: &[u8]) -> Result<(), FormatError> {
+        VerifyingKey::<V>::new(raw).map(drop)
+    }
+
+    fn generate(&self) -> Result<Secret> {
+        Ok(Secret::new(PrivateKey::<V>::generate(&mut SysRng)?.as_bytes().into()))
+    }
+
+    fn public_key(&self, secret: &[u8]) -> Result<Vec<u8>> {
+        Ok(PrivateKey::<V>::from_bytes(secret)?.public_key().as_bytes().into())
+    }
+
+    fn sign(&self, secret: &[u8], message: &mut Message, context: Context<'_>) -> Result<Vec<u8>> {
+        let (key, mut workspace) = (PrivateKey::<V>::from_bytes(secret)?, Nist256Workspace::new());
+        sign_streaming(SigningKey::new(&key, &mut workspace), message, context)
+    }
+
+    fn verify(
+        &self,
+        key: &[u8],
+        message: &mut Message,
+        signature: &[u8],
+        context: Context<'_>,
+    ) -> Result<Verdict> {
+        message.verify(&VerifyingKey::<V>::new(key)?, signature, context)
+    }
+
+    fn warning(&self) -> Option<&'static str> {
+        Some("WalnutDSA is broken: forgeries take seconds to minutes. Use it for study only")
+    }
+}
