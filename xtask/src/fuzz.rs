@@ -14,7 +14,7 @@ use crate::setup;
 /// Each target, with the inputs that its corpus starts from.
 type Target = (&'static str, fn() -> Vec<Vec<u8>>);
 
-const TARGETS: &[Target] = &[("lms", lms_seeds)];
+const TARGETS: &[Target] = &[("falcon", crate::bench::falcon::fuzz_seeds), ("lms", lms_seeds)];
 
 pub fn run(only: Option<&str>, seconds: u32) -> Result<()> {
     let names: Vec<_> = TARGETS.iter().map(|(name, _)| *name).collect();

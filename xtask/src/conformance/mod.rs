@@ -1,6 +1,7 @@
 //! `cargo xtask conformance`: published test vectors, run on the host.
 
 mod ascon;
+mod falcon;
 mod lms;
 
 use std::fmt;
@@ -11,7 +12,8 @@ use anyhow::{Result, ensure};
 /// Runs the files in a folder. The flag asks for the slow cases too.
 type Suite = fn(&Path, bool) -> Result<Tally>;
 
-const SUITES: &[(&str, Suite)] = &[("ascon", ascon::run), ("lms", lms::run)];
+const SUITES: &[(&str, Suite)] =
+    &[("ascon", ascon::run), ("falcon", falcon::run), ("lms", lms::run)];
 
 /// Counts of outcomes.
 #[derive(Debug, Default, Clone, Copy)]

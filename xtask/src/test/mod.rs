@@ -1,6 +1,7 @@
 //! `cargo xtask test`: every check that CI runs. A failed step does not stop the others.
 
 mod chips;
+mod falcon;
 mod source;
 
 use std::process::Command;
@@ -18,6 +19,7 @@ const STEPS: &[Step] = &[
     ("format", source::format),
     ("clippy", source::clippy),
     ("targets", source::check_every_target),
+    ("allocator", falcon::allocator_stays_with_the_signer),
     ("rustdoc", source::rustdoc),
     ("host tests", host_tests),
     ("pyhsslms", pyhsslms),
@@ -25,6 +27,7 @@ const STEPS: &[Step] = &[
     ("firmware links", chips::link_every_program),
     ("firmware self-test", chips::self_test),
     ("firmware known answers", chips::known_answers),
+    ("firmware Falcon answers", falcon::known_answers),
     ("firmware with one hash", chips::only_the_named_hash_is_linked),
     ("firmware with a hash unit", chips::hash_unit),
     ("demo", || demo::verify(None, None)),

@@ -1,0 +1,89 @@
+//! Falcon's verdicts on the chips, and the reach of its signer's allocator.
+
+use anyhow::{Context, Result, ensure};
+use pqmote::falcon::{Falcon512, Falcon1024, Form, ParameterSet};
+use pqmote_boards::{BOARDS, Board};
+use pqmote_testkit::falcon::{solve_for_key, with_norm};
+use pqmote_testkit::vectors::falcon::Case;
+use pqmote_testkit::vectors::kat;
+
+use crate::bench::falcon::falcon;
+use crate::firmware::{Firmware, OptLevel, Sample};
+use crate::project::{self, cargo, describe};
+
+/// Only a host build that asks for `falcon-sign` has `fn-dsa`, or any crate with `alloc` or `std`.
+///
+/// The firmware shows it again: it turns that feature on, and links with no allocator.
+pub fn allocator_stays_with_the_signer() -> Result<()> {
+    let signer = allocating_crates("--features falcon-sign")?;
+    ensure!(signer.contains(&"zeroize".into()), "the check missed the signer's allocator");
+
+    let chips = BOARDS.iter().map(|board| format!("--all-features --target {}", board.target));
+    for build in chips.chain(["--features falcon,ed25519,p256,signature".into()]) {
+        let found = allocating_crates(&build)?;
+        ensure!(found.is_empty(), "`pqmote` with {build} may allocate in {}", found.join(", "));
+    }
+    println!("only `falcon-sign` on a host needs an allocator");
+    Ok(())
+}
+
+fn allocating_crates(build: &str) -> Result<Vec<String>> {
+    let mut tree = cargo("tree --quiet --locked --package pqmote --prefix none --no-dedupe");
+    tree.args(["--edges", "normal,no-proc-macro", "--format", "{p} {f}"]).args(build.split(' '));
+    let output = tree.output()?;
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "`{}` failed: {complaint}", describe(&tree));
+    Ok((String::from_utf8(output.stdout)?.lines())
+        .filter(|line| {
+            line.split([' ', ',']).any(|word| ["fn-dsa", "alloc", "std"].contains(&word))
+        })
+        .filter_map(|line| line.split(' ').next().map(String::from))
+        .collect())
+}
+
+/// The benchmarks' programs, on published signatures and on both sides of the norm's bound.
+pub fn known_answers() -> Result<()> {
+    run_set::<Falcon512>(34_034_726, &["qemu-m0", "qemu-m3", "qemu-m4", "qemu-rv32"])?;
+    run_set::<Falcon1024>(70_265_242, &["qemu-m4", "qemu-rv32"])
+}
+
+fn run_set<P: ParameterSet>(bound: u32, boards: &[&str]) -> Result<()> {
+    let (samples, expected): (Vec<_>, Vec<_>) = answers::<P>(bound)?.into_iter().unzip();
+    let program = format!("falcon{}-verify", P::N);
+    for name in boards {
+        let board = Board::named(name).with_context(|| format!("no {name}"))?;
+        let outcomes = Firmware::build(board, &program, OptLevel::Speed)?.run(&samples)?;
+        let refusals: Vec<_> = outcomes.iter().map(|outcome| outcome.refusal.as_deref()).collect();
+        ensure!(refusals == expected, "{program} on {name}: {refusals:?}, not {expected:?}");
+        println!("{name}: {} cases of {program} agree", samples.len());
+    }
+    Ok(())
+}
+
+/// Samples, each with the refusal that it must get.
+fn answers<P: ParameterSet>(bound: u32) -> Result<Vec<(Sample, Option<&'static str>)>> {
+    let padded = |key, message, mut signature: Vec<u8>| {
+        signature.resize(P::PADDED_SIGNATURE_LEN, 0);
+        vec![key, message, signature]
+    };
+    let at_norm = |norm: u32| {
+        let (key, signature) = solve_for_key(b"", &with_norm(norm - 2047 * 2047, P::N), -2047);
+        padded(key, Vec::new(), signature)
+    };
+    let mut answers = vec![
+        (falcon::<P>(0, Form::Padded)?, None),
+        (falcon::<P>(0, Form::Compressed)?, Some("Malformed(Truncated)")),
+        (at_norm(bound), None),
+        (at_norm(bound + 1), Some("Mismatch")),
+    ];
+    let file = project::vectors().map(|all| all.join(format!("falcon/falcon{}-KAT.rsp", P::N)));
+    if let Some(file) = file.filter(|file| file.is_file()) {
+        for record in kat::read(&file)? {
+            let Case { public_key, message, signature, .. } = Case::from_record(&record)?;
+            if signature.len() <= P::PADDED_SIGNATURE_LEN {
+                answers.push((padded(public_key, message, signature), None));
+            }
+        }
+    }
+    Ok(answers)
+}
