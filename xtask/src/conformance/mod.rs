@@ -3,6 +3,7 @@
 mod ascon;
 mod falcon;
 mod lms;
+mod walnut;
 
 use std::fmt;
 use std::path::Path;
@@ -13,7 +14,7 @@ use anyhow::{Result, ensure};
 type Suite = fn(&Path, bool) -> Result<Tally>;
 
 const SUITES: &[(&str, Suite)] =
-    &[("ascon", ascon::run), ("falcon", falcon::run), ("lms", lms::run)];
+    &[("ascon", ascon::run), ("falcon", falcon::run), ("lms", lms::run), ("walnut", walnut::run)];
 
 /// Counts of outcomes.
 #[derive(Debug, Default, Clone, Copy)]

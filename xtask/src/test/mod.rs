@@ -3,6 +3,7 @@
 mod chips;
 mod falcon;
 mod source;
+mod walnut;
 
 use std::process::Command;
 use std::time::Instant;
@@ -29,6 +30,7 @@ const STEPS: &[Step] = &[
     ("firmware known answers", chips::known_answers),
     ("firmware Falcon answers", falcon::known_answers),
     ("firmware with one hash", chips::only_the_named_hash_is_linked),
+    ("firmware walnut", walnut::on_every_board),
     ("firmware with a hash unit", chips::hash_unit),
     ("demo", || demo::verify(None, None)),
     ("figures", bench::check),

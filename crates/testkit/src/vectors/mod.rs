@@ -3,6 +3,7 @@
 pub mod falcon;
 pub mod kat;
 pub mod lms;
+pub mod walnut;
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
