@@ -3,12 +3,12 @@
 #![no_std]
 #![no_main]
 
-use p256::ecdsa::signature::hazmat::PrehashVerifier;
-use p256::ecdsa::{Error, Signature, VerifyingKey};
-use pqmote::sig::VerifyError;
+use pqmote::sig::p256::VerifyingKey;
+use pqmote::sig::{FormatError, VerifyError};
 
-fn verify([key, digest, signature]: &[&[u8]; 3]) -> Result<(), Error> {
-    VerifyingKey::from_sec1_bytes(key)?.verify_prehash(digest, &Signature::from_slice(signature)?)
+fn verify([key, digest, signature]: &[&[u8]; 3]) -> Result<(), VerifyError> {
+    let digest = digest.first_chunk().ok_or(FormatError::Truncated)?;
+    VerifyingKey::new(key)?.verify_digest(digest, signature)
 }
 
-pqmote_firmware::program!(|fields| verify(fields).map_err(|_| VerifyError::Mismatch));
+pqmote_firmware::program!(verify);

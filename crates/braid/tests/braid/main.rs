@@ -5,6 +5,7 @@ mod field;
 mod group;
 mod keys;
 mod signing;
+mod suite;
 mod verifying;
 
 use pqmote_braid::group::{Letter, PackedWord};
