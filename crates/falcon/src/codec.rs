@@ -112,7 +112,7 @@ impl Compressed<'_> {
             return Err(FormatError::TrailingBytes);
         }
         if window(self.bytes, self.position) != 0 || rest.iter().any(|byte| *byte != 0) {
-            return Err(FormatError::NotCanonical);
+            return Err(FormatError::NonZeroPadding);
         }
         Ok(())
     }

@@ -70,7 +70,7 @@ impl fmt::Display for FormatError {
             Self::SingularMatrix => "its matrix is singular",
             Self::OtherParameterSet => "it belongs to another parameter set",
             Self::ValueOutOfRange => "it has a value out of range",
-            Self::NotCanonical => "it has a value or padding that is not in canonical form",
+            Self::NotCanonical => "it has a value that is not in canonical form",
             Self::InvalidKey => "its values do not make a valid key",
         })
     }

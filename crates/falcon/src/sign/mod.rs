@@ -23,7 +23,7 @@ pub const MAX_MESSAGE_LEN: usize = 256 << 20;
 /// A header is this plus log n.
 const PRIVATE_KEY: u8 = 0x50;
 
-/// A private key, for hosts only: using one takes several hundred KB of stack, and floating point.
+/// A private key, for hosts only: signing takes floating point, and over 100 KB of stack.
 ///
 /// It is wiped on drop. It signs through [`Signer`], and needs a buffer of
 /// [`ParameterSet::PADDED_SIGNATURE_LEN`] bytes in either form.

@@ -49,7 +49,7 @@ fn every_bit_of_padding_must_be_zero() {
     for (form, len) in [(Form::Compressed, LEN), (Form::Padded, 666)] {
         for bit in 8 * LEN - 7..8 * len {
             let outcome = after(form, |bytes| bytes[bit / 8] |= 0x80 >> (bit % 8));
-            assert_eq!(outcome, malformed(NotCanonical), "bit {bit}");
+            assert_eq!(outcome, malformed(NonZeroPadding), "bit {bit}");
         }
     }
 }
