@@ -51,3 +51,8 @@ pub mod prelude {
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/lms.md")]
 struct Manual;
+
+#[cfg(all(doctest, feature = "falcon-sign", feature = "ed25519"))]
+#[doc = include_str!("../../../docs/falcon.md")]
+#[doc = include_str!("../../../docs/classical-and-hybrid.md")]
+struct FalconManual;
