@@ -11,12 +11,6 @@ pub enum FormatError {
     Truncated,
     /// Bytes follow the end.
     TrailingBytes,
-    /// An ML-DSA hint is not in its one valid encoding.
-    MalformedHint,
-    /// The bytes do not start as a prepared key does.
-    NotPrepared,
-    /// A prepared key is in a version of the format that this release does not read.
-    UnknownVersion,
     /// A type code is not that of any known parameter set.
     UnknownType,
     /// A type code belongs to another hash function than the one in use.
@@ -29,14 +23,6 @@ pub enum FormatError {
     LevelCountDiffersFromKey,
     /// A leaf index is at or past the number of leaves in its tree.
     LeafOutOfRange,
-    /// The key belongs to another parameter set than the one in use.
-    OtherParameterSet,
-    /// A coefficient or a scalar is outside its range.
-    ValueOutOfRange,
-    /// A value is not written in the one way that its standard allows.
-    NotCanonical,
-    /// The values are well encoded, but key generation cannot have made them.
-    InvalidKey,
     /// A braid word holds a letter that its group does not have.
     InvalidLetter,
     /// A braid word has more or fewer bytes than its letter count calls for.
@@ -53,6 +39,20 @@ pub enum FormatError {
     WrongLastRow,
     /// A matrix has no inverse.
     SingularMatrix,
+    /// The key belongs to another parameter set than the one in use.
+    OtherParameterSet,
+    /// A coefficient or a scalar is outside its range.
+    ValueOutOfRange,
+    /// A value is not written in the one way that its standard allows.
+    NotCanonical,
+    /// The values are well encoded, but key generation cannot have made them.
+    InvalidKey,
+    /// An ML-DSA hint is not in its one valid encoding.
+    MalformedHint,
+    /// The bytes do not start as a prepared key does.
+    NotPrepared,
+    /// A prepared key is in a version of the format that this release does not read.
+    UnknownVersion,
 }
 
 impl fmt::Display for FormatError {
@@ -60,19 +60,12 @@ impl fmt::Display for FormatError {
         f.write_str(match self {
             Self::Truncated => "it is cut short",
             Self::TrailingBytes => "it has trailing bytes",
-            Self::MalformedHint => "its hint is not validly encoded",
-            Self::NotPrepared => "it is not a prepared key",
-            Self::UnknownVersion => "it has an unknown format version",
             Self::UnknownType => "it has an unknown type code",
             Self::OtherHash => "it has a type code of another hash function",
             Self::TypeDiffersFromKey => "its type code differs from the key's",
             Self::LevelCountOutOfRange => "its level count is not from 1 to 8",
             Self::LevelCountDiffersFromKey => "its level count differs from the key's",
             Self::LeafOutOfRange => "its leaf index is past the end of the tree",
-            Self::OtherParameterSet => "it belongs to another parameter set",
-            Self::ValueOutOfRange => "it has a value out of range",
-            Self::NotCanonical => "it has a value or padding that is not in canonical form",
-            Self::InvalidKey => "its values do not make a valid key",
             Self::InvalidLetter => "it has a letter that is not a generator of the braid group",
             Self::WrongLetterCount => "its letter count does not match its length",
             Self::TooManyLetters => "it has more letters than the limit",
@@ -81,6 +74,13 @@ impl fmt::Display for FormatError {
             Self::NotAPermutation => "its permutation repeats a label",
             Self::WrongLastRow => "its matrix does not end in 1",
             Self::SingularMatrix => "its matrix is singular",
+            Self::OtherParameterSet => "it belongs to another parameter set",
+            Self::ValueOutOfRange => "it has a value out of range",
+            Self::NotCanonical => "it has a value that is not in canonical form",
+            Self::InvalidKey => "its values do not make a valid key",
+            Self::MalformedHint => "its hint is not validly encoded",
+            Self::NotPrepared => "it is not a prepared key",
+            Self::UnknownVersion => "it has an unknown format version",
         })
     }
 }

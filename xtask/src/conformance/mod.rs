@@ -1,6 +1,7 @@
 //! `cargo xtask conformance`: published test vectors, run on the host.
 
 mod ascon;
+mod falcon;
 mod lms;
 mod mldsa;
 mod mlkem;
@@ -16,6 +17,7 @@ type Suite = fn(&Path, bool) -> Result<Tally>;
 
 const SUITES: &[(&str, Suite)] = &[
     ("ascon", ascon::run),
+    ("falcon", falcon::run),
     ("lms", lms::run),
     ("ml-dsa", mldsa::run),
     ("ml-kem", mlkem::run),

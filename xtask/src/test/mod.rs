@@ -2,6 +2,7 @@
 
 mod chips;
 mod constant_time;
+mod falcon;
 mod mlkem;
 mod openssl;
 mod source;
@@ -32,6 +33,7 @@ const STEPS: &[Step] = &[
     ("format", source::format),
     ("clippy", source::clippy),
     ("targets", source::check_every_target),
+    ("allocator", falcon::allocator_stays_with_the_signer),
     ("rustdoc", source::rustdoc),
     ("host tests", host_tests),
     ("pyhsslms", pyhsslms),
@@ -40,6 +42,7 @@ const STEPS: &[Step] = &[
     ("firmware links", chips::link_every_program),
     ("firmware self-test", chips::self_test),
     ("firmware known answers", chips::known_answers),
+    ("firmware Falcon answers", falcon::known_answers),
     ("firmware with one hash", chips::only_the_named_hash_is_linked),
     ("firmware walnut", walnut::on_every_board),
     ("firmware with a hash unit", chips::hash_unit),
