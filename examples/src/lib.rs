@@ -16,6 +16,7 @@ pub mod kex;
 pub mod lms;
 #[cfg(not(feature = "footprint"))]
 pub mod meter;
+pub mod mldsa;
 
 /// Makes a program of `fn operation(fields: &[&[u8]; N]) -> Result<(), impl defmt::Format>`.
 ///

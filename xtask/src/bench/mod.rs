@@ -2,6 +2,7 @@
 
 mod cases;
 mod lms;
+pub mod mldsa;
 pub mod mlkem;
 mod record;
 

@@ -1,0 +1,34 @@
+//! The operations of the ML-DSA benchmarks, which differ in their parameter set alone.
+
+use pqmote::mldsa::{ExpandedKey, KeyError, ParameterSet, SignError, VerifyingKey};
+use pqmote::sig::{Signer, Verifier, VerifyError};
+
+use crate::kex::{Recorded, expect_message};
+
+/// Why a sample was refused.
+#[derive(defmt::Format)]
+pub enum Refusal {
+    /// The private key was not made, or not accepted.
+    Key(KeyError),
+    /// Nothing was signed.
+    Sign(SignError),
+    /// The key or the signature is not the expected one.
+    OtherResult,
+}
+
+/// Verifies in one call, from the encoded key.
+#[inline(always)]
+pub fn verify<P: ParameterSet>([key, message, signature]: &[&[u8]; 3]) -> Result<(), VerifyError> {
+    VerifyingKey::<P>::new(key)?.verify(message, signature)
+}
+
+/// Makes a hedged signature in `out`, from the encoded key.
+#[inline(always)]
+pub fn sign<P: ParameterSet>(
+    [key, message, random, expected]: &[&[u8]; 4],
+    out: &mut [u8],
+) -> Result<(), Refusal> {
+    let mut key = ExpandedKey::<P>::new(key).map_err(Refusal::Key)?;
+    let signature = key.sign(message, &mut Recorded(random), out).map_err(Refusal::Sign)?;
+    expect_message(signature, expected).or(Err(Refusal::OtherResult))
+}
