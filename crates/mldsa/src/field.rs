@@ -18,7 +18,7 @@ pub(crate) const fn power_times_r(base: i64, mut exponent: u32) -> i32 {
     value as i32 - if value as i32 > Q / 2 { Q } else { 0 }
 }
 
-/// `a * b / R`. Bounds: `|a| <= 256 Q` and `|b| < 2^28`; output within ±(|ab| / R + Q/2 + 65).
+/// `a * b / R`. Bounds: `|a| <= 256 Q` and `|b| < 2^28`; output within ±(|ab| / R + Q/2 + 66).
 #[inline(always)]
 pub(crate) fn multiply(a: i32, b: i32) -> i32 {
     if cfg!(long_multiply) { multiply_long(a, b) } else { multiply_short(a, b) }
@@ -67,4 +67,56 @@ pub(crate) fn canonical(x: i32) -> i32 {
 #[inline(always)]
 pub(crate) fn canonical_sum(a: i32, b: i32) -> i32 {
     canonical(reduce(a + b))
+}
+
+#[cfg(test)]
+#[expect(clippy::integer_division_remainder_used, reason = "the reference")]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const A_MAX: i32 = 256 * Q;
+    const B_MAX: i32 = (1 << 28) - 1;
+
+    fn check_products(a: i32, b: i32) {
+        let exact = i64::from(a) * i64::from(b);
+        for product in [multiply_long(a, b), multiply_short(a, b)].map(i64::from) {
+            assert_eq!(((product << 32) - exact) % i64::from(Q), 0, "{a} * {b}");
+            assert!(product.abs() <= (exact.abs() >> 32) + i64::from(Q / 2 + 66), "{a} * {b}");
+        }
+    }
+
+    #[test]
+    fn both_multipliers_are_right_at_the_edges() {
+        let edges = |max: i32| {
+            let sizes = [0, 1, 0x7FFF, 0x8000, 0xFFFF, Q / 2, Q - 1, Q, (max >> 16 << 16) - 0x8000];
+            sizes.into_iter().chain([max]).flat_map(|size| [size, -size])
+        };
+        edges(A_MAX).for_each(|a| edges(B_MAX).for_each(|b| check_products(a, b)));
+    }
+
+    proptest! {
+        #![proptest_config(pqmote_testkit::seeded(20_000))]
+
+        #[test]
+        fn both_multipliers_are_right(a in -A_MAX..=A_MAX, b in -B_MAX..=B_MAX) {
+            check_products(a, b);
+        }
+    }
+
+    /// Between two such steps, `reduce` only subtracts a constant.
+    #[test]
+    fn reduction_is_right_around_each_step() {
+        let steps = (-255..=255).map(|k| k << 22).chain((-128..=128).map(|k| k * Q));
+        for x in steps.flat_map(|step| [step - 1, step, step + 1]) {
+            assert!(reduce(x).abs() <= Q / 100 * 63, "{x}");
+            assert_eq!(canonical_sum(x, 0), x.rem_euclid(Q));
+        }
+    }
+
+    #[test]
+    fn canonical_is_right_for_every_input() {
+        assert!((-Q..Q).all(|x| canonical(x) == x.rem_euclid(Q)));
+    }
 }

@@ -117,3 +117,54 @@ pub(crate) fn convolve(poly: &mut Poly, factor: &Poly) {
     scale(poly, factor);
     inverse(poly);
 }
+
+#[cfg(test)]
+#[expect(clippy::integer_division_remainder_used, reason = "the reference")]
+mod tests {
+    use core::array::from_fn;
+
+    use super::*;
+    use crate::field::Q;
+
+    /// Coefficients of ±`size`, with the signs that make each layer's sums or differences largest.
+    fn extremes(size: i32) -> impl Iterator<Item = [i32; N]> {
+        let signed =
+            move |mask: usize| from_fn(|i| size * (1 - 2 * ((i & mask).count_ones() as i32 & 1)));
+        [0, 1, 2, 4, 8, 16, 32, 64, 128, 255].into_iter().map(signed)
+    }
+
+    fn is_within(poly: &Poly, bound: i32) -> bool {
+        poly.0.iter().all(|x| x.abs() <= bound)
+    }
+
+    #[test]
+    fn convolution_is_the_product_modulo_x256_plus_1() {
+        let b: [i32; N] = from_fn(|i| (i * i * i * 97) as i32 % Q);
+        let mut factor = Poly(b);
+        forward(&mut factor);
+        for a in extremes(Q - 1) {
+            let term = |i: usize, j: usize| {
+                i64::from(a[j]) * i64::from(if j <= i { b[i - j] } else { -b[N + i - j] })
+            };
+            let expected =
+                from_fn(|i| (0..N).map(|j| term(i, j)).sum::<i64>().rem_euclid(Q.into()));
+            let mut product = Poly(a);
+            convolve(&mut product, &factor);
+            assert_eq!(product.0.map(|x| i64::from(x.rem_euclid(Q))), expected);
+        }
+    }
+
+    /// An overflow on the way would panic here.
+    #[test]
+    fn extreme_inputs_keep_the_bounds() {
+        for mut poly in extremes(Q).chain(extremes(-Q)).map(Poly) {
+            forward(&mut poly);
+            assert!(is_within(&poly, 6 * Q));
+        }
+        // The second size has the largest remainder that `reduce` leaves.
+        for mut poly in extremes(128 * Q).chain(extremes((255 << 22) - 1)).map(Poly) {
+            inverse(&mut poly);
+            assert!(is_within(&poly, Q / 100 * 66));
+        }
+    }
+}

@@ -54,8 +54,9 @@ pub struct PreparedKey<'a, P> {
 impl<'a, P: ParameterSet> PreparedKey<'a, P> {
     const SHAPE: [u8; 2] = [P::K as u8, P::L as u8];
 
-    /// Checks the header and the length. The rest is left to
-    /// [`check_integrity`](Self::check_integrity), which takes longer than a verification.
+    /// Checks the header and the length, and that the end is not blank, as an interrupted write
+    /// leaves it. The rest is left to [`check_integrity`](Self::check_integrity), which takes longer
+    /// than a verification.
     pub fn new(bytes: &'a [u8]) -> Result<Self, FormatError> {
         let &[magic @ .., version, k, l] =
             bytes.first_chunk::<HEADER_LEN>().ok_or(FormatError::Truncated)?;
@@ -69,6 +70,10 @@ impl<'a, P: ParameterSet> PreparedKey<'a, P> {
             return Err(FormatError::OtherParameterSet);
         }
         check_len(bytes, P::PREPARED_KEY_LEN)?;
+        let end = &bytes[P::PREPARED_KEY_LEN - CHECKSUM_LEN..];
+        if [0x00, 0xFF].iter().any(|blank| end.iter().all(|byte| byte == blank)) {
+            return Err(FormatError::Truncated);
+        }
         Ok(Self { bytes, set: PhantomData })
     }
 

@@ -36,3 +36,43 @@ pub(crate) fn use_hint<P: ParameterSet>(r: i32) -> i32 {
         (high, _) => high - 1,
     }
 }
+
+#[cfg(test)]
+#[expect(clippy::integer_division_remainder_used, reason = "the reference")]
+mod tests {
+    use super::*;
+    use crate::field::Q;
+    use crate::{MlDsa44, MlDsa65};
+
+    /// `r mod± modulus`.
+    fn centred(r: i32, modulus: i32) -> i32 {
+        if r % modulus > modulus / 2 { r % modulus - modulus } else { r % modulus }
+    }
+
+    #[test]
+    fn power2round_is_right_for_every_input() {
+        for r in 0..Q {
+            let low = centred(r, 1 << D);
+            assert_eq!(power2round(r), ((r - low) >> D, low));
+        }
+    }
+
+    fn check_every_input<P: ParameterSet>() {
+        for r in 0..Q {
+            let (high, low) = match centred(r, 2 * P::GAMMA2) {
+                low if r - low == Q - 1 => (0, low - 1),
+                low => ((r - low) / (2 * P::GAMMA2), low),
+            };
+            assert_eq!(decompose::<P>(r), (high, low));
+            let step = if low > 0 { 1 } else { -1 };
+            assert_eq!(use_hint::<P>(r), (high + step).rem_euclid(P::STEPS));
+        }
+    }
+
+    /// ML-DSA-87 has the γ2 of ML-DSA-65.
+    #[test]
+    fn decompose_and_use_hint_are_right_for_every_input() {
+        check_every_input::<MlDsa44>();
+        check_every_input::<MlDsa65>();
+    }
+}

@@ -149,3 +149,37 @@ macro_rules! verifier {
     };
 }
 pub(crate) use verifier;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::codec::{pack, packed_len};
+    use crate::{MlDsa44, MlDsa65, MlDsa87};
+
+    /// With rows that are all zero, any z matches the commitment, so only its size can fail.
+    fn verdict<P: ParameterSet>(last_of_z: i32) -> Result<(), VerifyError> {
+        let (mu, mut buffer) = (Mu::from_bytes([1; 64]), [0; MlDsa87::SIGNATURE_LEN]);
+        let mut hash = Shake256::new();
+        hash.absorb(mu.as_bytes()).absorb(&buffer[..P::K * packed_len(P::W1_BITS)]);
+        let (commitment, rest) = buffer.split_at_mut(P::COMMITMENT_LEN);
+        hash.finish(commitment);
+        let mut z = [0; 7 * 256];
+        z[P::L * 256 - 1] = last_of_z;
+        pack(&z[..P::L * 256], P::Z_BITS, rest, |z| P::GAMMA1 - z);
+        Signature::new::<P>(&buffer[..P::SIGNATURE_LEN])?.check::<P>(&mu, |_, _, _, w| w.clear())
+    }
+
+    fn check_bound<P: ParameterSet>(bound: i32) {
+        for sign in [1, -1] {
+            assert_eq!(verdict::<P>(sign * (bound - 1)), Ok(()));
+            assert_eq!(verdict::<P>(sign * bound), Err(VerifyError::Mismatch));
+        }
+    }
+
+    #[test]
+    fn z_must_be_below_gamma1_minus_beta() {
+        check_bound::<MlDsa44>((1 << 17) - 78);
+        check_bound::<MlDsa65>((1 << 19) - 196);
+        check_bound::<MlDsa87>((1 << 19) - 120);
+    }
+}
