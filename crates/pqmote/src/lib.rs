@@ -46,3 +46,7 @@ pub mod prelude {
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/lms.md")]
 struct Manual;
+
+#[cfg(all(doctest, feature = "ml-dsa"))]
+#[doc = include_str!("../../../docs/ml-dsa.md")]
+struct MlDsaManual;

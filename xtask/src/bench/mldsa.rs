@@ -5,7 +5,7 @@ use pqmote::mldsa::{ExpandedKey, MlDsa44, MlDsa87, ParameterSet, PreparedKey, Se
 use pqmote::sig::Signer;
 use pqmote_testkit::{ReplayRng, SeededRng};
 
-use super::cases::{ALL, Budget, Case, MESSAGE_LEN, Samples};
+use super::cases::{Budget, Case, MESSAGE_LEN, Samples};
 use crate::firmware::{OptLevel, Sample};
 
 const NO_LIMIT: u64 = u64::MAX;
@@ -17,7 +17,7 @@ const fn on_m4(name: &'static str, inputs: fn() -> Result<Samples>) -> Case {
 
 pub const CASES: &[Case] = &[
     Case {
-        boards: ALL,
+        boards: &["qemu-m0", "qemu-m4", "qemu-rv32"],
         budgets: &[
             Budget { board: "qemu-m4", limits: [1_450_000, 8_000, 20_000] },
             Budget { board: "qemu-rv32", limits: [2_300_000, 8_000, 22_000] },
@@ -25,7 +25,6 @@ pub const CASES: &[Case] = &[
         ..on_m4("mldsa44-verify", || mean_of(8, verification::<MlDsa44>))
     },
     Case {
-        boards: &["qemu-m0", "qemu-m4"],
         budgets: &[Budget { board: "qemu-m4", limits: [500_000, 8_000, 18_000] }],
         ..on_m4("mldsa44-verify-prepared", || mean_of(8, prepared_verification))
     },

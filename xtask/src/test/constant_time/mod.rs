@@ -8,6 +8,7 @@
 //! A program that leaks in each of these ways must be caught, or the check fails.
 
 mod instruction;
+mod mldsa;
 mod mlkem;
 mod trace;
 
@@ -33,6 +34,8 @@ pub struct Row {
     pub unwatched: &'static [&'static str],
     /// Whether the scheme's docs say that it needs a long multiply of fixed time.
     pub needs_long_multiply: bool,
+    /// Whether to check it on a board at a level. A long operation leaves some out.
+    pub runs_on: fn(&str, OptLevel) -> bool,
 }
 
 impl Row {
@@ -44,18 +47,20 @@ impl Row {
             public: &[],
             unwatched: &["keccak_f1600"],
             needs_long_multiply: false,
+            runs_on: |_, _| true,
         }
     }
 }
 
-const ROWS: &[&[Row]] = &[mlkem::ROWS];
+const ROWS: &[&[Row]] = &[mldsa::ROWS, mlkem::ROWS];
 
 pub fn check() -> Result<()> {
     for board in BOARDS.iter().filter(|board| board.is_emulated()) {
         sees_every_leak(&Firmware::build(board, "leaky", OptLevel::Size)?)?;
         for opt in [OptLevel::Speed, OptLevel::Size] {
             let build = |row: &'static Row| Ok((row, Firmware::build(board, row.program, opt)?));
-            let jobs: Vec<_> = ROWS.iter().copied().flatten().map(build).collect::<Result<_>>()?;
+            let rows = ROWS.iter().copied().flatten().filter(|row| (row.runs_on)(board.name, opt));
+            let jobs: Vec<_> = rows.map(build).collect::<Result<_>>()?;
             jobs.par_iter().try_for_each(|(row, firmware)| {
                 let name = format!("{}, opt-level {}: {}", board.name, opt.name(), row.program);
                 let summary = check_row(row, firmware, &(row.samples)()?).context(name.clone())?;
