@@ -21,6 +21,7 @@
 use zeroize::Zeroize;
 
 use crate::arch::keccak::{self as kernel, Lanes};
+use crate::bytes::copy;
 
 /// The permutation that this build uses: `thumb1`, `thumb2`, `rv32` or `portable`.
 pub const KERNEL: &str = kernel::NAME;
@@ -153,11 +154,17 @@ impl State {
     fn absorb(&mut self, mut data: &[u8]) {
         while !data.is_empty() {
             let at = self.next_position();
-            let (lane, len) = match data.first_chunk() {
-                Some(bytes) if at.is_multiple_of(8) => (u64::from_le_bytes(*bytes), 8),
-                _ => partial_lane(data, at % 8),
+            let room = usize::from(self.rate).saturating_sub(at);
+            let (whole, _) = data[..data.len().min(room)].as_chunks();
+            let len = if at.is_multiple_of(8) && !whole.is_empty() {
+                kernel::xor_lanes(&mut self.lanes, at / 8, whole);
+                8 * whole.len()
+            } else {
+                let mut lane = [0; 8];
+                copy(&mut lane[at % 8..], data);
+                kernel::xor_lanes(&mut self.lanes, at / 8, &[lane]);
+                data.len().min(8 - at % 8)
             };
-            kernel::xor_lane(&mut self.lanes, at / 8, lane);
             self.position = (at + len) as u8;
             data = data.get(len..).unwrap_or_default();
         }
@@ -166,7 +173,8 @@ impl State {
     fn pad(&mut self, suffix: u8) {
         self.absorb(&[suffix]);
         // The suffix may be in the last byte too. No permutation has come between.
-        kernel::xor_lane(&mut self.lanes, usize::from(self.rate / 8).wrapping_sub(1), 1 << 63);
+        let last = usize::from(self.rate / 8).wrapping_sub(1);
+        kernel::xor_lanes(&mut self.lanes, last, &[[0, 0, 0, 0, 0, 0, 0, 0x80]]);
         self.position = self.rate;
     }
 
@@ -177,7 +185,7 @@ impl State {
             let len = out.len().min(8 - at % 8);
             match out.first_chunk_mut() {
                 Some(bytes) if len == 8 => *bytes = lane,
-                _ => crate::bytes::copy(out, &lane[at % 8..]),
+                _ => copy(out, &lane[at % 8..]),
             }
             self.position = (at + len) as u8;
             out = &mut out[len..];
@@ -205,12 +213,4 @@ impl Drop for State {
     fn drop(&mut self) {
         self.wipe();
     }
-}
-
-/// A lane with as much of `data` as fits from `offset` on, and how much that is.
-#[inline(always)]
-fn partial_lane(data: &[u8], offset: usize) -> (u64, usize) {
-    let mut lane = [0; 8];
-    crate::bytes::copy(&mut lane[offset..], data);
-    (u64::from_le_bytes(lane), data.len().min(8 - offset))
 }

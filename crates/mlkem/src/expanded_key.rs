@@ -1,15 +1,14 @@
 use core::fmt;
-use core::marker::PhantomData;
 
 use pqmote_core::Secret;
 use pqmote_core::ct::Mask;
-use pqmote_kex::scheme::{check_len, draw};
+use pqmote_kex::scheme::draw;
 use pqmote_kex::{Error, SharedSecret, TryCryptoRng};
 
 use crate::codec::{self, Encoded, POLY_LEN};
 use crate::field::Factor;
 use crate::kem::{self, Reencryption};
-use crate::params::ParameterSet;
+use crate::params::{Bytes, ParameterSet};
 use crate::pke::{self, halves, split_vector};
 use crate::{EncapsulationKey, SEED_LEN};
 
@@ -29,9 +28,8 @@ use crate::{EncapsulationKey, SEED_LEN};
 /// assert_eq!(key.decapsulate(ciphertext)?, shared);
 /// # Ok::<(), pqmote_kex::Error>(())
 /// ```
-pub struct ExpandedKey<'a, P> {
-    bytes: &'a [u8],
-    set: PhantomData<P>,
+pub struct ExpandedKey<'a, P: ParameterSet> {
+    bytes: &'a P::ExpandedBytes,
 }
 
 impl<'a, P: ParameterSet> ExpandedKey<'a, P> {
@@ -40,15 +38,14 @@ impl<'a, P: ParameterSet> ExpandedKey<'a, P> {
     /// Those checks cannot see an altered secret vector. For a key from elsewhere, also call
     /// [`check_pair`](Self::check_pair) or [`check_seed`](Self::check_seed).
     pub fn new(bytes: &'a [u8]) -> Result<Self, Error> {
-        check_len(bytes, P::EXPANDED_KEY_LEN)?;
-        let key = Self { bytes, set: PhantomData };
+        let key = Self { bytes: Bytes::exactly(bytes)? };
         let (s, rest) = key.parts();
-        EncapsulationKey::<P>::new(rest.public_key)?;
+        EncapsulationKey::<P>::new(rest.public_key.as_ref())?;
         // Public: the answer is yes for every real key.
         if !codec::is_reduced(s).declassify() {
             return Err(Error::Unreduced);
         }
-        consistent_if(Mask::equal(&kem::hash_key(rest.public_key), rest.key_hash))?;
+        consistent_if(Mask::equal(&kem::hash_key(rest.public_key.as_ref()), rest.key_hash))?;
         Ok(key)
     }
 
@@ -77,19 +74,19 @@ impl<'a, P: ParameterSet> ExpandedKey<'a, P> {
         let (s, rest) = bytes.split_at_mut(P::K * POLY_LEN);
         let (public_key, end) = rest.split_at_mut(P::ENCAPSULATION_KEY_LEN);
         let mut encoded = s.as_chunks_mut().0.iter_mut();
-        pke::generate::<P>(d, public_key, &mut |s| {
+        pke::generate::<P>(d, Bytes::part_mut(public_key), &mut |s| {
             if let Some(encoded) = encoded.next() {
                 codec::encode(s, Factor::ONE, encoded);
             }
         });
         end[..32].copy_from_slice(&kem::hash_key(public_key));
         end[32..].copy_from_slice(z);
-        Self { bytes, set: PhantomData }
+        Self { bytes: Bytes::part(bytes) }
     }
 
     /// The encoded key, for storing.
     pub fn expose(&self) -> &'a [u8] {
-        self.bytes
+        self.bytes.as_ref()
     }
 
     /// The public key inside it.
@@ -99,7 +96,7 @@ impl<'a, P: ParameterSet> ExpandedKey<'a, P> {
 
     /// The shared secret of a ciphertext (algorithm 21). Only a wrong length is an error.
     pub fn decapsulate(&self, ciphertext: &[u8]) -> Result<SharedSecret, Error> {
-        check_len(ciphertext, P::CIPHERTEXT_LEN)?;
+        let ciphertext = P::CiphertextBytes::exactly(ciphertext)?;
         let ((s, rest), mut message) = (self.parts(), Secret::zeroed());
         let mut s = s.iter();
         pke::decrypt::<P>(ciphertext, message.expose_mut(), |sum, u| {
@@ -107,14 +104,14 @@ impl<'a, P: ParameterSet> ExpandedKey<'a, P> {
                 pke::multiply_add_encoded(sum, s, u);
             }
         });
-        Ok(rest.shared_secret::<P>(message.expose(), ciphertext))
+        Ok(rest.shared_secret(message.expose(), ciphertext))
     }
 
     /// Refuses a key that cannot decapsulate what its own public key encapsulates: the pair-wise
     /// consistency check of section 7.1.
     pub fn check_pair<R: TryCryptoRng + ?Sized>(&self, rng: &mut R) -> Result<(), Error> {
         // No ciphertext is longer than its key.
-        let mut out = P::BLANK_KEY;
+        let mut out = P::KeyBytes::ZERO;
         let (sent, ciphertext) = self.encapsulation_key().encapsulate(rng, out.as_mut())?;
         consistent_if(Mask::equal(sent.expose(), self.decapsulate(ciphertext)?.expose()))
     }
@@ -122,25 +119,26 @@ impl<'a, P: ParameterSet> ExpandedKey<'a, P> {
     /// Refuses a key that is not the expansion of `seed`, for formats that carry both.
     pub fn check_seed(&self, seed: &[u8; SEED_LEN]) -> Result<(), Error> {
         let ((s, rest), (d, z)) = (self.parts(), halves(seed));
-        let (mut public_key, mut encoded, mut stored) = (P::BLANK_KEY, Secret::zeroed(), s.iter());
+        let (mut public_key, mut encoded, mut stored) =
+            (P::KeyBytes::ZERO, Secret::zeroed(), s.iter());
         let mut same = Mask::equal(z, rest.z);
-        pke::generate::<P>(d, public_key.as_mut(), &mut |s| {
+        pke::generate::<P>(d, &mut public_key, &mut |s| {
             codec::encode(s, Factor::ONE, encoded.expose_mut());
             same = same & Mask::equal(encoded.expose(), stored.next().map_or(&[], |bytes| bytes));
         });
-        consistent_if(same & Mask::equal(public_key.as_ref(), rest.public_key))
+        consistent_if(same & Mask::equal(public_key.as_ref(), rest.public_key.as_ref()))
     }
 
     #[inline(always)]
-    fn parts(&self) -> (&'a [Encoded], Reencryption<'a>) {
-        let (s, rest) = split_vector::<P>(&self.bytes[..P::EXPANDED_KEY_LEN]);
+    fn parts(&self) -> (&'a [Encoded], Reencryption<'a, P>) {
+        let (s, rest) = split_vector::<P>(self.bytes.as_ref());
         let (public_key, end) = rest.split_at(P::ENCAPSULATION_KEY_LEN);
         let end = end.as_chunks().0;
-        (s, Reencryption { public_key, key_hash: &end[0], z: &end[1] })
+        (s, Reencryption { public_key: Bytes::part(public_key), key_hash: &end[0], z: &end[1] })
     }
 }
 
-impl<P> fmt::Debug for ExpandedKey<'_, P> {
+impl<P: ParameterSet> fmt::Debug for ExpandedKey<'_, P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("ExpandedKey(..)")
     }

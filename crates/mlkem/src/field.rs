@@ -9,13 +9,16 @@ pub(crate) const Q: i32 = 3329;
 pub(crate) const R: i32 = (Q as i64 - (1 << 32) % Q as i64) as i32;
 
 /// The inverse of q modulo 2^32. Each of Newton's steps doubles the number of correct bits.
-const Q_INVERSE: i32 = {
+pub(crate) const Q_INVERSE: i32 = {
     let mut inverse = Q;
     while inverse.wrapping_mul(Q) != 1 {
         inverse = inverse.wrapping_mul(2_i32.wrapping_sub(inverse.wrapping_mul(Q)));
     }
     inverse
 };
+
+/// See [`high_word`].
+pub(crate) const OFFSET: i32 = 10;
 
 /// For constants only.
 pub(crate) const fn power(base: i32, exponent: u32) -> i32 {
@@ -28,6 +31,7 @@ pub(crate) const fn power(base: i32, exponent: u32) -> i32 {
 
 /// A constant, made ready for multiplying by.
 #[derive(Clone, Copy)]
+#[repr(transparent)]
 pub(crate) struct Factor(i32);
 
 impl Factor {
@@ -36,6 +40,12 @@ impl Factor {
     /// For constants only.
     pub const fn new(value: i32) -> Self {
         Self(((value.rem_euclid(Q) * R) % Q).wrapping_mul(Q_INVERSE))
+    }
+
+    /// As a kernel's immediate.
+    #[cfg(arm_dsp)]
+    pub const fn bits(self) -> u32 {
+        self.0 as u32
     }
 
     /// Bounds: `|x| <= 2^19`; output in `-1664..=1664`.
@@ -65,7 +75,7 @@ pub(crate) fn reduce(x: i32) -> i32 {
 /// top half of t: adding 10 outweighs the bottom half and x, while `|x|` is below 9 q 2^16.
 #[inline(always)]
 fn high_word(top_half: i32) -> i32 {
-    ((top_half + 10) * Q) >> 16
+    ((top_half + OFFSET) * Q) >> 16
 }
 
 /// Compress (equation 4.7) of `x` modulo q. Bounds: any input; `BITS` at most 11.

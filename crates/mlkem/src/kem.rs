@@ -1,4 +1,4 @@
-//! The Fujisaki-Okamoto transform around K-PKE (section 6). Callers have checked every length.
+//! The Fujisaki-Okamoto transform around K-PKE (section 6).
 
 use pqmote_core::ct::Mask;
 use pqmote_core::keccak::{Sha3_256, Shake256};
@@ -17,30 +17,30 @@ pub(crate) fn hash_key(public_key: &[u8]) -> [u8; 32] {
 
 /// Algorithm 17.
 pub(crate) fn encapsulate<P: ParameterSet>(
-    public_key: &[u8],
+    public_key: &P::KeyBytes,
     message: &[u8; 32],
-    ciphertext: &mut [u8],
+    ciphertext: &mut P::CiphertextBytes,
 ) -> SharedSecret {
     let mut seeds = Seeds::zeroed();
-    seeds.derive(message, &hash_key(public_key));
+    seeds.derive(message, &hash_key(public_key.as_ref()));
     let (key, randomness) = seeds.halves();
     pke::encrypt::<P>(public_key, message, randomness, Ciphertext::Write(ciphertext));
     SharedSecret::from_fn(|shared| *shared = *key)
 }
 
 /// What decapsulation needs of a private key, in either form, once it has decrypted.
-pub(crate) struct Reencryption<'a> {
-    pub public_key: &'a [u8],
+pub(crate) struct Reencryption<'a, P: ParameterSet> {
+    pub public_key: &'a P::KeyBytes,
     pub key_hash: &'a [u8; 32],
     pub z: &'a [u8; 32],
 }
 
-impl Reencryption<'_> {
+impl<P: ParameterSet> Reencryption<'_, P> {
     /// Algorithm 18, from line 6.
-    pub fn shared_secret<P: ParameterSet>(
+    pub fn shared_secret(
         &self,
         message: &[u8; 32],
-        ciphertext: &[u8],
+        ciphertext: &P::CiphertextBytes,
     ) -> SharedSecret {
         let (mut seeds, mut difference) = (Seeds::zeroed(), 0);
         seeds.derive(message, self.key_hash);
@@ -48,7 +48,7 @@ impl Reencryption<'_> {
         let comparison = Ciphertext::Compare(ciphertext, &mut difference);
         pke::encrypt::<P>(self.public_key, message, randomness, comparison);
         SharedSecret::from_fn(|shared| {
-            rejection_key(self.z, ciphertext, shared);
+            rejection_key(self.z, ciphertext.as_ref(), shared);
             Mask::is_zero(difference).assign(shared, key);
         })
     }

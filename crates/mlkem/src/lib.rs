@@ -30,6 +30,7 @@
 #![no_std]
 #![deny(clippy::integer_division_remainder_used)]
 
+mod arch;
 mod codec;
 mod exchange;
 mod expanded_key;
@@ -42,6 +43,8 @@ mod poly;
 mod public_key;
 mod sample;
 mod seed_key;
+#[cfg(feature = "self-test")]
+pub mod self_test;
 
 pub use exchange::X25519MlKem768;
 pub use expanded_key::ExpandedKey;

@@ -2,6 +2,9 @@
 
 use core::fmt::Debug;
 
+use pqmote_kex::Error;
+use pqmote_kex::scheme::as_array;
+
 use crate::codec::POLY_LEN;
 use crate::poly::Poly;
 
@@ -27,9 +30,44 @@ pub trait Internals {
     type Vector: AsMut<[Poly]>;
     const ZERO_VECTOR: Self::Vector;
 
-    /// An encapsulation key.
-    type KeyBytes: AsRef<[u8]> + AsMut<[u8]>;
-    const BLANK_KEY: Self::KeyBytes;
+    type KeyBytes: Bytes;
+    type CiphertextBytes: Bytes;
+    type ExpandedBytes: Bytes;
+}
+
+/// A byte array of a set's length. With the length in the type, no bounds check is left to panic.
+pub trait Bytes: AsRef<[u8]> + AsMut<[u8]> + Copy + Debug + Eq + 'static {
+    const ZERO: Self;
+
+    fn exactly(input: &[u8]) -> Result<&Self, Error>;
+
+    fn front_of(out: &mut [u8]) -> Result<&mut Self, Error>;
+
+    /// For a part of a longer array, whose length the compiler sees.
+    #[inline(always)]
+    fn part(part: &[u8]) -> &Self {
+        Self::exactly(part).expect("the part has this length")
+    }
+
+    /// As `part`.
+    #[inline(always)]
+    fn part_mut(part: &mut [u8]) -> &mut Self {
+        Self::front_of(part).expect("the part has this length")
+    }
+}
+
+impl<const N: usize> Bytes for [u8; N] {
+    const ZERO: Self = [0; N];
+
+    #[inline(always)]
+    fn exactly(input: &[u8]) -> Result<&Self, Error> {
+        as_array(input)
+    }
+
+    #[inline(always)]
+    fn front_of(out: &mut [u8]) -> Result<&mut Self, Error> {
+        out.first_chunk_mut().ok_or(Error::BufferTooSmall { needed: N })
+    }
 }
 
 macro_rules! parameter_set {
@@ -50,7 +88,8 @@ macro_rules! parameter_set {
             const ZERO_VECTOR: Self::Vector = [Poly::ZERO; $k];
 
             type KeyBytes = [u8; Self::ENCAPSULATION_KEY_LEN];
-            const BLANK_KEY: Self::KeyBytes = [0; Self::ENCAPSULATION_KEY_LEN];
+            type CiphertextBytes = [u8; Self::CIPHERTEXT_LEN];
+            type ExpandedBytes = [u8; Self::EXPANDED_KEY_LEN];
         }
     };
 }

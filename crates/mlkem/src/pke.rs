@@ -1,6 +1,6 @@
 //! K-PKE (section 5). One vector and one more polynomial are all that is ever in memory.
 //!
-//! Callers have checked every length. A transform's product comes divided by R (see `field`).
+//! A transform's product comes divided by R (see `field`).
 
 use pqmote_core::Secret;
 use pqmote_core::keccak::Sha3_512;
@@ -62,7 +62,7 @@ pub(crate) fn split_vector<P: ParameterSet>(key: &[u8]) -> (&[Encoded], &[u8]) {
 #[inline(never)]
 pub(crate) fn generate<P: ParameterSet>(
     d: &[u8; 32],
-    public_key: &mut [u8],
+    public_key: &mut P::KeyBytes,
     keep: &mut dyn FnMut(&Poly),
 ) {
     let (mut seeds, mut s, mut t) = (Seeds::zeroed(), P::ZERO_VECTOR, Poly::ZERO);
@@ -75,7 +75,7 @@ pub(crate) fn generate<P: ParameterSet>(
         keep(s);
     }
 
-    let (encoded, end) = public_key[..P::ENCAPSULATION_KEY_LEN].split_at_mut(P::K * POLY_LEN);
+    let (encoded, end) = public_key.as_mut().split_at_mut(P::K * POLY_LEN);
     for (i, encoded) in (0..).zip(encoded.as_chunks_mut().0) {
         t.clear();
         noise.add_to(&mut t, P::ETA1);
@@ -91,20 +91,21 @@ pub(crate) fn generate<P: ParameterSet>(
 }
 
 /// Where the polynomials of a ciphertext go. Each is dealt with as soon as it is made.
-pub(crate) enum Ciphertext<'a> {
+pub(crate) enum Ciphertext<'a, P: ParameterSet> {
     /// Into a buffer.
-    Write(&'a mut [u8]),
+    Write(&'a mut P::CiphertextBytes),
     /// Against one that was received. Any difference sets bits of the number.
-    Compare(&'a [u8], &'a mut u32),
+    Compare(&'a P::CiphertextBytes, &'a mut u32),
 }
 
-impl Ciphertext<'_> {
+impl<P: ParameterSet> Ciphertext<'_, P> {
     #[inline(always)]
     fn put(&mut self, poly: &mut Poly, offset: usize, bits: usize) {
         match self {
-            Self::Write(out) => with_bits!(bits, compress_to(poly, &mut out[offset..])),
+            Self::Write(out) => with_bits!(bits, compress_to(poly, &mut out.as_mut()[offset..])),
             Self::Compare(received, difference) => {
-                **difference |= with_bits!(bits, compressed_difference(poly, &received[offset..]));
+                let received = &received.as_ref()[offset..];
+                **difference |= with_bits!(bits, compressed_difference(poly, received));
             }
         }
     }
@@ -113,12 +114,12 @@ impl Ciphertext<'_> {
 /// Algorithm 14.
 #[inline(never)]
 pub(crate) fn encrypt<P: ParameterSet>(
-    public_key: &[u8],
+    public_key: &P::KeyBytes,
     message: &[u8; 32],
     randomness: &[u8; 32],
-    mut ciphertext: Ciphertext<'_>,
+    mut ciphertext: Ciphertext<'_, P>,
 ) {
-    let (t, rest) = split_vector::<P>(public_key);
+    let (t, rest) = split_vector::<P>(public_key.as_ref());
     let rho = &rest.as_chunks().0[0];
     let (mut y, mut sum, mut noise) = (P::ZERO_VECTOR, Poly::ZERO, Noise::new(randomness));
     let y = y.as_mut();
@@ -149,11 +150,11 @@ pub(crate) fn encrypt<P: ParameterSet>(
 /// Algorithm 15. `multiply_add_secret(sum, u)` adds the secret's next polynomial, times `u`.
 #[inline(never)]
 pub(crate) fn decrypt<P: ParameterSet>(
-    ciphertext: &[u8],
+    ciphertext: &P::CiphertextBytes,
     message: &mut [u8; 32],
     mut multiply_add_secret: impl FnMut(&mut Poly, &Poly),
 ) {
-    let (mut sum, mut u) = (Poly::ZERO, Poly::ZERO);
+    let (ciphertext, mut sum, mut u) = (ciphertext.as_ref(), Poly::ZERO, Poly::ZERO);
     for i in 0..P::K {
         u.clear();
         with_bits!(P::DU, subtract_from_decompressed(&mut u, &ciphertext[32 * P::DU * i..]));

@@ -1,11 +1,11 @@
 use core::fmt;
 
 use pqmote_core::Secret;
-use pqmote_kex::scheme::{check_len, draw};
+use pqmote_kex::scheme::draw;
 use pqmote_kex::{Error, SharedSecret, TryCryptoRng};
 
 use crate::kem::{self, Reencryption};
-use crate::params::ParameterSet;
+use crate::params::{Bytes, ParameterSet};
 use crate::pke::{self, Seeds, halves};
 use crate::poly::Poly;
 use crate::sample::Noise;
@@ -30,19 +30,18 @@ impl<P: ParameterSet> SeedKey<P> {
         Ok(Self::from_seed(seed.expose()))
     }
 
-    /// As `generate`, and writes the public key to `out`, which has its length. Working in `out`
-    /// keeps a second key off the stack while the polynomials are there.
+    /// As `generate`, and writes the public key to `out`. Working there keeps
+    /// a second key off the stack while the polynomials are there.
     #[inline(always)]
     pub(crate) fn generate_publishing<R: TryCryptoRng + ?Sized>(
         rng: &mut R,
-        out: &mut [u8],
+        out: &mut P::KeyBytes,
     ) -> Result<Self, Error> {
         let mut seed = Secret::zeroed();
         draw(rng, seed.expose_mut())?;
         pke::generate::<P>(halves(seed.expose()).0, out, &mut |_| {});
-        let key_hash = kem::hash_key(out);
-        let mut key = Self { seed: Secret::zeroed(), key_hash, public_key: P::BLANK_KEY };
-        key.public_key.as_mut().copy_from_slice(out);
+        let key_hash = kem::hash_key(out.as_ref());
+        let mut key = Self { seed: Secret::zeroed(), key_hash, public_key: *out };
         *key.seed.expose_mut() = *seed.expose();
         Ok(key)
     }
@@ -50,8 +49,8 @@ impl<P: ParameterSet> SeedKey<P> {
     /// The key of a stored seed (algorithm 16).
     #[inline(always)]
     pub fn from_seed(seed: &[u8; SEED_LEN]) -> Self {
-        let mut key = Self { seed: Secret::zeroed(), key_hash: [0; 32], public_key: P::BLANK_KEY };
-        pke::generate::<P>(halves(seed).0, key.public_key.as_mut(), &mut |_| {});
+        let mut key = Self { seed: Secret::zeroed(), key_hash: [0; 32], public_key: Bytes::ZERO };
+        pke::generate::<P>(halves(seed).0, &mut key.public_key, &mut |_| {});
         key.key_hash = kem::hash_key(key.public_key.as_ref());
         *key.seed.expose_mut() = *seed;
         key
@@ -64,17 +63,16 @@ impl<P: ParameterSet> SeedKey<P> {
 
     /// The public key.
     pub fn encapsulation_key(&self) -> EncapsulationKey<'_, P> {
-        EncapsulationKey::trusted(self.public_key.as_ref())
+        EncapsulationKey::trusted(&self.public_key)
     }
 
     /// The shared secret of a ciphertext (algorithm 21). Only a wrong length is an error.
     pub fn decapsulate(&self, ciphertext: &[u8]) -> Result<SharedSecret, Error> {
-        check_len(ciphertext, P::CIPHERTEXT_LEN)?;
+        let ciphertext = P::CiphertextBytes::exactly(ciphertext)?;
         let ((d, z), mut message) = (halves(self.seed.expose()), Secret::zeroed());
         decrypt::<P>(d, ciphertext, message.expose_mut());
-        let key =
-            Reencryption { public_key: self.public_key.as_ref(), key_hash: &self.key_hash, z };
-        Ok(key.shared_secret::<P>(message.expose(), ciphertext))
+        let key = Reencryption::<P> { public_key: &self.public_key, key_hash: &self.key_hash, z };
+        Ok(key.shared_secret(message.expose(), ciphertext))
     }
 }
 
@@ -85,7 +83,7 @@ impl<P: ParameterSet> fmt::Debug for SeedKey<P> {
 }
 
 #[inline(never)]
-fn decrypt<P: ParameterSet>(d: &[u8; 32], ciphertext: &[u8], message: &mut [u8; 32]) {
+fn decrypt<P: ParameterSet>(d: &[u8; 32], ciphertext: &P::CiphertextBytes, message: &mut [u8; 32]) {
     let (mut seeds, mut s) = (Seeds::zeroed(), Poly::ZERO);
     seeds.derive(d, &[P::K as u8]);
     let mut noise = Noise::new(seeds.halves().1);

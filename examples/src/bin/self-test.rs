@@ -5,6 +5,7 @@
 
 use pqmote::hash::{Hash, Hasher, Sha256, Sha256Small};
 use pqmote_firmware::{arch, harness, keccak, meter};
+use pqmote_mlkem::self_test as mlkem;
 use sha2::Digest as _;
 
 /// Fills buffers with edge values first, and then from a seeded xorshift.
@@ -86,6 +87,8 @@ fn main() -> ! {
     require(abc[..16] == high && abc[16..] == low, "SHA-256 of \"abc\" is wrong");
 
     require(pqmote_core::keccak::KERNEL != "portable", "every board has a Keccak kernel");
+    // Of the boards' targets, only that of Cortex-M4 has the hard-float ABI.
+    require((mlkem::KERNEL == "dsp") == cfg!(target_abi = "eabihf"), "the wrong ML-KEM kernels");
 
     let mut patterns = Patterns { round: 0, state: 0x9E37_79B9 };
     for round in 0..24 {
@@ -95,6 +98,9 @@ fn main() -> ! {
         require(chains_like_sha2::<32>(&mut patterns), "the 256-bit chain differs from sha2");
         require(chains_like_sha2::<24>(&mut patterns), "the 192-bit chain differs from sha2");
         require(keccak::agrees(round, |bytes| patterns.fill(bytes)), "Keccak differs from sha3");
+        let mut bytes = [0; 512];
+        patterns.fill(&mut bytes);
+        require(mlkem::kernels_agree(&bytes), "an ML-KEM kernel differs from its twin");
     }
 
     let (_, nops) = meter::measure(|()| arch::ten_thousand_nops(), &());

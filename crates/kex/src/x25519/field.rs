@@ -88,9 +88,13 @@ impl Element {
         for (low, &a) in low.iter_mut().zip(&self.0) {
             let mut carry;
             (*low, carry) = multiply_add(a, other.0[0], window[0], 0);
-            for j in 1..8 {
-                (window[j - 1], carry) = multiply_add(a, other.0[j], window[j], carry);
+            // Written out, so that the window stays in registers at any `opt-level`.
+            macro_rules! columns {
+                ($($j:literal)*) => {
+                    $((window[$j - 1], carry) = multiply_add(a, other.0[$j], window[$j], carry);)*
+                };
             }
+            columns!(1 2 3 4 5 6 7);
             window[7] = carry;
         }
         Self(window).scale_add(38, &Self(low))

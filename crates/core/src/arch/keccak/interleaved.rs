@@ -10,6 +10,7 @@
 //! On Thumb-2, a word also *owes* the left rotation that the last ρ should have given it.
 
 use super::OUTER;
+use crate::bytes::keep_loop;
 
 /// Wraps a kernel in assembler macros that work out the layout. They only set symbols.
 macro_rules! with_layout {
@@ -76,11 +77,14 @@ pub(crate) fn lane(lanes: &Lanes, index: usize) -> u64 {
     join([lanes[even.slot()].rotate_right(even.turn()), lanes[odd.slot()].rotate_right(odd.turn())])
 }
 
-#[inline(always)]
-pub(crate) fn xor_lane(lanes: &mut Lanes, index: usize, value: u64) {
-    let ([even, odd], [even_bits, odd_bits]) = (&PLACES[index.min(OUTER - 1)], split(value));
-    lanes[even.slot()] ^= even_bits.rotate_left(even.turn());
-    lanes[odd.slot()] ^= odd_bits.rotate_left(odd.turn());
+#[inline(never)]
+pub(crate) fn xor_lanes(lanes: &mut Lanes, first: usize, values: &[[u8; 8]]) {
+    for ([even, odd], value) in PLACES[first.min(OUTER)..].iter().zip(values) {
+        let [even_bits, odd_bits] = split(u64::from_le_bytes(*value));
+        lanes[even.slot()] ^= even_bits.rotate_left(even.turn());
+        lanes[odd.slot()] ^= odd_bits.rotate_left(odd.turn());
+        keep_loop();
+    }
 }
 
 /// Where a half of a lane is kept.

@@ -4,7 +4,8 @@
 //!
 //! - `NAME`.
 //! - `Lanes`, the state, and `EMPTY`.
-//! - `lane(lanes, index)` and `xor_lane(lanes, index, value)`, for lane `x + 5 * y` below [`OUTER`].
+//! - `lane(lanes, index)`, which reads lane `x + 5 * y` below [`OUTER`].
+//! - `xor_lanes(lanes, first, values)`, which adds to those lanes from `first` on.
 //! - `permute(lanes)`.
 //!
 //! No branch or address in them depends on the state. The self-test firmware compares each with
@@ -14,7 +15,7 @@
 #[cfg_attr(not(keccak = "portable"), path = "interleaved.rs")]
 mod kernel;
 
-pub(crate) use kernel::{EMPTY, Lanes, NAME, lane, permute, xor_lane};
+pub(crate) use kernel::{EMPTY, Lanes, NAME, lane, permute, xor_lanes};
 
 /// The lanes that input and output pass through at the highest rate, that of SHAKE128.
 pub(crate) const OUTER: usize = 21;

@@ -14,8 +14,10 @@ pub(crate) fn lane(lanes: &Lanes, index: usize) -> u64 {
 }
 
 #[inline(always)]
-pub(crate) fn xor_lane(lanes: &mut Lanes, index: usize, value: u64) {
-    lanes[index.min(OUTER - 1)] ^= value;
+pub(crate) fn xor_lanes(lanes: &mut Lanes, first: usize, values: &[[u8; 8]]) {
+    for (lane, value) in lanes[first.min(OUTER)..OUTER].iter_mut().zip(values) {
+        *lane ^= u64::from_le_bytes(*value);
+    }
 }
 
 pub(crate) fn permute(lanes: &mut Lanes) {

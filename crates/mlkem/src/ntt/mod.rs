@@ -1,0 +1,112 @@
+//! The number-theoretic transform and the product of transforms (section 4.3).
+
+#[cfg(any(not(arm_dsp), feature = "self-test"))]
+pub(crate) mod portable;
+
+use crate::arch;
+use crate::field::{Factor, Q, R, power};
+use crate::poly::Poly;
+
+/// 17 to the power BitRev7(i) (appendix A).
+const fn zeta(i: usize) -> i32 {
+    power(17, (i as u8).reverse_bits() as u32 >> 1)
+}
+
+pub(crate) static ZETAS: [Factor; 128] = {
+    let (mut zetas, mut i) = ([Factor::ONE; 128], 0);
+    while i < 128 {
+        zetas[i] = Factor::new(zeta(i));
+        i += 1;
+    }
+    zetas
+};
+
+/// What the last layer of the inverse multiplies its sums and its differences by.
+pub(crate) const SCALE: Factor = Factor::new(R_OVER_128);
+pub(crate) const LAST_ZETA: Factor = Factor::new(R_OVER_128.rem_euclid(Q) * zeta(1));
+const R_OVER_128: i32 = R * power(128, Q as u32 - 2);
+
+/// How many coefficients [`multiply_add`] takes at once, so that one factor need never be whole.
+pub(crate) const PART: usize = 64;
+
+/// One of the four parts of a transform.
+pub(crate) type Part = [i16; PART];
+
+/// Algorithm 9. Bounds: input within ±Q; each layer adds 1664, so the output is within ±15,000.
+#[inline(always)]
+pub(crate) fn forward(poly: &mut Poly) {
+    arch::forward(poly);
+}
+
+/// Algorithm 10, times R, which makes up for [`multiply_add`].
+///
+/// Bounds: input within ±8191; output within ±1664.
+#[inline(always)]
+pub(crate) fn inverse(poly: &mut Poly) {
+    arch::inverse(poly);
+}
+
+/// Adds `a * b / R` to `sum` (algorithms 11 and 12), in the part with this index.
+///
+/// Bounds: `a` and `b` within ±15,000; adds at most ±1664.
+#[inline(always)]
+pub(crate) fn multiply_add(sum: &mut Poly, index: usize, a: &Part, b: &Poly) {
+    let index = index & 3;
+    let (sum, b) = (&mut sum.0.as_chunks_mut().0[index], &b.0.as_chunks().0[index]);
+    arch::multiply_add(sum, a, b, part_zetas(index));
+}
+
+/// One for every four coefficients: neighbouring pairs are modulo X^2 - zeta and X^2 + zeta.
+#[inline(always)]
+pub(crate) fn part_zetas(index: usize) -> &'static [Factor; 16] {
+    &ZETAS.as_chunks().0[4 + index]
+}
+
+#[cfg(test)]
+#[expect(clippy::integer_division_remainder_used, reason = "the model has no secrets")]
+mod tests {
+    use core::array::from_fn;
+
+    use super::*;
+    use crate::poly::N;
+
+    fn residues(poly: &Poly) -> [i32; N] {
+        poly.0.map(|x| i32::from(x).rem_euclid(Q))
+    }
+
+    /// All of one sign, and signs that alternate at each distance, which make one sum the largest.
+    fn extremes(bound: i16) -> impl Iterator<Item = [i16; N]> {
+        (0..N).map(move |mask| from_fn(|i| [bound, -bound][(i & mask).count_ones() as usize % 2]))
+    }
+
+    #[test]
+    fn transforms_multiply_like_the_schoolbook() {
+        let b: [i16; N] = from_fn(|i| (i * i * 37 % Q as usize) as i16);
+        for a in extremes(Q as i16 - 1) {
+            let mut expected = [0; N];
+            for (i, j) in (0..N).flat_map(|i| (0..N).map(move |j| (i, j))) {
+                let term = i32::from(a[i]) * i32::from(b[j]) * if i + j < N { 1 } else { -1 };
+                expected[(i + j) % N] = (expected[(i + j) % N] + term).rem_euclid(Q);
+            }
+            let (mut a, mut b, mut product) = (Poly(a), Poly(b), Poly::ZERO);
+            forward(&mut a);
+            forward(&mut b);
+            assert!(a.0.iter().all(|x| x.abs() <= 15_000));
+            for (index, part) in residues(&b).map(|x| x as i16).as_chunks().0.iter().enumerate() {
+                multiply_add(&mut product, index, part, &a);
+            }
+            inverse(&mut product);
+            assert_eq!(residues(&product), expected);
+        }
+    }
+
+    #[test]
+    fn the_inverse_takes_its_largest_inputs() {
+        for input in extremes(8191) {
+            let mut poly = Poly(input);
+            inverse(&mut poly);
+            forward(&mut poly);
+            assert_eq!(residues(&poly), input.map(|x| (i32::from(x) * R).rem_euclid(Q)));
+        }
+    }
+}
