@@ -31,6 +31,7 @@ const STEPS: &[Step] = &[
     ("firmware ML-KEM", mlkem::known_answers),
     ("firmware key exchange", mlkem::example),
     ("constant time", constant_time::check),
+    ("firmware with a hash unit", chips::hash_unit),
     ("demo", || demo::verify(None, None)),
     ("figures", bench::check),
 ];
@@ -73,6 +74,7 @@ pub fn run(filter: &str) -> Result<bool> {
 }
 
 fn host_tests() -> Result<()> {
+    setup::strace()?;
     project::run(&mut cargo("test --quiet --locked --workspace --all-features --no-fail-fast"))
 }
 
