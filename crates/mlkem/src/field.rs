@@ -49,6 +49,7 @@ impl Factor {
     }
 
     /// Bounds: `|x| <= 2^19`; output in `-1664..=1664`.
+    #[cfg(any(not(arm_dsp), feature = "self-test"))]
     #[inline(always)]
     pub fn times(self, x: i32) -> i32 {
         debug_assert!(x.abs() <= 1 << 19);

@@ -47,7 +47,11 @@ pub const CASES: &[Case] = &[
         ..case("mlkem768-decaps", || seeded(|seed| Ok(Kem768::new(seed)?.decapsulation())))
     },
     case("x25519", || seeded(x25519)),
-    Case { program: "key-exchange", boards: &["qemu-m4"], ..case("x25519mlkem768-both-sides", || seeded(both_sides)) },
+    Case {
+        program: "key-exchange",
+        boards: &["qemu-m4"],
+        ..case("x25519mlkem768-both-sides", || seeded(both_sides))
+    },
     // A whole hash of one block, so a little more than the permutation.
     Case {
         program: "sha3-256",

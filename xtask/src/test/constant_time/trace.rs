@@ -1,5 +1,6 @@
 //! What an operation executed, from QEMU's log of translated blocks.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -40,10 +41,10 @@ impl Trace {
         let (mut blocks, mut landmarks) = (HashMap::new(), BTreeSet::new());
         let call = operation(&steps)?;
         for step in &call[1..call.len() - 1] {
-            if !blocks.contains_key(&step.pc) {
+            if let Entry::Vacant(block) = blocks.entry(step.pc) {
                 let instructions =
                     code.remove(&step.pc).context("this QEMU does not disassemble")?;
-                blocks.insert(step.pc, (step.function.to_string(), instructions));
+                block.insert((step.function.to_string(), instructions));
             }
         }
         let path = without(public, call, &mut landmarks)?.iter().map(|step| step.pc).collect();

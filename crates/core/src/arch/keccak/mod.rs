@@ -4,7 +4,7 @@
 //!
 //! - `NAME`.
 //! - `Lanes`, the state, and `EMPTY`.
-//! - `lane(lanes, index)`, which reads lane `x + 5 * y` below [`OUTER`].
+//! - `lane(lanes, index)`, which reads lane `x + 5 * y` below `OUTER`.
 //! - `xor_lanes(lanes, first, values)`, which adds to those lanes from `first` on.
 //! - `permute(lanes)`.
 //!
