@@ -28,10 +28,10 @@ const STEPS: &[Step] = &[
     ("firmware self-test", chips::self_test),
     ("firmware known answers", chips::known_answers),
     ("firmware with one hash", chips::only_the_named_hash_is_linked),
-    ("firmware with a hash unit", chips::hash_unit),
     ("firmware ML-KEM", mlkem::known_answers),
     ("firmware key exchange", mlkem::example),
     ("constant time", constant_time::check),
+    ("firmware with a hash unit", chips::hash_unit),
     ("demo", || demo::verify(None, None)),
     ("figures", bench::check),
 ];
