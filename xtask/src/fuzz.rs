@@ -1,5 +1,8 @@
 //! `cargo xtask fuzz`: runs cargo-fuzz on stable Rust, starting from valid inputs.
 
+mod mldsa;
+mod mlkem;
+
 use std::fs;
 use std::process::Command;
 
@@ -17,6 +20,8 @@ type Target = (&'static str, fn() -> Vec<Vec<u8>>);
 const TARGETS: &[Target] = &[
     ("falcon", crate::bench::falcon::fuzz_seeds),
     ("lms", lms_seeds),
+    ("mldsa", mldsa::seeds),
+    ("mlkem", mlkem::seeds),
     ("walnut", pqmote_testkit::walnut::fuzz_seeds),
 ];
 

@@ -61,3 +61,7 @@ struct Manual;
 #[doc = include_str!("../../../docs/falcon.md")]
 #[doc = include_str!("../../../docs/classical-and-hybrid.md")]
 struct FalconManual;
+
+#[cfg(all(doctest, feature = "ml-dsa"))]
+#[doc = include_str!("../../../docs/ml-dsa.md")]
+struct MlDsaManual;

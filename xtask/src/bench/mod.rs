@@ -3,6 +3,7 @@
 mod cases;
 pub mod falcon;
 mod lms;
+pub mod mldsa;
 pub mod mlkem;
 mod record;
 mod walnut;
