@@ -7,7 +7,7 @@ use std::hint::black_box;
 
 use criterion::Criterion;
 use libcrux_ml_kem::mlkem768 as libcrux;
-use ml_kem::kem::{Decapsulate, Encapsulate, FromSeed, KeyExport, TryKeyInit};
+use ml_kem::kem::{Decapsulate, Encapsulate, FromSeed, KeyExport};
 use pqmote::Secret;
 use pqmote::mlkem::{EncapsulationKey, ExpandedKey, MlKem768, ParameterSet};
 use pqmote_testkit::SeededRng;

@@ -1,4 +1,4 @@
-//! ML-KEM and X25519 on any bytes: nothing panics, and the `ml-kem` and `x25519-dalek` crates agree.
+//! ML-KEM and X25519 on any bytes: nothing panics, and `ml-kem` and `x25519-dalek` agree.
 //!
 //! | Bytes | Content |
 //! | --- | --- |
