@@ -1,0 +1,37 @@
+//! 64-bit products and masks, built from 32-bit words.
+//!
+//! On a 32-bit core, compilers branch on the carries of `u128` and on comparisons of `u64`.
+
+/// `a b + c + d`, which cannot overflow, as its low and high words.
+#[inline(always)]
+pub(super) const fn multiply_add(a: u32, b: u32, c: u32, d: u32) -> (u32, u32) {
+    split(a as u64 * b as u64 + c as u64 + d as u64)
+}
+
+#[inline(always)]
+pub(super) const fn split(x: u64) -> (u32, u32) {
+    (x as u32, (x >> 32) as u32)
+}
+
+#[inline(always)]
+pub(super) const fn join(low: u32, high: u32) -> u64 {
+    (high as u64) << 32 | low as u64
+}
+
+/// The top half of `a b`.
+#[inline(always)]
+pub(super) const fn multiply_high(a: u64, b: u64) -> u64 {
+    let ((a0, a1), (b0, b1)) = (split(a), split(b));
+    let (_, carry) = multiply_add(a0, b0, 0, 0);
+    let (middle, top) = multiply_add(a1, b0, carry, 0);
+    let (_, carry) = multiply_add(a0, b1, middle, 0);
+    let (low, high) = multiply_add(a1, b1, top, carry);
+    join(low, high)
+}
+
+/// All ones if the top bit of `x` is set, else zero.
+#[inline(always)]
+pub(super) fn sign_mask(x: u64) -> u64 {
+    let mask = pqmote_core::ct::barrier((x.cast_signed() >> 63) as u32);
+    join(mask, mask)
+}
