@@ -14,6 +14,7 @@ mod input;
 pub mod lms;
 #[cfg(not(feature = "footprint"))]
 pub mod meter;
+pub mod rlwe;
 
 /// Makes a program of `fn operation(fields: &[&[u8]; N]) -> Result<(), impl defmt::Format>`.
 ///

@@ -1,6 +1,7 @@
 //! Vector readers and mocks for pqmote's own tests. Nothing here is safe for a real key.
 
 mod failing_rng;
+mod fixed_rng;
 pub mod kex;
 pub mod lms;
 mod rng;
@@ -8,6 +9,7 @@ mod unit;
 pub mod vectors;
 
 pub use failing_rng::FailingRng;
+pub use fixed_rng::FixedRng;
 pub use lms::RamStore;
 pub use pqmote_core::hash;
 pub use rng::SeededRng;

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use crate::firmware::{OptLevel, Sample};
 
-const FAMILIES: &[&[Case]] = &[super::lms::CASES];
+const FAMILIES: &[&[Case]] = &[super::lms::CASES, super::rlwe::CASES];
 
 pub const ALL: &[&str] = &["qemu-m0", "qemu-m3", "qemu-m4", "qemu-rv32"];
 pub const TUNED: &[&str] = &["qemu-m4", "qemu-rv32"];

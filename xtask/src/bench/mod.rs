@@ -3,6 +3,7 @@
 mod cases;
 mod lms;
 mod record;
+pub mod rlwe;
 
 use std::fs;
 use std::path::Path;

@@ -2,6 +2,8 @@
 
 mod ascon;
 mod lms;
+mod newhope;
+mod rlwe;
 
 use std::fmt;
 use std::path::Path;
@@ -11,7 +13,8 @@ use anyhow::{Result, ensure};
 /// Runs the files in a folder. The flag asks for the slow cases too.
 type Suite = fn(&Path, bool) -> Result<Tally>;
 
-const SUITES: &[(&str, Suite)] = &[("ascon", ascon::run), ("lms", lms::run)];
+const SUITES: &[(&str, Suite)] =
+    &[("ascon", ascon::run), ("lms", lms::run), ("newhope", newhope::run), ("rlwe", rlwe::run)];
 
 /// Counts of outcomes.
 #[derive(Debug, Default, Clone, Copy)]

@@ -1,6 +1,7 @@
 //! `cargo xtask test`: every check that CI runs. A failed step does not stop the others.
 
 mod chips;
+mod rlwe;
 mod source;
 
 use std::process::Command;
@@ -25,6 +26,7 @@ const STEPS: &[Step] = &[
     ("firmware links", chips::link_every_program),
     ("firmware self-test", chips::self_test),
     ("firmware known answers", chips::known_answers),
+    ("firmware Ring-LWE", rlwe::known_answers),
     ("firmware with one hash", chips::only_the_named_hash_is_linked),
     ("demo", || demo::verify(None, None)),
     ("figures", bench::check),

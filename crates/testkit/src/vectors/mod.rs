@@ -1,7 +1,9 @@
 //! Readers for published test vectors. The files are not part of the project.
 
+pub mod drbg;
 pub mod kat;
 pub mod lms;
+pub mod rlwe;
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};

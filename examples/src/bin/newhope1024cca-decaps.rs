@@ -1,0 +1,13 @@
+//! Benchmark: NewHope1024-CCA decapsulation, from the encoded key.
+
+#![no_std]
+#![no_main]
+
+use pqmote::rlwe::DecapsulationKey;
+use pqmote_firmware::rlwe::{Refusal, expect_shared};
+
+fn decapsulate([key, ciphertext, expected]: &[&[u8]; 3]) -> Result<(), Refusal> {
+    expect_shared(&DecapsulationKey::<1024>::new(key)?.decapsulate(ciphertext)?, expected)
+}
+
+pqmote_firmware::program!(decapsulate);
