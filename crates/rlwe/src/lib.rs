@@ -25,6 +25,9 @@
 //! # Ok::<(), pqmote_kex::Error>(())
 //! ```
 
+// A step that holds polynomials is never inlined: their room would stay in the caller's frame
+// through the other steps.
+
 #![no_std]
 #![cfg_attr(not(test), warn(clippy::integer_division_remainder_used))]
 

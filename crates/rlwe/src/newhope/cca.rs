@@ -29,6 +29,7 @@ pub struct CcaSecret<const N: usize> {
 impl<const N: usize> CcaSecret<N> {
     /// Writes the secret key in the specification's encoding, for [`DecapsulationKey::new`]. Nothing
     /// wipes `out`: that is the caller's job.
+    #[inline(never)]
     pub fn expand<'o>(&self, out: &'o mut [u8]) -> Result<&'o [u8], Error> {
         let out = scheme::reserve(out, DecapsulationKey::<N>::LEN)?;
         let (secret, rest) = out.split_at_mut(packed_len(N));
@@ -92,6 +93,7 @@ impl<'a, const N: usize> DecapsulationKey<'a, N> {
     }
 
     /// As [`finish_reusing`](Reusable::finish_reusing), without deriving the key pair.
+    #[inline(never)]
     pub fn decapsulate(&self, reply: &[u8]) -> Result<SharedSecret, Error> {
         scheme::check_len(reply, Cca::<N>::REPLY_LEN)?;
         let (mut room, mut message) = ([Poly::<N>::ZERO; 2], Secret::zeroed());
@@ -162,6 +164,7 @@ impl<const N: usize> KeyExchange for Cca<N> {
 
     type Secret = CcaSecret<N>;
 
+    #[inline(never)]
     fn offer<'o, R: TryCryptoRng + ?Sized>(
         rng: &mut R,
         out: &'o mut [u8],
@@ -174,6 +177,7 @@ impl<const N: usize> KeyExchange for Cca<N> {
         Ok((secret, out))
     }
 
+    #[inline(never)]
     fn reply<'o, R: TryCryptoRng + ?Sized>(
         offer: &[u8],
         rng: &mut R,
@@ -200,6 +204,7 @@ impl<const N: usize> Reusable for Cca<N> {
         pke::check_public_key::<N>(offer)
     }
 
+    #[inline(never)]
     fn finish_reusing(secret: &CcaSecret<N>, reply: &[u8]) -> Result<SharedSecret, Error> {
         scheme::check_len(reply, Self::REPLY_LEN)?;
         // Stable Rust cannot size an array by `OFFER_LEN`; two bytes a coefficient are a little more.

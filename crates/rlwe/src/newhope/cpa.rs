@@ -37,6 +37,7 @@ impl<const N: usize> KeyExchange for Cpa<N> {
 
     type Secret = CpaSecret<N>;
 
+    #[inline(never)]
     fn offer<'o, R: TryCryptoRng + ?Sized>(
         rng: &mut R,
         out: &'o mut [u8],
@@ -50,6 +51,7 @@ impl<const N: usize> KeyExchange for Cpa<N> {
         Ok((secret, out))
     }
 
+    #[inline(never)]
     fn reply<'o, R: TryCryptoRng + ?Sized>(
         offer: &[u8],
         rng: &mut R,
@@ -64,6 +66,7 @@ impl<const N: usize> KeyExchange for Cpa<N> {
         Ok((SharedSecret::from_fn::<SEED_LEN>(|shared| shake256(&[message], shared)), out))
     }
 
+    #[inline(never)]
     fn finish(secret: CpaSecret<N>, reply: &[u8]) -> Result<SharedSecret, Error> {
         scheme::check_len(reply, Self::REPLY_LEN)?;
         check_reduced(split_packed::<N>(reply).0)?;

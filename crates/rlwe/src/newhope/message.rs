@@ -31,6 +31,12 @@ fn decompress(x: u32) -> i32 {
     ((x & 7) as i32 * Q + 4) >> 3
 }
 
+/// One compressed coefficient, which carries the lowest of `bits`.
+#[inline(always)]
+fn field(mask: i16, error: i16, bits: u32) -> u32 {
+    compress(i32::from(mask) + i32::from(error) + barrier(bits & 1) as i32 * HALF_Q)
+}
+
 /// Writes Compress(mask + error + Encode(message)).
 #[inline(never)]
 pub(super) fn hide<const N: usize>(
@@ -42,19 +48,17 @@ pub(super) fn hide<const N: usize>(
     let mut piece = Secret::<{ compressed_len(256) }>::zeroed();
     for (mask, error) in mask.0.as_chunks::<256>().0.iter().zip(error.0.as_chunks::<256>().0) {
         let groups: &mut [Compressed] = piece.expose_mut().as_chunks_mut().0;
-        for (group, (compressed, byte)) in groups.iter_mut().zip(message).enumerate() {
-            let half = |first: usize| {
-                let [f0, f1, f2, f3] = four(
-                    #[inline(always)]
-                    |offset| {
-                        let at = 8 * group + first + offset;
-                        let bit = barrier(u32::from(*byte) >> (first + offset) & 1) as i32;
-                        compress(i32::from(mask[at]) + i32::from(error[at]) + bit * HALF_Q)
-                    },
-                );
-                f0 | f1 << 3 | f2 << 6 | f3 << 9
-            };
-            let [b0, b1, b2, _] = (half(0) | half(4) << 12).to_le_bytes();
+        let inputs = mask.as_chunks::<8>().0.iter().zip(error.as_chunks::<8>().0).zip(message);
+        for (compressed, ((mask, error), byte)) in groups.iter_mut().zip(inputs) {
+            let [p0, p1, p2, p3] = four(
+                #[inline(always)]
+                |pair| {
+                    let (low, high, byte) = (2 * pair, 2 * pair + 1, u32::from(*byte));
+                    field(mask[low], error[low], byte >> low)
+                        | field(mask[high], error[high], byte >> high) << 3
+                },
+            );
+            let [b0, b1, b2, _] = (p0 | p1 << 6 | p2 << 12 | p3 << 18).to_le_bytes();
             *compressed = [b0, b1, b2];
         }
         out.put(piece.expose());

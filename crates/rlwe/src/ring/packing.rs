@@ -1,6 +1,6 @@
 //! The encoding of a polynomial: 14 bits a value, least significant bit first.
 
-use pqmote_core::ct::Mask;
+use pqmote_core::ct::{Mask, barrier};
 use pqmote_kex::Error;
 
 use super::field::Q;
@@ -33,8 +33,9 @@ pub(crate) fn pack(values: [i32; 4], packed: &mut Packed) {
 
 #[inline(always)]
 pub(crate) fn unpack(packed: &Packed) -> [i32; 4] {
-    let low = u32::from_le_bytes([packed[0], packed[1], packed[2], packed[3]]);
-    let high = u32::from_le_bytes([packed[3], packed[4], packed[5], packed[6]]);
+    // The barrier keeps each a single load: the optimiser would fetch the bytes one by one.
+    let word = |bytes: Option<&[u8; 4]>| barrier(bytes.map_or(0, |four| u32::from_le_bytes(*four)));
+    let (low, high) = (word(packed.first_chunk()), word(packed.last_chunk()));
     [(low & MASK) as i32, (low >> 14 & MASK) as i32, (high >> 4 & MASK) as i32, (high >> 18) as i32]
 }
 

@@ -64,7 +64,6 @@ impl<const N: usize> KeyExchange for Ding<N> {
 
     type Secret = DingSecret<N>;
 
-    // Never inlined, like the other two: a caller's frame could otherwise hold the room of each.
     #[inline(never)]
     fn offer<'o, R: TryCryptoRng + ?Sized>(
         rng: &mut R,

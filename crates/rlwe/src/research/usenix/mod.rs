@@ -38,6 +38,7 @@ impl KeyExchange for NewHopeUsenix {
 
     type Secret = UsenixSecret;
 
+    #[inline(never)]
     fn offer<'o, R: TryCryptoRng + ?Sized>(
         rng: &mut R,
         out: &'o mut [u8],
@@ -55,6 +56,7 @@ impl KeyExchange for NewHopeUsenix {
         Ok((secret, out))
     }
 
+    #[inline(never)]
     fn reply<'o, R: TryCryptoRng + ?Sized>(
         offer: &[u8],
         rng: &mut R,
@@ -76,6 +78,7 @@ impl KeyExchange for NewHopeUsenix {
         Ok((shared_secret(v, hints), out))
     }
 
+    #[inline(never)]
     fn finish(secret: UsenixSecret, reply: &[u8]) -> Result<SharedSecret, Error> {
         scheme::check_len(reply, Self::REPLY_LEN)?;
         let (u, hints) = split_packed::<N>(reply);
