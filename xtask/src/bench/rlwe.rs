@@ -8,7 +8,7 @@ use pqmote_kex::KeyExchange;
 use pqmote_rlwe::research::{DingParam1, DingParam3, NewHopeUsenix};
 use pqmote_rlwe::{Cca, Cpa, DecapsulationKey};
 use pqmote_testkit::kex::Exchange;
-use pqmote_testkit::{FixedRng, SeededRng};
+use pqmote_testkit::{ReplayRng, SeededRng};
 
 use super::cases::{ALL, Budget, Case, Samples};
 use crate::firmware::{OptLevel, Sample};
@@ -66,8 +66,8 @@ pub fn seeded_sides<K: KeyExchange>(seed: u64) -> Result<[Sample; 2]> {
     let mut rng = SeededRng::new(seed);
     let random = [rng.bytes(64), rng.bytes(32)];
     let (mut offer, mut reply) = (vec![0; K::OFFER_LEN], vec![0; K::REPLY_LEN]);
-    K::offer(&mut FixedRng::new(&random[INITIATOR]), &mut offer)?;
-    let (shared, _) = K::reply(&offer, &mut FixedRng::new(&random[RESPONDER]), &mut reply)?;
+    K::offer(&mut ReplayRng(&random[INITIATOR]), &mut offer)?;
+    let (shared, _) = K::reply(&offer, &mut ReplayRng(&random[RESPONDER]), &mut reply)?;
     Ok(sides([&random[INITIATOR], &random[RESPONDER]], &offer, &reply, shared.expose()))
 }
 

@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow, ensure};
 use pqmote_kex::KeyExchange;
 use pqmote_rlwe::hazmat::{DingSamples, replay_ding};
 use pqmote_rlwe::research::{Ding, NewHopeUsenix};
-use pqmote_testkit::FixedRng;
+use pqmote_testkit::ReplayRng;
 use pqmote_testkit::vectors::files_under;
 use pqmote_testkit::vectors::rlwe::{self, Case};
 use rayon::prelude::*;
@@ -45,10 +45,10 @@ fn run_case(name: String, case: Result<Case>) -> Tally {
 
 fn usenix(case: &rlwe::Usenix) -> Result<()> {
     let (mut offer, mut reply) = ([0; NewHopeUsenix::OFFER_LEN], [0; NewHopeUsenix::REPLY_LEN]);
-    let (secret, offer) = NewHopeUsenix::offer(&mut FixedRng::new(&case.rand_a), &mut offer)?;
+    let (secret, offer) = NewHopeUsenix::offer(&mut ReplayRng(&case.rand_a), &mut offer)?;
     ensure!(offer == case.msg_a, "another offer");
     let (shared, reply) =
-        NewHopeUsenix::reply(offer, &mut FixedRng::new(&case.rand_b), &mut reply)?;
+        NewHopeUsenix::reply(offer, &mut ReplayRng(&case.rand_b), &mut reply)?;
     ensure!(reply == case.msg_b, "another reply");
     ensure!(shared.expose() == case.key, "the responder has another key");
     ensure!(NewHopeUsenix::finish(secret, reply)? == shared, "the initiator has another key");

@@ -2,17 +2,10 @@ use std::io::{self, Read};
 
 use rand_core::{TryCryptoRng, TryRng, utils};
 
-/// Gives out the bytes of a test vector, and fails when they run out.
-pub struct FixedRng<'a>(&'a [u8]);
+/// Gives these bytes and then fails, for known answers that fix a scheme's randomness.
+pub struct ReplayRng<'a>(pub &'a [u8]);
 
-impl<'a> FixedRng<'a> {
-    /// A generator of exactly `bytes`.
-    pub fn new(bytes: &'a [u8]) -> Self {
-        Self(bytes)
-    }
-}
-
-impl TryRng for FixedRng<'_> {
+impl TryRng for ReplayRng<'_> {
     type Error = io::Error;
 
     fn try_next_u32(&mut self) -> io::Result<u32> {
@@ -28,4 +21,4 @@ impl TryRng for FixedRng<'_> {
     }
 }
 
-impl TryCryptoRng for FixedRng<'_> {}
+impl TryCryptoRng for ReplayRng<'_> {}
