@@ -47,8 +47,7 @@ fn usenix(case: &rlwe::Usenix) -> Result<()> {
     let (mut offer, mut reply) = ([0; NewHopeUsenix::OFFER_LEN], [0; NewHopeUsenix::REPLY_LEN]);
     let (secret, offer) = NewHopeUsenix::offer(&mut ReplayRng(&case.rand_a), &mut offer)?;
     ensure!(offer == case.msg_a, "another offer");
-    let (shared, reply) =
-        NewHopeUsenix::reply(offer, &mut ReplayRng(&case.rand_b), &mut reply)?;
+    let (shared, reply) = NewHopeUsenix::reply(offer, &mut ReplayRng(&case.rand_b), &mut reply)?;
     ensure!(reply == case.msg_b, "another reply");
     ensure!(shared.expose() == case.key, "the responder has another key");
     ensure!(NewHopeUsenix::finish(secret, reply)? == shared, "the initiator has another key");

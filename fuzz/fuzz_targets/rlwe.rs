@@ -1,0 +1,114 @@
+//! Every Ring-LWE entry that takes a message or a key: none panics, and each refuses exactly what
+//! has a wrong length or an unreduced coefficient.
+//!
+//! | Bytes | Content |
+//! | --- | --- |
+//! | 1 | the scheme, in the order of `SCHEMES` |
+//! | the rest | tried as an offer, as a reply and as an encoded key |
+
+#![no_main]
+
+use std::convert::Infallible;
+
+use libfuzzer_sys::fuzz_target;
+use pqmote_kex::{Error, KeyExchange, Reusable};
+use pqmote_rlwe::research::{DingParam1, DingParam3, NewHopeUsenix};
+use pqmote_rlwe::{Cca, Cpa, DecapsulationKey};
+use rand_core::{TryCryptoRng, TryRng};
+
+const SCHEMES: [fn(&[u8]); 7] = [
+    |input| single_use::<Cpa<512>>(input, newhope(512), 0),
+    |input| single_use::<Cpa<1024>>(input, newhope(1024), 0),
+    reusable::<512>,
+    reusable::<1024>,
+    |input| single_use::<NewHopeUsenix>(input, newhope(1024), 0),
+    |input| single_use::<DingParam1>(input, Fields { count: 2048, q: 915_641_436_161 }, 32),
+    |input| single_use::<DingParam3>(input, Fields { count: 4096, q: 0x355E_E453_9C2B_4001 }, 32),
+];
+
+fuzz_target!(|input: &[u8]| {
+    let [scheme, input @ ..] = input else { return };
+    if let Some(check) = SCHEMES.get(usize::from(*scheme)) {
+        check(input);
+    }
+});
+
+/// A run of coefficients.
+#[derive(Clone, Copy)]
+struct Fields {
+    count: usize,
+    q: u64,
+}
+
+const fn newhope(count: usize) -> Fields {
+    Fields { count, q: 12289 }
+}
+
+impl Fields {
+    /// The error due for an input of `expected` bytes with these fields after `skip` of them.
+    fn error(self, input: &[u8], expected: usize, skip: usize) -> Option<Error> {
+        if input.len() != expected {
+            return Some(Error::WrongLength { expected, actual: input.len() });
+        }
+        let width = self.q.ilog2() as usize + 1;
+        let bit = |at: usize| u64::from(input[skip + at / 8] >> (at % 8) & 1);
+        let value = |index| (0..width).map(|at| bit(index * width + at) << at).sum::<u64>();
+        (0..self.count).any(|index| value(index) >= self.q).then_some(Error::Unreduced)
+    }
+}
+
+fn as_offer<K: KeyExchange>(input: &[u8], fields: Fields, skip: usize) {
+    let error = K::reply(input, &mut Constant, &mut vec![0; K::REPLY_LEN]).err();
+    assert_eq!(error, fields.error(input, K::OFFER_LEN, skip));
+}
+
+fn secret<K: KeyExchange>() -> K::Secret {
+    K::offer(&mut Constant, &mut vec![0; K::OFFER_LEN]).unwrap().0
+}
+
+fn single_use<K: KeyExchange>(input: &[u8], fields: Fields, offer_skip: usize) {
+    as_offer::<K>(input, fields, offer_skip);
+    assert_eq!(K::finish(secret::<K>(), input).err(), fields.error(input, K::REPLY_LEN, 0));
+}
+
+fn reusable<const N: usize>(input: &[u8]) {
+    as_offer::<Cca<N>>(input, newhope(N), 0);
+
+    // No reply of the right length is refused, and both forms of a key agree on it.
+    let (secret, mut encoded) = (secret::<Cca<N>>(), [0; 4096]);
+    let key = DecapsulationKey::<N>::new(secret.expand(&mut encoded).unwrap()).unwrap();
+    let outcome = key.decapsulate(input);
+    assert_eq!(outcome, Cca::finish_reusing(&secret, input));
+    assert_eq!(outcome.err(), newhope(0).error(input, Cca::<N>::REPLY_LEN, 0));
+
+    let key = DecapsulationKey::<N>::new(input);
+    let due = newhope(2 * N).error(input, DecapsulationKey::<N>::LEN, 0);
+    assert_eq!(key.as_ref().err(), due.as_ref());
+    if let Ok(key) = key {
+        let mut reply = vec![0; Cca::<N>::REPLY_LEN];
+        let (_, reply) = Cca::<N>::reply(key.offer(), &mut Constant, &mut reply).unwrap();
+        assert!(key.decapsulate(reply).is_ok());
+    }
+}
+
+/// Every byte is 7, as for the corpus's seeds, so that their replies are genuine.
+struct Constant;
+
+impl TryRng for Constant {
+    type Error = Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        Ok(0x0707_0707)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        Ok(0x0707_0707_0707_0707)
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        bytes.fill(7);
+        Ok(())
+    }
+}
+
+impl TryCryptoRng for Constant {}
