@@ -1,8 +1,8 @@
 //! Diffie-Hellman-like exchanges with reconciliation. **For study and comparison only.**
 //!
-//! A peer who sends crafted messages learns a secret that is used more than once (Fluhrer, ePrint
-//! 2016/085). So every secret here is consumed, and none can be copied or stored. None of these
-//! schemes is CCA-secure or authenticates the peer.
+//! A peer who sends crafted messages learns a secret that is used more than once. So every secret
+//! here is consumed, and none can be copied or stored. None of these schemes is CCA-secure or
+//! authenticates the peer.
 //!
 //! J. Ding's US patent 9,246,675 is reported to be in force until 2032, and may bear on them all.
 //!
