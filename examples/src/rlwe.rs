@@ -2,30 +2,9 @@
 
 use core::hint::black_box;
 
-use pqmote::kex::{Error, KeyExchange, SharedSecret, scheme};
-use rand_core::{TryCryptoRng, TryRng, utils};
+use pqmote::kex::{Error, KeyExchange, scheme};
 
-/// Why a sample was refused.
-#[derive(defmt::Format)]
-pub enum Refusal {
-    /// The scheme returned an error.
-    Scheme(Error),
-    /// The message to send is not the expected one.
-    Message,
-    /// The shared secret is not the expected one.
-    SharedSecret,
-}
-
-impl From<Error> for Refusal {
-    fn from(error: Error) -> Self {
-        Self::Scheme(error)
-    }
-}
-
-/// Refuses any other secret than `expected`.
-pub fn expect_shared(shared: &SharedSecret, expected: &[u8]) -> Result<(), Refusal> {
-    if shared.expose() == expected { Ok(()) } else { Err(Refusal::SharedSecret) }
-}
+use crate::kex::{Recorded, Refusal, expect_message, expect_shared};
 
 /// Plays the initiator if `role` is `I`, else the responder.
 pub fn side<K: KeyExchange, const OFFER_LEN: usize, const REPLY_LEN: usize>(
@@ -40,9 +19,7 @@ pub fn side<K: KeyExchange, const OFFER_LEN: usize, const REPLY_LEN: usize>(
     } else {
         K::reply(receive(offer, received)?, &mut rng, reply)?
     };
-    if message != *sent {
-        return Err(Refusal::Message);
-    }
+    expect_message(message, sent)?;
     expect_shared(&shared, expected)
 }
 
@@ -62,25 +39,3 @@ fn receive<'a>(buffer: &'a mut [u8], message: &[u8]) -> Result<&'a [u8], Error> 
     buffer.copy_from_slice(message);
     Ok(buffer)
 }
-
-/// The random bytes that the host used.
-struct Recorded<'a>(&'a [u8]);
-
-impl TryRng for Recorded<'_> {
-    type Error = Error;
-
-    fn try_next_u32(&mut self) -> Result<u32, Error> {
-        utils::next_word_via_fill(self)
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64, Error> {
-        utils::next_word_via_fill(self)
-    }
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Error> {
-        bytes.copy_from_slice(self.0.split_off(..bytes.len()).ok_or(Error::RngFailed)?);
-        Ok(())
-    }
-}
-
-impl TryCryptoRng for Recorded<'_> {}

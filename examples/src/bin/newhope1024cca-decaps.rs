@@ -4,7 +4,7 @@
 #![no_main]
 
 use pqmote::rlwe::DecapsulationKey;
-use pqmote_firmware::rlwe::{Refusal, expect_shared};
+use pqmote_firmware::kex::{Refusal, expect_shared};
 
 fn decapsulate([key, ciphertext, expected]: &[&[u8]; 3]) -> Result<(), Refusal> {
     expect_shared(&DecapsulationKey::<1024>::new(key)?.decapsulate(ciphertext)?, expected)

@@ -14,8 +14,8 @@ use super::cases::{ALL, Budget, Case, Samples};
 use crate::firmware::{OptLevel, Sample};
 
 const EXCHANGES: u64 = 8;
-const INITIATOR: usize = 0;
-const RESPONDER: usize = 1;
+pub const INITIATOR: usize = 0;
+pub const RESPONDER: usize = 1;
 
 const DECAPS: Case = Case {
     name: "newhope1024cca-decaps",
@@ -80,10 +80,15 @@ pub fn sides(random: [&[u8]; 2], offer: &[u8], reply: &[u8], shared: &[u8]) -> [
 }
 
 fn decapsulations() -> Result<Samples> {
-    let sample = |seed| {
-        let Exchange { secret, reply, shared, .. } = Exchange::<Cca<1024>>::new(seed);
-        let key = secret.expand(&mut [0; DecapsulationKey::<1024>::LEN])?.to_vec();
-        Ok(vec![key, reply, shared.expose().to_vec()])
-    };
-    Ok(Samples::mean_of((0..EXCHANGES).map(sample).collect::<Result<_>>()?))
+    let genuine = (0..EXCHANGES).map(|seed| decapsulation(seed, |_| {}));
+    Ok(Samples::mean_of(genuine.collect::<Result<_>>()?))
+}
+
+/// An encoded key, a ciphertext after `change`, and what the host makes of it.
+pub fn decapsulation(seed: u64, change: fn(&mut [u8])) -> Result<Sample> {
+    let Exchange { secret, mut reply, .. } = Exchange::<Cca<1024>>::new(seed);
+    let key = secret.expand(&mut [0; DecapsulationKey::<1024>::LEN])?.to_vec();
+    change(&mut reply);
+    let shared = Cca::finish(secret, &reply)?.expose().to_vec();
+    Ok(vec![key, reply, shared])
 }

@@ -39,6 +39,7 @@ pub(super) fn decode(params: &Params, bytes: &[u8]) -> impl Iterator<Item = u64>
     core::iter::from_fn(move || Some(next_half()? | next_half()? << half))
 }
 
+#[inline(never)]
 pub(super) fn check_reduced(params: &Params, bytes: &[u8]) -> Result<(), Error> {
     let is_reduced = decode(params, bytes).all(|value| value < params.field.q);
     if is_reduced { Ok(()) } else { Err(Error::Unreduced) }

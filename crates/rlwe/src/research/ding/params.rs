@@ -23,8 +23,8 @@ pub(super) struct Params {
 }
 
 pub(super) static PARAM1: Params = Params::new(1024, 915_641_436_161, 1_229.845_368_67, 101.919);
-pub(super) static PARAM3: Params =
-    Params::new(2048, 3_845_762_179_574_480_897, 1_781_006.336, 161.371);
+pub(super) static PARAM3: Params = Params::like_param3(2048);
+static MINIATURE: Params = Params::like_param3(32);
 
 impl Params {
     const fn new(n: usize, q: u64, beta: f64, gamma: f64) -> Self {
@@ -44,9 +44,19 @@ impl Params {
         }
     }
 
+    const fn like_param3(n: usize) -> Self {
+        Self::new(n, 3_845_762_179_574_480_897, 1_781_006.336, 161.371)
+    }
+
     pub(super) const fn of<const N: usize>() -> &'static Self {
-        const { assert!(N == 1024 || N == 2048, "n is 1024 or 2048") };
-        if N == 1024 { &PARAM1 } else { &PARAM3 }
+        const {
+            match N {
+                1024 => &PARAM1,
+                2048 => &PARAM3,
+                32 if cfg!(feature = "hazmat") => &MINIATURE,
+                _ => panic!("n is 1024 or 2048"),
+            }
+        }
     }
 
     /// The bytes in one encoded polynomial.
