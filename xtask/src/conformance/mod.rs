@@ -2,6 +2,7 @@
 
 mod ascon;
 mod lms;
+mod mlkem;
 mod newhope;
 mod rlwe;
 
@@ -13,8 +14,13 @@ use anyhow::{Result, ensure};
 /// Runs the files in a folder. The flag asks for the slow cases too.
 type Suite = fn(&Path, bool) -> Result<Tally>;
 
-const SUITES: &[(&str, Suite)] =
-    &[("ascon", ascon::run), ("lms", lms::run), ("newhope", newhope::run), ("rlwe", rlwe::run)];
+const SUITES: &[(&str, Suite)] = &[
+    ("ascon", ascon::run),
+    ("lms", lms::run),
+    ("ml-kem", mlkem::run),
+    ("newhope", newhope::run),
+    ("rlwe", rlwe::run),
+];
 
 /// Counts of outcomes.
 #[derive(Debug, Default, Clone, Copy)]

@@ -1,6 +1,8 @@
 //! `cargo xtask test`: every check that CI runs. A failed step does not stop the others.
 
 mod chips;
+mod constant_time;
+mod mlkem;
 mod rlwe;
 mod source;
 
@@ -28,6 +30,9 @@ const STEPS: &[Step] = &[
     ("firmware known answers", chips::known_answers),
     ("firmware Ring-LWE", rlwe::known_answers),
     ("firmware with one hash", chips::only_the_named_hash_is_linked),
+    ("firmware ML-KEM", mlkem::known_answers),
+    ("firmware key exchange", mlkem::example),
+    ("constant time", constant_time::check),
     ("firmware with a hash unit", chips::hash_unit),
     ("demo", || demo::verify(None, None)),
     ("figures", bench::check),

@@ -3,6 +3,7 @@
 pub mod drbg;
 pub mod kat;
 pub mod lms;
+pub mod mlkem;
 pub mod rlwe;
 
 use std::path::{Path, PathBuf};
