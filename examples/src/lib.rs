@@ -17,6 +17,7 @@ pub mod lms;
 #[cfg(not(feature = "footprint"))]
 pub mod meter;
 pub mod mldsa;
+pub mod rlwe;
 pub mod walnut;
 
 /// Makes a program of `fn operation(fields: &[&[u8]; N]) -> Result<(), impl defmt::Format>`.

@@ -2,6 +2,7 @@
 
 mod mldsa;
 mod mlkem;
+mod rlwe;
 
 use std::fs;
 use std::process::Command;
@@ -22,6 +23,7 @@ const TARGETS: &[Target] = &[
     ("lms", lms_seeds),
     ("mldsa", mldsa::seeds),
     ("mlkem", mlkem::seeds),
+    ("rlwe", rlwe::seeds),
     ("walnut", pqmote_testkit::walnut::fuzz_seeds),
 ];
 

@@ -10,6 +10,8 @@
 //! | `ed25519`, `p256` | the modules `sig::ed25519` and `sig::p256`: classical signatures |
 //! | `kex` | the module `kex`: the key-exchange traits, X25519 and hybrids |
 //! | `ml-kem` | the module `mlkem`: ML-KEM (FIPS 203) and X25519MLKEM768 |
+//! | `newhope` | the module `rlwe`: NewHope key exchange, which ML-KEM supersedes |
+//! | `research` | `rlwe::research`: older Ring-LWE exchanges, for study only |
 //! | `kem-03` | RustCrypto's `kem` 0.3 traits for CCA-secure schemes |
 //! | `research` | **broken schemes, for study only**: the module `braid`, with WalnutDSA |
 //! | `defmt` | `defmt::Format` for errors and parameters |
@@ -33,6 +35,8 @@ pub use pqmote_lms as lms;
 pub use pqmote_mldsa as mldsa;
 #[cfg(feature = "ml-kem")]
 pub use pqmote_mlkem as mlkem;
+#[cfg(feature = "newhope")]
+pub use pqmote_rlwe as rlwe;
 pub use pqmote_sig as sig;
 
 /// The traits, without their names: `use pqmote::prelude::*;`

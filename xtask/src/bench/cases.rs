@@ -10,6 +10,7 @@ const FAMILIES: &[&[Case]] = &[
     super::falcon::CASES,
     super::walnut::CASES,
     super::mlkem::CASES,
+    super::rlwe::CASES,
 ];
 
 pub const ALL: &[&str] = &["qemu-m0", "qemu-m3", "qemu-m4", "qemu-rv32"];

@@ -6,6 +6,7 @@ mod lms;
 pub mod mldsa;
 pub mod mlkem;
 mod record;
+pub mod rlwe;
 mod walnut;
 
 use std::fs;

@@ -5,6 +5,8 @@ mod falcon;
 mod lms;
 mod mldsa;
 mod mlkem;
+mod newhope;
+mod rlwe;
 mod walnut;
 
 use std::fmt;
@@ -21,6 +23,8 @@ const SUITES: &[(&str, Suite)] = &[
     ("lms", lms::run),
     ("ml-dsa", mldsa::run),
     ("ml-kem", mlkem::run),
+    ("newhope", newhope::run),
+    ("rlwe", rlwe::run),
     ("walnut", walnut::run),
 ];
 

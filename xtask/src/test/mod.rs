@@ -5,6 +5,7 @@ mod constant_time;
 mod falcon;
 mod mlkem;
 mod openssl;
+mod rlwe;
 mod source;
 mod walnut;
 
@@ -43,6 +44,7 @@ const STEPS: &[Step] = &[
     ("firmware self-test", chips::self_test),
     ("firmware known answers", chips::known_answers),
     ("firmware Falcon answers", falcon::known_answers),
+    ("firmware Ring-LWE", rlwe::known_answers),
     ("firmware with one hash", chips::only_the_named_hash_is_linked),
     ("firmware walnut", walnut::on_every_board),
     ("firmware with a hash unit", chips::hash_unit),

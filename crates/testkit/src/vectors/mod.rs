@@ -1,10 +1,12 @@
 //! Readers for published test vectors. The files are not part of the project.
 
+pub mod drbg;
 pub mod falcon;
 pub mod kat;
 pub mod lms;
 pub mod mldsa;
 pub mod mlkem;
+pub mod rlwe;
 pub mod walnut;
 
 use std::path::{Path, PathBuf};
