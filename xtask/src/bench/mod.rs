@@ -14,10 +14,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use pqmote_boards::{BOARDS, Board};
+use rayon::prelude::*;
 use serde_json::json;
 
 use self::cases::{Case, Samples};
-use crate::firmware::{Firmware, Footprint};
+use crate::firmware::{Firmware, Footprint, OptLevel, build_ahead};
 
 /// What one case takes on one board.
 struct Figures {
@@ -85,15 +86,31 @@ fn measure_all(only: Option<&'static Board>, filter: &str) -> Result<Vec<Figures
             .map(String::from),
     );
 
-    let mut all = Vec::new();
-    for case in cases::all().filter(|case| case.name.contains(filter)) {
+    let cases: Vec<_> = cases::all().filter(|case| case.name.contains(filter)).collect();
+    let runs_on = |case: &Case, board: &Board| {
+        only.map_or(case.boards.contains(&board.name), |only| only.name == board.name)
+    };
+    for (board, opt) in BOARDS.iter().flat_map(|b| [(b, OptLevel::Speed), (b, OptLevel::Size)]) {
+        let built_so = cases.iter().filter(|case| runs_on(case, board) && case.opt == opt);
+        let programs: Vec<_> = built_so.map(|case| case.program).collect();
+        if !programs.is_empty() {
+            build_ahead(board, &programs, opt)?;
+        }
+    }
+
+    let on_its_boards = |&case: &&'static Case| {
         let samples = (case.inputs)()?;
-        let chosen = |board: &&Board| {
-            only.map_or(case.boards.contains(&board.name), |only| only.name == board.name)
+        let on = |board: &'static Board| {
+            measure(case, board, &samples)
+                .with_context(|| format!("{} on {}", case.name, board.name))
         };
-        for board in BOARDS.iter().filter(chosen) {
-            let figures = measure(case, board, &samples)
-                .with_context(|| format!("{} on {}", case.name, board.name))?;
+        BOARDS.iter().filter(|board| runs_on(case, board)).map(on).collect()
+    };
+    let mut all = Vec::new();
+    // A real board runs one program at a time.
+    for batch in cases.chunks(if only.is_none_or(Board::is_emulated) { 6 } else { 1 }) {
+        let measured: Result<Vec<Vec<_>>> = batch.par_iter().map(on_its_boards).collect();
+        for figures in measured?.into_iter().flatten() {
             line(figures.cells());
             all.push(figures);
         }

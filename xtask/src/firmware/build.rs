@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
+use std::sync::Mutex;
 
 use anyhow::Result;
 use pqmote_boards::Board;
@@ -43,10 +44,23 @@ pub fn cargo_for(board: &Board, arguments: &str) -> Result<Command> {
     Ok(cargo)
 }
 
+fn build(board: &Board, programs: &[&str], opt: OptLevel, features: &str) -> Result<()> {
+    let mut cargo =
+        cargo_for(board, &format!("build --profile {} --features={features}", opt.profile()))?;
+    run(cargo.args(programs.iter().flat_map(|program| ["--bin", program])))
+}
+
+/// Builds programs and their footprints at once, so that cargo can use every core.
+pub fn build_ahead(board: &Board, programs: &[&str], opt: OptLevel) -> Result<()> {
+    build(board, programs, opt, "")?;
+    build(board, programs, opt, "footprint")
+}
+
 fn link(board: &Board, program: &str, opt: OptLevel, features: &str) -> Result<Vec<u8>> {
-    let arguments =
-        format!("build --bin {program} --profile {} --features={features}", opt.profile());
-    run(&mut cargo_for(board, &arguments)?)?;
+    // Every build of a program ends up at one path.
+    static OUTPUT: Mutex<()> = Mutex::new(());
+    let _output = OUTPUT.lock();
+    build(board, &[program], opt, features)?;
     let path: PathBuf = [board.target, opt.profile(), program].iter().collect();
     Ok(fs::read(build_dir("firmware")?.join(path))?)
 }

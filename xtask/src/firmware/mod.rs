@@ -7,7 +7,7 @@ mod runner;
 mod trace;
 
 use anyhow::{Context, Result, bail, ensure};
-pub use build::{Firmware, Footprint, OptLevel, cargo_for};
+pub use build::{Firmware, Footprint, OptLevel, build_ahead, cargo_for};
 pub use elf::flash_image;
 
 /// The fields that a program's operation takes in one call.

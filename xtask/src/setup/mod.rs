@@ -5,3 +5,9 @@ mod targets;
 
 pub use packages::{cargo_fuzz, component, openssl, pyhsslms, qemu, strace};
 pub use targets::for_target;
+
+/// Held while something is installed, since steps that run side by side may need the same thing.
+fn one_at_a_time() -> impl Sized {
+    static INSTALLING: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    INSTALLING.lock()
+}

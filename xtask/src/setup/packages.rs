@@ -36,6 +36,7 @@ pub fn strace() -> Result<()> {
 
 /// `packages` is given this system's names for QEMU, and returns the ones to install.
 fn system_package(program: &str, packages: fn(&'static str) -> &'static str) -> Result<()> {
+    let _turn = super::one_at_a_time();
     if is_installed(program) {
         return Ok(());
     }

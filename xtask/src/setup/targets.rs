@@ -24,6 +24,7 @@ pub fn for_target<'a>(cargo: &'a mut Command, target: &str) -> Result<&'a mut Co
 
 /// Our own sysroot, if the toolchain's lacks `target`.
 fn sysroot(target: &str) -> Result<Option<PathBuf>> {
+    let _turn = super::one_at_a_time();
     let toolchain = PathBuf::from(rustc("--print sysroot")?);
     if has_core(&toolchain, target) {
         return Ok(None);

@@ -15,9 +15,9 @@ fn emulated() -> impl Iterator<Item = &'static Board> {
     BOARDS.iter().filter(|board| board.is_emulated())
 }
 
-/// Real boards too, which is all that can be checked of them without one.
-pub fn link_every_program() -> Result<()> {
-    for board in BOARDS {
+/// That is all that can be checked without one. The other steps link what they run.
+pub fn link_for_real_boards() -> Result<()> {
+    for board in BOARDS.iter().filter(|board| !board.is_emulated()) {
         project::run(&mut cargo_for(board, "build --bins --profile opt-s")?)?;
         let image = flash_image(&Firmware::build(board, "verify", OptLevel::Size)?.elf, board)?;
         println!("{}: every program links; `verify` has {} bytes", board.name, image.len());

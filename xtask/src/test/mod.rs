@@ -9,7 +9,9 @@ mod rlwe;
 mod source;
 mod walnut;
 
+use std::panic::resume_unwind;
 use std::process::Command;
+use std::thread;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
@@ -30,47 +32,62 @@ impl std::fmt::Display for Skipped {
     }
 }
 
-const STEPS: &[Step] = &[
+/// These run beside [`ON_CHIPS`], much of which keeps only one core busy.
+const ON_HOST: &[Step] = &[
     ("format", source::format),
     ("clippy", source::clippy),
-    ("targets", source::check_every_target),
     ("allocator", falcon::allocator_stays_with_the_signer),
     ("rustdoc", source::rustdoc),
     ("host tests", host_tests),
     ("pyhsslms", pyhsslms),
     ("OpenSSL", openssl::agrees),
     ("conformance", conformance),
-    ("firmware links", chips::link_every_program),
-    ("firmware self-test", chips::self_test),
-    ("firmware known answers", chips::known_answers),
-    ("firmware Falcon answers", falcon::known_answers),
-    ("firmware Ring-LWE", rlwe::known_answers),
-    ("firmware with one hash", chips::only_the_named_hash_is_linked),
-    ("firmware walnut", walnut::on_every_board),
-    ("firmware with a hash unit", chips::hash_unit),
-    ("firmware ML-KEM", mlkem::known_answers),
-    ("firmware key exchange", mlkem::example),
-    ("constant time", constant_time::check),
-    ("demo", || demo::verify(None, None)),
-    ("figures", bench::check),
+    ("targets", source::check_every_target),
 ];
 
-/// Whether the steps with `filter` in their name all passed.
-pub fn run(filter: &str) -> Result<bool> {
-    let (mut outcomes, has_vectors) = (Vec::new(), project::vectors().is_some());
-    for (name, step) in STEPS.iter().filter(|(name, _)| name.contains(filter)) {
+const ON_CHIPS: &[Step] = &[
+    ("firmware links", chips::link_for_real_boards),
+    ("figures", bench::check),
+    ("firmware self-test", chips::self_test),
+    ("firmware LMS", chips::known_answers),
+    ("firmware with one hash", chips::only_the_named_hash_is_linked),
+    ("firmware with a hash unit", chips::hash_unit),
+    ("firmware Falcon", falcon::known_answers),
+    ("firmware walnut", walnut::on_every_board),
+    ("firmware ML-KEM", mlkem::known_answers),
+    ("firmware Ring-LWE", rlwe::known_answers),
+    ("firmware key exchange", mlkem::example),
+    ("constant time", constant_time::check),
+];
+
+/// It builds the command, which the host tests must have to themselves.
+const LAST: &[Step] = &[("demo", || demo::verify(None, None))];
+
+fn run_steps(steps: &[Step], filter: &str) -> Vec<(&'static str, Tally, u64)> {
+    let run_step = |&(name, step): &Step| {
         println!("\n== {name}");
         let start = Instant::now();
         let tally = match step() {
             Err(error) if error.is::<Skipped>() => {
-                println!("Skipped: {error}");
+                println!("Skipped {name}: {error}");
                 Tally::SKIPPED
             }
             outcome => Tally::of(name, outcome),
         };
-        outcomes.push((name, tally, start.elapsed().as_secs()));
-    }
-    let names: Vec<_> = STEPS.iter().map(|(name, _)| *name).collect();
+        (name, tally, start.elapsed().as_secs())
+    };
+    steps.iter().filter(|(name, _)| name.contains(filter)).map(run_step).collect()
+}
+
+/// Whether the steps with `filter` in their name all passed.
+pub fn run(filter: &str) -> Result<bool> {
+    let mut outcomes = thread::scope(|scope| {
+        let on_chips = scope.spawn(|| run_steps(ON_CHIPS, filter));
+        let on_host = run_steps(ON_HOST, filter);
+        [on_host, on_chips.join().unwrap_or_else(|panic| resume_unwind(panic))].concat()
+    });
+    outcomes.extend(run_steps(LAST, filter));
+    let names: Vec<_> = [ON_HOST, ON_CHIPS, LAST].concat().iter().map(|(name, _)| *name).collect();
     ensure!(
         !outcomes.is_empty(),
         "no step has `{filter}` in its name; there are {}",
@@ -86,7 +103,7 @@ pub fn run(filter: &str) -> Result<bool> {
         };
         println!("{verdict:<8} {name} ({seconds} s)");
     }
-    if !has_vectors {
+    if project::vectors().is_none() {
         println!("The published vectors did not run: set PQMOTE_VECTORS to their folder.");
     }
     let tally: Tally = outcomes.iter().map(|(_, tally, _)| *tally).sum();
