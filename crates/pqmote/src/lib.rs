@@ -11,9 +11,8 @@
 //! | `kex` | the module `kex`: the key-exchange traits, X25519 and hybrids |
 //! | `ml-kem` | the module `mlkem`: ML-KEM (FIPS 203) and X25519MLKEM768 |
 //! | `newhope` | the module `rlwe`: NewHope key exchange, which ML-KEM supersedes |
-//! | `research` | `rlwe::research`: older Ring-LWE exchanges, for study only |
 //! | `kem-03` | RustCrypto's `kem` 0.3 traits for CCA-secure schemes |
-//! | `research` | **broken schemes, for study only**: the module `braid`, with WalnutDSA |
+//! | `research` | **for study only**: `braid`, with the broken WalnutDSA, and `rlwe::research` |
 //! | `defmt` | `defmt::Format` for errors and parameters |
 //! | `embedded-io-07` | signature readers over `embedded-io` 0.7 |
 //! | `signature` | RustCrypto's `signature::Verifier` for public keys |

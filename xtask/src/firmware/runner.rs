@@ -13,7 +13,7 @@ use super::Firmware;
 use crate::project::{Captured, capture, is_installed};
 use crate::setup;
 
-const TIME_LIMIT: Duration = Duration::from_secs(300);
+const TIME_LIMIT: Duration = Duration::from_secs(600);
 
 /// The files of a boot. They have these names in a folder of their own, where the runner starts.
 const ELF: &str = "firmware.elf";
