@@ -9,6 +9,7 @@
 
 mod instruction;
 mod mlkem;
+mod rlwe;
 mod trace;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -48,7 +49,7 @@ impl Row {
     }
 }
 
-const ROWS: &[&[Row]] = &[mlkem::ROWS];
+const ROWS: &[&[Row]] = &[mlkem::ROWS, rlwe::ROWS];
 
 pub fn check() -> Result<()> {
     for board in BOARDS.iter().filter(|board| board.is_emulated()) {
