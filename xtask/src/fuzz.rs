@@ -1,5 +1,6 @@
 //! `cargo xtask fuzz`: runs cargo-fuzz on stable Rust, starting from valid inputs.
 
+mod mlkem;
 mod rlwe;
 
 use std::fs;
@@ -16,7 +17,7 @@ use crate::setup;
 /// Each target, with the inputs that its corpus starts from.
 type Target = (&'static str, fn() -> Vec<Vec<u8>>);
 
-const TARGETS: &[Target] = &[("lms", lms_seeds), ("rlwe", rlwe::seeds)];
+const TARGETS: &[Target] = &[("lms", lms_seeds), ("mlkem", mlkem::seeds), ("rlwe", rlwe::seeds)];
 
 pub fn run(only: Option<&str>, seconds: u32) -> Result<()> {
     let names: Vec<_> = TARGETS.iter().map(|(name, _)| *name).collect();
