@@ -10,6 +10,7 @@
 mod instruction;
 mod mldsa;
 mod mlkem;
+mod rlwe;
 mod trace;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -52,7 +53,7 @@ impl Row {
     }
 }
 
-const ROWS: &[&[Row]] = &[mldsa::ROWS, mlkem::ROWS];
+const ROWS: &[&[Row]] = &[mldsa::ROWS, mlkem::ROWS, rlwe::ROWS];
 
 pub fn check() -> Result<()> {
     for board in BOARDS.iter().filter(|board| board.is_emulated()) {
