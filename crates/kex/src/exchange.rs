@@ -7,7 +7,7 @@ use crate::{Error, SharedSecret};
 /// A key exchange in two messages of fixed length.
 ///
 /// Messages are read where they lie and written to the front of the caller's buffer, which may be
-/// longer than needed. After an error, the buffer holds nothing to send.
+/// longer than needed. After an error, do not send the buffer: it may hold part of a message.
 pub trait KeyExchange {
     /// The bytes in the first message.
     const OFFER_LEN: usize;

@@ -3,7 +3,7 @@
 //!
 //! [`Kem<K>`] is a `kem::Kem`. Its keys and ciphertexts are owned arrays, so it takes more stack
 //! than [`KeyExchange`](crate::KeyExchange) does. Decapsulation is `kem::TryDecapsulate`, since
-//! some schemes refuse a malformed ciphertext.
+//! some schemes refuse a malformed ciphertext. The shared key is a plain array: wipe it yourself.
 
 use core::fmt::{self, Debug};
 use core::marker::PhantomData;
