@@ -16,9 +16,16 @@ pub struct VerifyingKey<'a, P> {
 }
 
 impl<'a, P: ParameterSet> VerifyingKey<'a, P> {
-    /// Checks the length. Any bytes of that length are a key.
+    /// Checks the length, and refuses a slot that was zeroed or erased. FIPS 204 counts such bytes
+    /// as a key, but anyone can sign for it.
     pub fn new(bytes: &'a [u8]) -> Result<Self, FormatError> {
-        check_len(bytes, P::PUBLIC_KEY_LEN).map(|()| Self::trusted(bytes))
+        check_len(bytes, P::PUBLIC_KEY_LEN)?;
+        // With t1 all ones, t1 2^d is -1 whatever ρ is.
+        let is_erased = bytes.iter().skip(32).all(|&byte| byte == 0xFF);
+        if is_erased || bytes.iter().all(|&byte| byte == 0) {
+            return Err(FormatError::InvalidKey);
+        }
+        Ok(Self::trusted(bytes))
     }
 
     pub(crate) fn trusted(bytes: &'a [u8]) -> Self {

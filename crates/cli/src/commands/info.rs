@@ -47,7 +47,10 @@ fn facts(file: &[u8], path: &Path) -> Result<Facts> {
     match public_key::decode(file) {
         Ok(scheme::PublicKey::Lms(key)) => of_public_key(&key),
         Ok(scheme::PublicKey::Stateless(scheme, raw)) => {
-            Ok(of_stateless("public key", scheme, &raw))
+            let mut facts = of_stateless("public key", scheme, &raw);
+            // A private seed of 32 bytes can pass for a raw Ed25519 key.
+            facts.retain(|(name, _)| *name != "public_key" || raw.len() != 32);
+            Ok(facts)
         }
         Err(_)
             if signature::decode(file)

@@ -12,7 +12,7 @@ use pqmote::sig;
 
 use crate::args::Sign;
 use crate::input::private_key::{self, PrivateKey};
-use crate::input::{Kind, Message, signature};
+use crate::input::{self, Kind, Message, signature};
 use crate::lms::{Cache, Custody, with_hash};
 use crate::scheme::{Algorithm, PublicKey};
 use crate::storage::{Access, Pending, resolve, with_suffix};
@@ -48,7 +48,7 @@ pub fn run(args: &Sign) -> Result<()> {
 fn run_stateless(args: &Sign, key: &stateless::Key, context: sig::Context<'_>) -> Result<()> {
     key.scheme.warn_if_broken();
     ensure!(args.fast_verify.is_none(), "--fast-verify is for LMS only");
-    let jobs = plan(args, &[fs::canonicalize(&args.key)?])?;
+    let jobs = plan(args, Algorithm::Stateless(key.scheme), &[fs::canonicalize(&args.key)?])?;
     if let Some(limit) = key.scheme.longest_message() {
         jobs.iter().try_for_each(|job| Message::open_regular(job.input)?.check_len(limit))?;
     }
@@ -65,7 +65,7 @@ fn run_stateless(args: &Sign, key: &stateless::Key, context: sig::Context<'_>) -
 
 fn run_lms(args: &Sign) -> Result<()> {
     let mut custody = Custody::take(&args.key)?;
-    let jobs = plan(args, &custody.own_files())?;
+    let jobs = plan(args, Algorithm::Lms, &custody.own_files())?;
 
     let (name, remaining) = (args.key.display(), custody.key().share.remaining());
     let advice = match custody.key().is_split() {
@@ -104,7 +104,7 @@ fn run_lms(args: &Sign) -> Result<()> {
 }
 
 /// Fails unless every input can be read, and every output written without harming anything.
-fn plan<'a>(args: &'a Sign, key_files: &[PathBuf]) -> Result<Vec<Job<'a>>> {
+fn plan<'a>(args: &'a Sign, algorithm: Algorithm, key_files: &[PathBuf]) -> Result<Vec<Job<'a>>> {
     let mut inputs = HashSet::new();
     for input in &args.files {
         Message::open_regular(input)?;
@@ -126,9 +126,7 @@ fn plan<'a>(args: &'a Sign, key_files: &[PathBuf]) -> Result<Vec<Job<'a>>> {
             _ if inputs.contains(&destination) => "a file to sign".into(),
             _ if key_files.contains(&destination) => "one of the key's own files".into(),
             _ if !destinations.insert(destination.clone()) => "another of these signatures".into(),
-            None if has_content(&destination) && !signature::has_extension(&destination) => {
-                "a file that is no signature".into()
-            }
+            _ if !is_expendable(&destination, algorithm) => "a file that is no signature".into(),
             _ => return Pending::probe(&destination).map(|()| Job { input, output, destination }),
         };
         bail!("the signature {} would replace {victim}", output.display())
@@ -136,8 +134,17 @@ fn plan<'a>(args: &'a Sign, key_files: &[PathBuf]) -> Result<Vec<Job<'a>>> {
     args.files.iter().map(job).collect()
 }
 
-fn has_content(path: &Path) -> bool {
-    path.metadata().is_ok_and(|metadata| metadata.len() > 0)
+/// Much passes for some scheme's signature by its length, so only this scheme's count.
+fn is_expendable(path: &Path, algorithm: Algorithm) -> bool {
+    let is_our_signature = || {
+        let raw = input::read_small(path).and_then(|file| signature::decode(&file));
+        raw.is_ok_and(|raw| match algorithm {
+            Algorithm::Lms => signature::describe(&raw).is_some(),
+            Algorithm::Stateless(scheme) => scheme.fits_signature(&raw),
+        })
+    };
+    let has_content = path.metadata().is_ok_and(|metadata| metadata.len() > 0);
+    !has_content || signature::has_extension(path) || is_our_signature()
 }
 
 fn sign_lms<H: Hash + Send + Sync>(

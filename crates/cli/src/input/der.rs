@@ -18,6 +18,10 @@ const HSS: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.113549.1.9.1
 
 fn scheme(algorithm: AlgorithmIdentifierRef<'_>) -> Result<&'static dyn Scheme> {
     let (oid, curve) = (algorithm.oid, algorithm.parameters_oid().ok());
+    ensure!(
+        algorithm.parameters.is_some() == curve.is_some(),
+        "its algorithm, {oid}, is not one that pqmote has with such parameters"
+    );
     let on_curve = curve.map(|curve| format!(" on curve {curve}")).unwrap_or_default();
     <dyn Scheme>::stored_as(Container::Standard(oid, curve))
         .with_context(|| format!("its algorithm, {oid}{on_curve}, is not one that pqmote has"))

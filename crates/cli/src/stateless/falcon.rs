@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use anyhow::Result;
 use getrandom::SysRng;
 use pqmote::falcon::{Form, ParameterSet, SigningKey, VerifyingKey};
-use pqmote::sig::{Context, FormatError};
+use pqmote::sig::{Context, FormatError, StreamingVerifier};
 
 use super::{Container, LONGEST_IN_MEMORY, Scheme, Secret, Verdict, sign_in_memory};
 use crate::input::Message;
@@ -30,9 +30,10 @@ impl<P: ParameterSet> Scheme for Falcon<P> {
     }
 
     fn fits_signature(&self, raw: &[u8]) -> bool {
-        // The header is 0x30 + log n, and each of the n coefficients takes at least 9 bits.
-        matches!(raw, [0x39 | 0x3A, ..])
-            && (P::PADDED_SIGNATURE_LEN * 7 / 8..=P::MAX_SIGNATURE_LEN).contains(&raw.len())
+        // Any key of the set checks a signature's form. Its header is log n, and 14 n bits follow.
+        let mut key = vec![0; P::PUBLIC_KEY_LEN];
+        key[0] = ((P::PUBLIC_KEY_LEN - 1) * 8 / 14).ilog2() as u8;
+        VerifyingKey::<P>::new(&key, Form::of::<P>(raw)).is_ok_and(|key| key.begin(raw).is_ok())
     }
 
     fn public_key_lens(&self) -> &[usize] {

@@ -184,3 +184,24 @@ fn research_schemes_need_their_feature() {
     let offered = Sandbox::new().ok("keygen --help").contains("walnut");
     assert_eq!(offered, cfg!(feature = "research"));
 }
+
+#[test]
+fn a_file_is_not_judged_by_its_length_alone() {
+    let s = signed_with("falcon-1024");
+    for len in [64, 2420] {
+        s.write("precious", vec![1; len]);
+        s.refuses("sign --key k.key fw --out precious", "no signature");
+    }
+    s.copy("fw.sig", "signature.bin");
+    s.ok("sign --key k.key fw --out signature.bin");
+
+    // An ML-DSA key that starts with Falcon's header, and has a length that Falcon allows.
+    s.write("raw", [vec![0x3A], SeededRng::new(5).bytes(1311)].concat());
+    assert_eq!(s.info("raw")["algorithm"], json!("ml-dsa-44"));
+    s.write("blank", [0xFF; 1312]);
+    s.refuses("verify --pub blank fw", "do not make a valid key");
+
+    let seed = ed25519::SigningKey::from_bytes(&[1; 32]).unwrap().public_key();
+    s.write("seed", seed);
+    assert!(!s.ok("info seed").contains(&hex::encode(seed)));
+}

@@ -132,3 +132,13 @@ fn secrets_are_not_printed() {
     let printed = format!("{key:?} {:?}", key.expanded_key());
     assert_eq!(printed, "SeedKey(ML-DSA-65, ..) ExpandedKey(ML-DSA-65, ..)");
 }
+
+#[test]
+fn a_blank_public_key_is_refused() {
+    use pqmote_mldsa::VerifyingKey;
+
+    let half_written = [&[7; 32][..], &[0xFF; 1280]].concat();
+    for blank in [&[0; 1312][..], &[0xFF; 1312], &half_written] {
+        assert_eq!(VerifyingKey::<MlDsa44>::new(blank), Err(pqmote_sig::FormatError::InvalidKey));
+    }
+}
