@@ -68,6 +68,7 @@ fn system_package(program: &str, packages: fn(&'static str) -> &'static str) -> 
 
 /// Makes sure that `cargo SUBCOMMAND` works, which rustup's `component` provides.
 pub fn component(subcommand: &str, component: &str) -> Result<()> {
+    let _turn = super::one_at_a_time();
     let works = project::cargo(subcommand).arg("--version").output()?.status.success();
     ensure!(works || rustup(&["component", "add", component]), "install {component} for your Rust");
     Ok(())
@@ -77,7 +78,7 @@ pub fn component(subcommand: &str, component: &str) -> Result<()> {
 pub fn pyhsslms() -> Result<PathBuf> {
     let folder = build_dir("python")?;
     if !folder.join("pyhsslms").is_dir() {
-        eprintln!("Installing pyhsslms from PyPI into {}", folder.display());
+        eprintln!("Installing pyhsslms with pip into {}", folder.display());
         let mut pip = Command::new("python3");
         pip.args(["-m", "pip", "install", "--quiet", "pyhsslms==2.0.0", "--target"]).arg(&folder);
         run(pip.env("PIP_ROOT_USER_ACTION", "ignore")).context("this needs Python 3 with pip")?;
@@ -93,7 +94,7 @@ pub fn cargo_fuzz() -> Result<PathBuf> {
     let folder = build_dir("tools")?;
     let program = folder.join("bin/cargo-fuzz");
     if !program.exists() {
-        eprintln!("Installing cargo-fuzz from crates.io into {}", folder.display());
+        eprintln!("Installing cargo-fuzz into {}", folder.display());
         run(project::cargo("install --quiet --debug cargo-fuzz --root").arg(&folder))?;
     }
     Ok(program)

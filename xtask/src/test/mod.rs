@@ -46,6 +46,7 @@ const ON_HOST: &[Step] = &[
 ];
 
 const ON_CHIPS: &[Step] = &[
+    ("firmware clippy", source::clippy_firmware),
     ("firmware links", chips::link_for_real_boards),
     ("figures", bench::check),
     ("firmware self-test", chips::self_test),
@@ -62,6 +63,10 @@ const ON_CHIPS: &[Step] = &[
 
 /// It builds the command, which the host tests must have to themselves.
 const LAST: &[Step] = &[("demo", || demo::verify(None, None))];
+
+/// Too slow for CI.
+const ONLY_BY_NAME: &[Step] =
+    &[("timing at the other opt-levels", constant_time::check_other_levels)];
 
 fn run_steps(steps: &[Step], filter: &str) -> Vec<(&'static str, Tally, u64)> {
     let run_step = |&(name, step): &Step| {
@@ -87,7 +92,11 @@ pub fn run(filter: &str) -> Result<bool> {
         [on_host, on_chips.join().unwrap_or_else(|panic| resume_unwind(panic))].concat()
     });
     outcomes.extend(run_steps(LAST, filter));
-    let names: Vec<_> = [ON_HOST, ON_CHIPS, LAST].concat().iter().map(|(name, _)| *name).collect();
+    if !filter.is_empty() {
+        outcomes.extend(run_steps(ONLY_BY_NAME, filter));
+    }
+    let names: Vec<_> =
+        [ON_HOST, ON_CHIPS, LAST, ONLY_BY_NAME].concat().iter().map(|(name, _)| *name).collect();
     ensure!(
         !outcomes.is_empty(),
         "no step has `{filter}` in its name; there are {}",

@@ -33,9 +33,21 @@ pub fn clippy() -> Result<()> {
     // Without its default feature, the fuzz crate needs no C++ compiler.
     run(cargo("clippy --quiet --locked --no-default-features --manifest-path fuzz/Cargo.toml")
         .args(DENY_WARNINGS))?;
+    Ok(())
+}
+
+pub fn clippy_firmware() -> Result<()> {
+    setup::component("clippy", "clippy")?;
+    // The programs are the same everywhere, so one board of each architecture lints them. The
+    // release profile shares its macros and build scripts with the firmware that runs.
     for board in BOARDS {
-        run(cargo_for(board, "clippy --workspace")?.args(DENY_WARNINGS))?;
-        run(cargo_for(board, "clippy --features footprint --lib")?.args(DENY_WARNINGS))?;
+        if ["qemu-m4", "qemu-rv32"].contains(&board.name) {
+            run(cargo_for(board, "clippy --release --workspace")?.args(DENY_WARNINGS))?;
+            run(cargo_for(board, "clippy --release --features footprint --lib")?
+                .args(DENY_WARNINGS))?;
+        } else {
+            run(cargo_for(board, "clippy --release --lib")?.args(DENY_WARNINGS))?;
+        }
     }
     Ok(())
 }

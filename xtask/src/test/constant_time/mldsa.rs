@@ -23,7 +23,7 @@ pub const ROWS: &[Row] = &[
     Row {
         public: &["reject_nibbles", "multiply_add_entry"],
         unwatched: &["keccak", "3ntt"],
-        runs_on: |board, opt| board == "qemu-m3" && opt == OptLevel::Size,
+        runs_on: |board, opt| board == "qemu-m3" && opt == OptLevel::Speed,
         ..Row::new("mldsa44-keygen", || (0..2).map(key_generation).collect())
     },
 ];

@@ -55,20 +55,27 @@ impl Row {
 
 const ROWS: &[&[Row]] = &[mldsa::ROWS, mlkem::ROWS, rlwe::ROWS];
 
+/// One level on each board, which is what CI has time for.
 pub fn check() -> Result<()> {
+    check_at(OptLevel::Size, OptLevel::Speed)
+}
+
+pub fn check_other_levels() -> Result<()> {
+    check_at(OptLevel::Speed, OptLevel::Size)
+}
+
+fn check_at(on_m0: OptLevel, elsewhere: OptLevel) -> Result<()> {
     for board in BOARDS.iter().filter(|board| board.is_emulated()) {
         sees_every_leak(&Firmware::build(board, "leaky", OptLevel::Size)?)?;
-        for opt in [OptLevel::Speed, OptLevel::Size] {
-            let build = |row: &'static Row| Ok((row, Firmware::build(board, row.program, opt)?));
-            let rows = ROWS.iter().copied().flatten().filter(|row| (row.runs_on)(board.name, opt));
-            let jobs: Vec<_> = rows.map(build).collect::<Result<_>>()?;
-            jobs.par_iter().try_for_each(|(row, firmware)| {
-                let name = format!("{}, opt-level {}: {}", board.name, opt.name(), row.program);
-                let summary = check_row(row, firmware, &(row.samples)()?).context(name.clone())?;
-                println!("{name}: {summary}");
-                anyhow::Ok(())
-            })?;
-        }
+        let opt = if board.name == "qemu-m0" { on_m0 } else { elsewhere };
+        let rows = ROWS.iter().copied().flatten().filter(|row| (row.runs_on)(board.name, opt));
+        rows.collect::<Vec<_>>().par_iter().try_for_each(|row| {
+            let name = format!("{}, opt-level {}: {}", board.name, opt.name(), row.program);
+            let firmware = Firmware::build(board, row.program, opt)?;
+            let summary = check_row(row, &firmware, &(row.samples)()?).context(name.clone())?;
+            println!("{name}: {summary}");
+            anyhow::Ok(())
+        })?;
     }
     Ok(())
 }
