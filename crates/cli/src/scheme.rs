@@ -60,8 +60,7 @@ impl PublicKey {
             Err(cause) => cause,
         };
         let len = raw.len();
-        let Some(&scheme) = SCHEMES.iter().find(|scheme| scheme.public_key_lens().contains(&len))
-        else {
+        let Some(scheme) = <dyn Scheme>::with_key_len(len) else {
             bail!("no other scheme has keys of {len} bytes, and as an LMS key {as_lms}");
         };
         Self::stateless(scheme, raw)

@@ -16,7 +16,7 @@ use crate::poly::Poly;
 use crate::rounding::decompose;
 use crate::{Mu, SignError, ntt, sample};
 
-/// Above the least limit that appendix C allows, and low enough for the 16-bit counter κ.
+/// A good key fails this often with odds below 2^-256, and the 16-bit counter κ does not wrap.
 const MAX_ATTEMPTS: usize = 1000;
 
 #[inline(never)]

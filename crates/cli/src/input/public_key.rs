@@ -7,6 +7,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use super::text::{self, Block};
 use super::{Kind, der, read_small};
 use crate::scheme::PublicKey;
+use crate::stateless::Scheme;
 use crate::storage::{Access, Pending, is_taken};
 
 pub fn read(path: &Path) -> Result<PublicKey> {
@@ -20,7 +21,7 @@ pub fn read(path: &Path) -> Result<PublicKey> {
 }
 
 pub fn decode(file: &[u8]) -> Result<PublicKey> {
-    let blocks = text::decode(file, |raw| PublicKey::from_raw(raw).is_ok())?;
+    let blocks = text::decode(file, |raw| <dyn Scheme>::with_key_len(raw.len()).is_some())?;
     let keys: Vec<_> = blocks.iter().map(from_block).collect::<Result<_>>()?;
     ensure!(
         keys.iter().all(|key| *key == keys[0]),

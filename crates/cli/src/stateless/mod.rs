@@ -114,6 +114,10 @@ impl dyn Scheme {
         SCHEMES.iter().copied().find(|scheme| scheme.container() == container)
     }
 
+    pub fn with_key_len(len: usize) -> Option<&'static Self> {
+        SCHEMES.iter().copied().find(|scheme| scheme.public_key_lens().contains(&len))
+    }
+
     pub fn warn_if_broken(&self) {
         self.warning().into_iter().for_each(report::warn);
     }

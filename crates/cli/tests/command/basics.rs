@@ -110,7 +110,11 @@ fn verify_reads_a_pipe() {
 fn a_closed_stream_changes_no_verdict_but_loses_no_output_silently() {
     let s = Sandbox::with_key("5/2");
     let status = |arguments| {
-        let closed = || std::io::pipe().unwrap().1;
+        let closed = || {
+            let (stream, _) = std::os::unix::net::UnixStream::pair().unwrap();
+            stream.shutdown(std::net::Shutdown::Write).unwrap();
+            std::os::fd::OwnedFd::from(stream)
+        };
         s.command(arguments).stdout(closed()).stderr(closed()).status().unwrap().code()
     };
     assert_eq!(status("sign --key k.key fw"), Some(0));
