@@ -5,6 +5,7 @@ mod conformance;
 mod demo;
 mod firmware;
 mod fuzz;
+mod profile;
 mod project;
 mod setup;
 mod test;
@@ -54,6 +55,8 @@ enum Task {
         #[arg(long, conflicts_with_all = ["board", "case"])]
         record: bool,
     },
+    /// Show the functions in which a benchmark case spends its instructions
+    Profile(profile::Options),
     /// Run published test vectors
     Conformance {
         /// The folder that holds one folder per scheme
@@ -94,6 +97,7 @@ fn run(task: Task) -> Result<bool> {
         Task::Bench { board, case, json, record } => {
             bench::command(board, case.as_deref().unwrap_or_default(), json.as_deref(), record)?;
         }
+        Task::Profile(options) => profile::command(&options)?,
         Task::Conformance { vectors, folders, slow } => {
             return conformance::run(&vectors, &folders, slow);
         }

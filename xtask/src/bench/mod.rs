@@ -1,6 +1,6 @@
 //! `cargo xtask bench`: time, stack and flash of each case.
 
-mod cases;
+pub mod cases;
 pub mod falcon;
 mod lms;
 pub mod mldsa;

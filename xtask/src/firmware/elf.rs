@@ -3,7 +3,7 @@
 use anyhow::{Result, anyhow, ensure};
 use object::elf::PT_LOAD;
 use object::read::elf::{ElfFile32, ProgramHeader};
-use object::{LittleEndian, Object, ObjectSection};
+use object::{LittleEndian, Object, ObjectSection, ObjectSymbol, SymbolKind};
 use pqmote_boards::Board;
 
 pub(super) struct Sizes {
@@ -18,6 +18,14 @@ pub(super) fn sizes(elf: &[u8]) -> Result<Sizes> {
         flash: loaded(elf)?.iter().map(|(_, bytes)| bytes.len() as u64).sum(),
         static_ram: ram.map(|section| section.size()).sum(),
     })
+}
+
+/// The address of each function's first instruction.
+pub fn function_starts(elf: &[u8]) -> Result<Vec<u32>> {
+    let file = ElfFile32::<LittleEndian>::parse(elf)?;
+    let functions = file.symbols().filter(|symbol| symbol.kind() == SymbolKind::Text);
+    // The lowest bit marks Thumb code.
+    Ok(functions.map(|symbol| symbol.address() as u32 & !1).collect())
 }
 
 /// The bytes that a programmer would write, each with its address.

@@ -8,7 +8,8 @@ mod trace;
 
 use anyhow::{Context, Result, bail, ensure};
 pub use build::{Firmware, Footprint, OptLevel, build_ahead, cargo_for};
-pub use elf::flash_image;
+pub use elf::{flash_image, function_starts};
+pub use trace::METER;
 
 /// The fields that a program's operation takes in one call.
 pub type Sample = Vec<Vec<u8>>;

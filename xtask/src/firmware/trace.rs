@@ -3,18 +3,27 @@
 use std::{fs, slice};
 
 use anyhow::{Result, ensure};
+use tempfile::NamedTempFile;
 
 use super::{Firmware, Sample, input, outcome, runner};
+
+/// The function that calls the operation, as its mangled name has it.
+pub const METER: &str = "5meter7measure";
 
 impl Firmware {
     /// QEMU's log of a run with these options. The program must accept the sample.
     pub fn trace(&self, sample: &Sample, options: &[&str]) -> Result<String> {
-        let file = tempfile::NamedTempFile::new()?;
+        Ok(fs::read_to_string(self.trace_to_file(sample, options)?)?)
+    }
+
+    /// As [`Self::trace`], for a log that may not fit in memory.
+    pub fn trace_to_file(&self, sample: &Sample, options: &[&str]) -> Result<NamedTempFile> {
+        let file = NamedTempFile::new()?;
         let path = file.path().to_string_lossy();
         let input = input::encode(slice::from_ref(sample));
         let lines = runner::run_with(self, &input, &[options, &["-D", &path]].concat())?;
         let is_accepted = matches!(&lines[..], [line] if outcome(line)?.refusal.is_none());
         ensure!(is_accepted, "the sample was not accepted: {lines:?}");
-        Ok(fs::read_to_string(file.path())?)
+        Ok(file)
     }
 }

@@ -18,7 +18,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::conformance::{self, Tally};
 use crate::project::{self, cargo, root};
-use crate::{bench, demo, setup};
+use crate::{bench, demo, profile, setup};
 
 type Step = (&'static str, fn() -> Result<()>);
 
@@ -49,6 +49,7 @@ const ON_CHIPS: &[Step] = &[
     ("firmware clippy", source::clippy_firmware),
     ("firmware links", chips::link_for_real_boards),
     ("figures", bench::check),
+    ("profile", profile::agrees_with_the_counter),
     ("firmware self-test", chips::self_test),
     ("firmware LMS", chips::known_answers),
     ("firmware with one hash", chips::only_the_named_hash_is_linked),

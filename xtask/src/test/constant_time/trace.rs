@@ -6,10 +6,7 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::instruction::{Instruction, register};
-use crate::firmware::{Firmware, Sample};
-
-/// The function that calls the operation, as its mangled name has it.
-const METER: &str = "5meter7measure";
+use crate::firmware::{Firmware, METER, Sample};
 
 /// The start of a block that ran.
 struct Step<'a> {

@@ -1,0 +1,178 @@
+//! `cargo xtask profile`: the functions in which a benchmark case spends its instructions.
+
+mod log;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::io::BufReader;
+
+use anyhow::{Context, Result, bail, ensure};
+use pqmote_boards::{BOARDS, Board};
+use rustc_demangle::demangle;
+
+use self::log::Block;
+use crate::bench::cases::{self, Case};
+use crate::bench::grouped;
+use crate::firmware::{Firmware, Sample, function_starts};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A case, as `bench` names it
+    case: String,
+    /// Use this emulated board, instead of qemu-m4 or else the case's first
+    #[arg(long, value_parser = crate::board())]
+    board: Option<&'static Board>,
+    /// Use this profile of the case, instead of its first
+    #[arg(long)]
+    profile: Option<String>,
+    /// Take the mean over at most this many of the case's inputs
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
+    samples: u16,
+    /// Also disassemble this many of the busiest straight runs of code
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    blocks: usize,
+}
+
+pub fn command(options: &Options) -> Result<()> {
+    let case = find(&options.case, options.profile.as_deref())?;
+    let usual = if case.boards.contains(&"qemu-m4") { "qemu-m4" } else { case.boards[0] };
+    let board = options.board.or(Board::named(usual)).context("the case has no board")?;
+    ensure!(board.is_emulated(), "{} is a real board, and profiles come from QEMU", board.name);
+
+    let mut samples = (case.inputs)()?.samples;
+    samples.truncate(options.samples.into());
+    let profile = Profile::record(&Firmware::build(board, case.program, case.opt)?, &samples)?;
+    println!(
+        "{} ({}) on {} at opt-level {}, the mean over {} of its inputs\n",
+        case.name,
+        case.profile,
+        board.name,
+        case.opt.name(),
+        samples.len()
+    );
+    profile.print_functions();
+    profile.print_blocks(options.blocks);
+    Ok(())
+}
+
+fn find(name: &str, profile: Option<&str>) -> Result<&'static Case> {
+    let named: Vec<_> = cases::all().filter(|case| case.name == name).collect();
+    if named.is_empty() {
+        let mut names: Vec<_> = cases::all().map(|case| case.name).collect();
+        names.dedup();
+        bail!("no case is named `{name}`; there are {}", names.join(", "));
+    }
+    let chosen = named.iter().find(|case| profile.is_none_or(|profile| profile == case.profile));
+    chosen.copied().with_context(|| {
+        let profiles: Vec<_> = named.iter().map(|case| case.profile).collect();
+        format!("{name} has no such profile, only {}", profiles.join(", "))
+    })
+}
+
+/// What a function took in all samples, without the functions that it called.
+#[derive(Default)]
+struct Cost {
+    instructions: u64,
+    calls: u64,
+}
+
+struct Profile {
+    /// The busiest first.
+    blocks: Vec<Block>,
+    function_starts: Vec<u32>,
+    samples: u64,
+}
+
+impl Profile {
+    fn record(firmware: &Firmware, samples: &[Sample]) -> Result<Self> {
+        let mut merged = BTreeMap::new();
+        for sample in samples {
+            let file = firmware.trace_to_file(sample, &["-d", "in_asm,exec,nochain"])?;
+            for block in log::blocks_of_operation(BufReader::new(file))? {
+                let (place, runs) = ((block.pc, block.code.len()), block.runs);
+                merged.entry(place).or_insert(Block { runs: 0, ..block }).runs += runs;
+            }
+        }
+        let mut blocks: Vec<_> = merged.into_values().collect();
+        blocks.sort_by_key(|block| Reverse(block.instructions()));
+        let function_starts = function_starts(&firmware.elf)?;
+        Ok(Self { blocks, function_starts, samples: samples.len() as u64 })
+    }
+
+    fn total(&self) -> u64 {
+        self.blocks.iter().map(Block::instructions).sum()
+    }
+
+    /// By mangled name, which tells instances of a generic function apart. The busiest first.
+    fn functions(&self) -> Vec<(&str, Cost)> {
+        let mut costs = BTreeMap::<_, Cost>::new();
+        for block in &self.blocks {
+            let cost = costs.entry(&block.function[..]).or_default();
+            cost.instructions += block.instructions();
+            if self.function_starts.contains(&block.pc) {
+                cost.calls += block.runs;
+            }
+        }
+        let mut costs = Vec::from_iter(costs);
+        costs.sort_by_key(|(_, cost)| Reverse(cost.instructions));
+        costs
+    }
+
+    fn mean(&self, sum: u64) -> String {
+        grouped((sum + self.samples / 2) / self.samples)
+    }
+
+    fn print_functions(&self) {
+        println!("{:>12} {:>6} {:>8} {:>10}  function", "instructions", "share", "calls", "each");
+        let total = self.total();
+        for (function, Cost { instructions, calls }) in self.functions() {
+            println!(
+                "{:>12} {:>5.1}% {:>8} {:>10}  {:#}",
+                self.mean(instructions),
+                100.0 * instructions as f64 / total as f64,
+                self.mean(calls),
+                instructions.checked_div(calls).map(grouped).unwrap_or_default(),
+                demangle(if function.is_empty() { "(no symbol)" } else { function })
+            );
+        }
+        println!("{:>12} in all", self.mean(total));
+    }
+
+    fn print_blocks(&self, count: usize) {
+        for block in self.blocks.iter().take(count) {
+            println!(
+                "\n{} instructions, in {} runs of {}: {:#}\n{}",
+                self.mean(block.instructions()),
+                self.mean(block.runs),
+                block.code.len(),
+                demangle(&block.function),
+                block.code.join("\n")
+            );
+        }
+    }
+}
+
+/// The profile adds up to what the board's own counter reads, and finds a known number of calls.
+pub fn agrees_with_the_counter() -> Result<()> {
+    /// Two ticks of the coarsest counter, which also cover the call.
+    const SLACK: u64 = 125;
+    /// 16 KiB and their padding, in blocks of 136 bytes.
+    const PERMUTATIONS: u64 = 16 * 1024 / 136 + 1;
+
+    let case = find("sha3-256-16k", None)?;
+    let samples = &(case.inputs)()?.samples[..1];
+    for board in BOARDS.iter().filter(|board| case.boards.contains(&board.name)) {
+        let firmware = Firmware::build(board, case.program, case.opt)?;
+        let profile = Profile::record(&firmware, samples)?;
+        let (traced, counted) = (profile.total(), firmware.run(samples)?[0].count);
+        println!("{}: {traced} instructions traced, {counted} counted", board.name);
+        ensure!(traced.abs_diff(counted) <= SLACK, "the profile and the counter disagree");
+        let (busiest, cost) = &profile.functions()[0];
+        ensure!(
+            busiest.contains("keccak_f1600") && cost.calls == PERMUTATIONS,
+            "the busiest function is {busiest}, with {} calls",
+            cost.calls
+        );
+    }
+    Ok(())
+}
