@@ -43,6 +43,8 @@ _input_end = _input_start + {};
         ] {
             script += &format!("REGION_ALIAS(\"REGION_{region}\", {memory});\n");
         }
+        // Nothing unwinds. Whether `core` has these tables depends on how it was built.
+        script += "SECTIONS { /DISCARD/ : { *(.eh_frame) } }\n";
     } else {
         // A Cortex-M0 reaches it with a short branch, so it must not be folded into a far twin.
         println!("cargo::rustc-link-arg=--keep-unique=_HardFault");

@@ -1,12 +1,14 @@
 //! Building a program for a board.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use pqmote_boards::Board;
+use serde::Deserialize;
 
 use super::elf;
 use crate::project::{build_dir, cargo, root, run};
@@ -44,25 +46,84 @@ pub fn cargo_for(board: &Board, arguments: &str) -> Result<Command> {
     Ok(cargo)
 }
 
-fn build(board: &Board, programs: &[&str], opt: OptLevel, features: &str) -> Result<()> {
-    let mut cargo =
-        cargo_for(board, &format!("build --profile {} --features={features}", opt.profile()))?;
-    run(cargo.args(programs.iter().flat_map(|program| ["--bin", program])))
+/// The features that `examples/Cargo.toml` requires for each program, joined by commas.
+fn required_features() -> Result<&'static BTreeMap<String, String>> {
+    #[derive(Deserialize)]
+    struct Metadata {
+        packages: Vec<Package>,
+    }
+    #[derive(Deserialize)]
+    struct Package {
+        targets: Vec<Target>,
+    }
+    #[derive(Deserialize)]
+    struct Target {
+        name: String,
+        #[serde(default, rename = "required-features")]
+        features: Vec<String>,
+    }
+    static TABLE: OnceLock<BTreeMap<String, String>> = OnceLock::new();
+
+    if let Some(table) = TABLE.get() {
+        return Ok(table);
+    }
+    let mut metadata = cargo("metadata --no-deps --format-version 1");
+    let output = metadata.current_dir(root().join("examples")).output()?;
+    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let Metadata { packages } = serde_json::from_slice(&output.stdout)?;
+    let targets = packages.into_iter().flat_map(|package| package.targets);
+    Ok(TABLE.get_or_init(|| targets.map(|bin| (bin.name, bin.features.join(","))).collect()))
+}
+
+/// One way to build programs.
+#[derive(Clone, Copy)]
+struct Build<'a> {
+    board: &'a Board,
+    opt: OptLevel,
+    /// Whether the harness is left out.
+    footprint: bool,
+}
+
+impl Build<'_> {
+    /// The programs' ELF files. Each is linked once per run of xtask, with only the features that
+    /// it requires, so that its figures do not depend on what is built beside it.
+    fn link(self, programs: &[&str]) -> Result<Vec<Vec<u8>>> {
+        // Every build of a program ends up at one path, so the lock is held until that is read.
+        static LINKED: Mutex<BTreeMap<PathBuf, Vec<u8>>> = Mutex::new(BTreeMap::new());
+        let mut linked = LINKED.lock().unwrap_or_else(PoisonError::into_inner);
+        let (Self { board, opt, .. }, extra) =
+            (self, if self.footprint { "footprint" } else { "" });
+        let key = |program: &str| PathBuf::from_iter([board.name, opt.name(), extra, program]);
+
+        let mut missing = BTreeMap::<_, Vec<_>>::new();
+        for &program in programs.iter().filter(|program| !linked.contains_key(&key(program))) {
+            let features = required_features()?.get(program);
+            let features = features.with_context(|| format!("there is no program `{program}`"))?;
+            missing.entry(features).or_default().push(program);
+        }
+        let folder = build_dir("firmware")?.join(board.target).join(opt.profile());
+        for (features, programs) in missing {
+            let arguments =
+                format!("build --profile {} --features={features},{extra}", opt.profile());
+            let bins = programs.iter().flat_map(|program| ["--bin", program]);
+            run(cargo_for(board, &arguments)?.args(bins))?;
+            for program in programs {
+                linked.insert(key(program), fs::read(folder.join(program))?);
+            }
+        }
+        Ok(programs.iter().map(|program| linked[&key(program)].clone()).collect())
+    }
+
+    fn link_one(self, program: &str) -> Result<Vec<u8>> {
+        Ok(self.link(&[program])?.swap_remove(0))
+    }
 }
 
 /// Builds programs and their footprints at once, so that cargo can use every core.
 pub fn build_ahead(board: &Board, programs: &[&str], opt: OptLevel) -> Result<()> {
-    build(board, programs, opt, "")?;
-    build(board, programs, opt, "footprint")
-}
-
-fn link(board: &Board, program: &str, opt: OptLevel, features: &str) -> Result<Vec<u8>> {
-    // Every build of a program ends up at one path.
-    static OUTPUT: Mutex<()> = Mutex::new(());
-    let _output = OUTPUT.lock();
-    build(board, &[program], opt, features)?;
-    let path: PathBuf = [board.target, opt.profile(), program].iter().collect();
-    Ok(fs::read(build_dir("firmware")?.join(path))?)
+    Build { board, opt, footprint: false }.link(programs)?;
+    Build { board, opt, footprint: true }.link(&[programs, &["empty"]].concat())?;
+    Ok(())
 }
 
 /// A program, linked for a board.
@@ -73,7 +134,7 @@ pub struct Firmware {
 
 impl Firmware {
     pub fn build(board: &'static Board, program: &str, opt: OptLevel) -> Result<Self> {
-        Ok(Self { board, elf: link(board, program, opt, "")? })
+        Ok(Self { board, elf: Build { board, opt, footprint: false }.link_one(program)? })
     }
 }
 
@@ -87,8 +148,8 @@ pub struct Footprint {
 
 impl Footprint {
     pub fn measure(board: &Board, program: &str, opt: OptLevel) -> Result<Self> {
-        let (full, empty) =
-            (link(board, program, opt, "footprint")?, link(board, "empty", opt, "footprint")?);
+        let build = Build { board, opt, footprint: true };
+        let (full, empty) = (build.link_one(program)?, build.link_one("empty")?);
         let (sizes, base) = (elf::sizes(&full)?, elf::sizes(&empty)?);
         Ok(Self {
             flash: sizes.flash - base.flash,
