@@ -8,6 +8,7 @@
 //! | `falcon` | the module `falcon`: verifying Falcon signatures (round 3) |
 //! | `falcon-sign` | Falcon key generation and signing, on hosts only |
 //! | `ed25519`, `p256` | the modules `sig::ed25519` and `sig::p256`: classical signatures |
+//! | `counter` | the module `counter`: a forward-only counter in NOR flash |
 //! | `kex` | the module `kex`: the key-exchange traits, X25519 and hybrids |
 //! | `ml-kem` | the module `mlkem`: ML-KEM (FIPS 203) and X25519MLKEM768 |
 //! | `newhope` | the module `rlwe`: NewHope key exchange, which ML-KEM supersedes |
@@ -24,6 +25,8 @@
 #[cfg(feature = "research")]
 pub use pqmote_braid as braid;
 pub use pqmote_core::{Secret, hash};
+#[cfg(feature = "counter")]
+pub use pqmote_counter as counter;
 #[cfg(feature = "falcon")]
 pub use pqmote_falcon as falcon;
 #[cfg(feature = "kex")]

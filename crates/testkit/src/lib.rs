@@ -1,7 +1,9 @@
 //! Vector readers and mocks for pqmote's own tests. Nothing here is safe for a real key.
 
+pub mod counter;
 mod failing_rng;
 pub mod falcon;
+mod flash;
 pub mod kex;
 pub mod lms;
 mod replay_rng;
@@ -12,6 +14,7 @@ pub mod vectors;
 pub mod walnut;
 
 pub use failing_rng::FailingRng;
+pub use flash::{MockFlash, PowerCut, Tear};
 pub use lms::RamStore;
 pub use pqmote_core::hash;
 pub use replay_rng::ReplayRng;

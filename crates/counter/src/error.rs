@@ -1,0 +1,43 @@
+use core::fmt;
+
+/// Why a counter could not be read or moved. `E` is the flash driver's error.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Error<E> {
+    /// The range is not whole erase pages inside the flash, or is too short: it takes two pages
+    /// that hold two records each.
+    BadRange,
+    /// The range holds no counter: it is blank, or its provisioning was cut short.
+    NotProvisioned,
+    /// The range holds a counter already, and was left as it is.
+    AlreadyProvisioned,
+    /// The newest record cannot be read, and an older value would be unsafe. The flash is damaged,
+    /// or was written with another payload size or write size. Power cuts do not cause this.
+    Corrupt,
+    /// The records are in a format that this version does not know.
+    UnsupportedVersion,
+    /// The new value is not above the current one.
+    NotForward,
+    /// The flash reported a write as done and reads back something else: it is worn or locked.
+    NotStored,
+    /// The driver failed.
+    Flash(E),
+}
+
+impl<E: fmt::Debug> fmt::Display for Error<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::BadRange => "a counter needs two or more whole pages inside the flash",
+            Self::NotProvisioned => "the counter has not been provisioned",
+            Self::AlreadyProvisioned => "the flash holds a counter already",
+            Self::Corrupt => "the counter's newest record is damaged, or has another layout",
+            Self::UnsupportedVersion => "the counter has an unknown format version",
+            Self::NotForward => "the new value is not above the counter's",
+            Self::NotStored => "the flash did not keep what was written",
+            Self::Flash(error) => return write!(f, "the flash failed: {error:?}"),
+        })
+    }
+}
+
+impl<E: fmt::Debug> core::error::Error for Error<E> {}

@@ -1,0 +1,62 @@
+//! The bytes of one record: `"pqc" || version || value || payload || CRC-32`.
+
+use crc::{CRC_32_ISCSI, Crc, NoTable};
+
+const MAGIC: [u8; 3] = *b"pqc";
+const VERSION: u8 = 1;
+const CRC: Crc<u32, NoTable> = Crc::<u32, NoTable>::new(&CRC_32_ISCSI);
+
+/// Written after both copies of a record, so it shows that neither was torn.
+pub(crate) const SEAL: [u8; 4] = *b"SEAL";
+pub(crate) const MAX_PAYLOAD: usize = 48;
+pub(crate) const MAX_WORD: usize = 32;
+
+/// Holds any record, padded to any word.
+pub(crate) type Buffer = [u8; BUFFER_LEN];
+const BUFFER_LEN: usize = Record::<MAX_PAYLOAD>::LEN + MAX_WORD;
+pub(crate) const BLANK: Buffer = [0xFF; BUFFER_LEN];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Record<const N: usize> {
+    pub(crate) value: u64,
+    pub(crate) payload: [u8; N],
+}
+
+pub(crate) struct UnknownVersion;
+
+impl<const N: usize> Record<N> {
+    const CHECKED_LEN: usize = 12 + N;
+    pub(crate) const LEN: usize = Self::CHECKED_LEN + 4;
+
+    pub(crate) fn encode(&self) -> Buffer {
+        let mut bytes = BLANK;
+        bytes[..3].copy_from_slice(&MAGIC);
+        bytes[3] = VERSION;
+        bytes[4..12].copy_from_slice(&self.value.to_be_bytes());
+        bytes[12..Self::CHECKED_LEN].copy_from_slice(&self.payload);
+        let check = CRC.checksum(&bytes[..Self::CHECKED_LEN]);
+        bytes[Self::CHECKED_LEN..Self::LEN].copy_from_slice(&check.to_be_bytes());
+        bytes
+    }
+
+    /// `None` if the bytes are blank, torn or damaged.
+    pub(crate) fn decode(bytes: &Buffer) -> Result<Option<Self>, UnknownVersion> {
+        if field(bytes, 0) != MAGIC
+            || field(bytes, Self::CHECKED_LEN)
+                != CRC.checksum(&bytes[..Self::CHECKED_LEN]).to_be_bytes()
+        {
+            return Ok(None);
+        }
+        if bytes[3] != VERSION {
+            return Err(UnknownVersion);
+        }
+        Ok(Some(Self { value: u64::from_be_bytes(field(bytes, 4)), payload: field(bytes, 12) }))
+    }
+}
+
+#[inline(always)] // With `at` known, no bounds check is left.
+fn field<const LEN: usize>(bytes: &Buffer, at: usize) -> [u8; LEN] {
+    let mut field = [0; LEN];
+    field.copy_from_slice(&bytes[at..at + LEN]);
+    field
+}

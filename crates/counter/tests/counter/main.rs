@@ -1,0 +1,3 @@
+//! The counter on the strict mock flash.
+
+mod model;
