@@ -3,23 +3,26 @@
 use std::path::PathBuf;
 use std::{env, fs};
 
-use pqmote_boards::{BOARDS, Board};
+use pqmote_boards::Board;
 
 fn main() {
     println!("cargo::rerun-if-env-changed=PQMOTE_BOARD");
-    let modules: Vec<_> = BOARDS.iter().map(|board| format!("{:?}", board.module)).collect();
+    let modules: Vec<_> = Board::all().map(|board| format!("{:?}", board.module)).collect();
     println!("cargo::rustc-check-cfg=cfg(board, values({}))", modules.join(", "));
 
     let target = env::var("TARGET").expect("cargo sets TARGET");
     let name = env::var("PQMOTE_BOARD").ok();
     let fits =
         |board: &&Board| board.target == target && name.as_ref().is_none_or(|n| n == board.name);
-    let Some(board) = BOARDS.iter().find(fits) else {
-        let choices: Vec<_> = BOARDS.iter().map(|b| format!("{} ({})", b.name, b.target)).collect();
+    let Some(board) = Board::all().find(fits) else {
+        let choices: Vec<_> = Board::all().map(|b| format!("{} ({})", b.name, b.target)).collect();
         println!("cargo::error=set PQMOTE_BOARD and --target to one of: {}", choices.join(", "));
         return;
     };
     println!("cargo::rustc-cfg=board={:?}", board.module);
+    if env::var_os("CARGO_FEATURE_HOST").is_some() && !board.has_uart() {
+        println!("cargo::error=this program needs a UART, and {} has no driver", board.name);
+    }
 
     let Board { flash, ram, input, .. } = board;
     let mut script = format!(
@@ -27,6 +30,7 @@ fn main() {
   FLASH : ORIGIN = {:#x}, LENGTH = {}
   RAM : ORIGIN = {:#x}, LENGTH = {}
 }}
+_ram_origin = ORIGIN(RAM);
 _input_start = {:#x};
 _input_end = _input_start + {};
 ",

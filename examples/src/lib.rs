@@ -9,6 +9,8 @@ pub mod arch;
 mod board;
 #[cfg_attr(feature = "footprint", path = "footprint.rs")]
 pub mod harness;
+#[cfg(all(feature = "host", not(feature = "footprint")))]
+pub mod host;
 #[cfg(not(feature = "footprint"))]
 mod input;
 pub mod keccak;

@@ -14,8 +14,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use clap::Parser;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Parser, ValueEnum};
 use pqmote_boards::{BOARDS, Board};
 
 /// Sets up, builds, runs and measures pqmote.
@@ -26,9 +26,9 @@ enum Task {
     Demo {
         /// The demonstration
         #[arg(default_value = "verify")]
-        name: Demo,
+        name: demo::Demo,
         /// Use this board instead
-        #[arg(long, value_parser = board())]
+        #[arg(long, value_parser = one_of(Board::all()))]
         board: Option<&'static Board>,
         /// Sign this file, instead of a firmware binary built for the board
         #[arg(long, value_name = "FILE")]
@@ -79,20 +79,20 @@ enum Task {
     },
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Demo {
-    /// Accept a signed image and refuse a tampered one
-    Verify,
+fn board() -> impl TypedValueParser<Value = &'static Board> {
+    one_of(BOARDS.iter())
 }
 
-fn board() -> impl TypedValueParser<Value = &'static Board> {
-    PossibleValuesParser::new(BOARDS.iter().map(|board| board.name))
+fn one_of(
+    boards: impl Iterator<Item = &'static Board>,
+) -> impl TypedValueParser<Value = &'static Board> {
+    PossibleValuesParser::new(boards.map(|board| board.name))
         .try_map(|name| Board::named(&name).ok_or("unknown board"))
 }
 
 fn run(task: Task) -> Result<bool> {
     match task {
-        Task::Demo { name: Demo::Verify, board, image } => demo::verify(board, image.as_deref())?,
+        Task::Demo { name, board, image } => demo::run(name, board, image.as_deref())?,
         Task::Test { only } => return test::run(only.as_deref().unwrap_or_default()),
         Task::Bench { board, case, json, record } => {
             bench::command(board, case.as_deref().unwrap_or_default(), json.as_deref(), record)?;

@@ -53,7 +53,7 @@ const fn kib(start: u32, kib: u32) -> Region {
     Region { start, len: kib * 1024 }
 }
 
-/// Every board.
+/// The boards that the tests and the benchmarks cover.
 pub const BOARDS: &[Board] = &[
     Board {
         name: "qemu-m0",
@@ -110,10 +110,32 @@ pub const BOARDS: &[Board] = &[
     },
 ];
 
+/// An STM32F405, which only the TLS demo runs on.
+pub const NETDUINO_PLUS_2: Board = Board {
+    name: "netduinoplus2",
+    target: "thumbv7em-none-eabihf",
+    module: "netduinoplus2",
+    kernel: "thumb2",
+    flash: kib(0x0800_0000, 768),
+    ram: kib(0x2000_0000, 128),
+    input: kib(0x080C_0000, 256),
+    runner: Runner::Qemu { program: "qemu-system-arm", machine: &["-M", "netduinoplus2"] },
+};
+
 impl Board {
+    /// Every board that firmware can be built for.
+    pub fn all() -> impl Iterator<Item = &'static Self> {
+        BOARDS.iter().chain([&NETDUINO_PLUS_2])
+    }
+
     /// The board with this name.
     pub fn named(name: &str) -> Option<&'static Self> {
-        BOARDS.iter().find(|board| board.name == name)
+        Self::all().find(|board| board.name == name)
+    }
+
+    /// Whether the firmware has a driver for its UART, and so the feature `host`.
+    pub fn has_uart(&self) -> bool {
+        ["mps2", "netduinoplus2", "virt"].contains(&self.module)
     }
 
     /// Whether it runs under QEMU.

@@ -15,6 +15,8 @@ pub use lent::Lent;
 unsafe extern "C" {
     static _input_start: u8;
     static _input_end: u8;
+    static _ram_origin: u8;
+    static _stack_start: u8;
     /// The end of the statics, and so the lowest address of the stack.
     static __sheap: u32;
 }
@@ -45,6 +47,12 @@ pub fn stack_used_below(top: usize) -> Option<usize> {
         word = word.wrapping_add(1);
     }
     (word != bottom).then_some(top - word.addr())
+}
+
+/// The bytes of the statics, and of the stack down to `stack_pointer`.
+pub fn ram_in_use(stack_pointer: usize) -> usize {
+    let statics = (&raw const __sheap).addr() - (&raw const _ram_origin).addr();
+    statics + ((&raw const _stack_start).addr() - stack_pointer)
 }
 
 /// Executes 10,000 `nop`s, for calibrating the counter.
@@ -80,5 +88,19 @@ impl Register {
     pub fn write(self, value: u32) {
         // SAFETY: promised to `at`.
         unsafe { (self.0 as *mut u32).write_volatile(value) }
+    }
+
+    /// Reads a register that is one byte wide.
+    #[inline(always)]
+    pub fn read_byte(self) -> u8 {
+        // SAFETY: promised to `at`.
+        unsafe { (self.0 as *const u8).read_volatile() }
+    }
+
+    /// Writes a register that is one byte wide.
+    #[inline(always)]
+    pub fn write_byte(self, value: u8) {
+        // SAFETY: promised to `at`.
+        unsafe { (self.0 as *mut u8).write_volatile(value) }
     }
 }

@@ -10,8 +10,14 @@
 
 #[cfg_attr(board = "microbit", path = "microbit.rs")]
 #[cfg_attr(board = "mps2", path = "mps2.rs")]
+#[cfg_attr(board = "netduinoplus2", path = "netduinoplus2.rs")]
 #[cfg_attr(board = "nrf52840", path = "nrf52840.rs")]
 #[cfg_attr(board = "virt", path = "virt.rs")]
 mod this;
+#[cfg(feature = "host")]
+#[cfg_attr(board = "mps2", path = "uart/cmsdk.rs")]
+#[cfg_attr(board = "netduinoplus2", path = "uart/stm32.rs")]
+#[cfg_attr(board = "virt", path = "uart/ns16550.rs")]
+pub(crate) mod uart;
 
 pub(crate) use this::{COUNT_PER_TWO_TICKS, start_counter, ticks_since};

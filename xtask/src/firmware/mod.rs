@@ -3,6 +3,7 @@
 mod build;
 mod elf;
 mod input;
+pub mod live;
 mod runner;
 mod trace;
 

@@ -6,14 +6,14 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use defmt_decoder::{DecodeError, Table};
+use defmt_decoder::{DecodeError, StreamDecoder, Table};
 use pqmote_boards::{Board, Runner};
 
 use super::Firmware;
 use crate::project::{Captured, capture, is_installed};
 use crate::setup;
 
-const TIME_LIMIT: Duration = Duration::from_secs(600);
+pub(super) const TIME_LIMIT: Duration = Duration::from_secs(600);
 
 /// The files of a boot. They have these names in a folder of their own, where the runner starts.
 const ELF: &str = "firmware.elf";
@@ -28,12 +28,13 @@ pub(super) fn run(firmware: &Firmware, input: &[u8]) -> Result<Vec<String>> {
 /// As [`run`], with other options for QEMU.
 pub(super) fn run_with(firmware: &Firmware, input: &[u8], options: &[&str]) -> Result<Vec<String>> {
     let (board, folder) = (firmware.board, tempfile::tempdir()?);
-    fs::write(folder.path().join(ELF), &firmware.elf)?;
-    fs::write(folder.path().join(INPUT), input)?;
+    write_files(firmware, input, folder.path())?;
 
     let (ran, lines) = match board.runner {
         Runner::Qemu { program, machine } => {
-            let ran = qemu(board, program, &[machine, options].concat(), folder.path())?;
+            let options = [machine, options].concat();
+            let ran =
+                capture(&mut qemu(board, program, &options, "null", folder.path())?, TIME_LIMIT)?;
             let lines = decode(&firmware.elf, &ran.stdout)?;
             (ran, lines)
         }
@@ -44,6 +45,11 @@ pub(super) fn run_with(firmware: &Firmware, input: &[u8], options: &[&str]) -> R
         }
     };
     complete_log(&ran, lines).with_context(|| format!("the run on {} failed", board.name))
+}
+
+pub(super) fn write_files(firmware: &Firmware, input: &[u8], folder: &Path) -> Result<()> {
+    fs::write(folder.join(ELF), &firmware.elf)?;
+    Ok(fs::write(folder.join(INPUT), input)?)
 }
 
 fn complete_log(ran: &Captured, mut lines: Vec<String>) -> Result<Vec<String>> {
@@ -59,14 +65,20 @@ fn complete_log(ran: &Captured, mut lines: Vec<String>) -> Result<Vec<String>> {
     }
 }
 
-fn qemu(board: &Board, program: &str, machine: &[&str], folder: &Path) -> Result<Captured> {
+pub(super) fn qemu(
+    board: &Board,
+    program: &str,
+    machine: &[&str],
+    serial: &str,
+    folder: &Path,
+) -> Result<Command> {
     setup::qemu(program)?;
     let mut qemu = Command::new(program);
     qemu.current_dir(folder).args(machine).args(["-kernel", ELF]);
-    qemu.args(["-display", "none", "-serial", "null", "-monitor", "none"]);
+    qemu.args(["-display", "none", "-serial", serial, "-monitor", "none"]);
     qemu.args(["-semihosting", "-device"]);
     qemu.arg(format!("loader,file={INPUT},addr={:#x},force-raw=on", board.input.start));
-    capture(&mut qemu, TIME_LIMIT)
+    Ok(qemu)
 }
 
 fn probe_rs(board: &Board, chip: &str, folder: &Path) -> Result<Captured> {
@@ -95,7 +107,11 @@ fn probe_rs(board: &Board, chip: &str, folder: &Path) -> Result<Captured> {
 
 fn decode(elf: &[u8], bytes: &[u8]) -> Result<Vec<String>> {
     let table = Table::parse(elf)?.context("the firmware has no defmt table")?;
-    let mut stream = table.new_stream_decoder();
+    decode_more(&mut *table.new_stream_decoder(), bytes)
+}
+
+/// The lines that `bytes` complete.
+pub(super) fn decode_more(stream: &mut dyn StreamDecoder, bytes: &[u8]) -> Result<Vec<String>> {
     stream.received(bytes);
     let mut lines = Vec::new();
     loop {

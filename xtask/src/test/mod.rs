@@ -3,6 +3,7 @@
 mod chips;
 mod constant_time;
 mod falcon;
+mod host_services;
 mod mlkem;
 mod openssl;
 mod rlwe;
@@ -63,11 +64,13 @@ const ON_CHIPS: &[Step] = &[
 ];
 
 /// It builds the command, which the host tests must have to themselves.
-const LAST: &[Step] = &[("demo", || demo::verify(None, None))];
+const LAST: &[Step] = &[("demo", || demo::verify::run(None, None))];
 
 /// Too slow for CI.
-const ONLY_BY_NAME: &[Step] =
-    &[("timing at the other opt-levels", constant_time::check_other_levels)];
+const ONLY_BY_NAME: &[Step] = &[
+    ("host services", host_services::on_every_board),
+    ("timing at the other opt-levels", constant_time::check_other_levels),
+];
 
 fn run_steps(steps: &[Step], filter: &str) -> Vec<(&'static str, Tally, u64)> {
     let run_step = |&(name, step): &Step| {

@@ -1,45 +1,24 @@
-//! `cargo xtask demo`: the main job, from a new key to a chip's verdict.
+//! `cargo xtask demo verify`: the main job, from a new key to a chip's verdict.
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use pqmote_boards::Board;
 
+use super::scratch::Scratch;
 use crate::bench::{grouped, unit};
 use crate::firmware::{Firmware, Footprint, OptLevel, flash_image};
-use crate::project::{describe, pqmote_command};
 
-const DEFAULT_BOARDS: [&str; 2] = ["qemu-m4", "qemu-rv32"];
-
-pub fn verify(board: Option<&'static Board>, image: Option<&Path>) -> Result<()> {
+pub fn run(board: Option<&'static Board>, image: Option<&Path>) -> Result<()> {
     let given = image
         .map(|path| fs::read(path).with_context(|| format!("cannot read {}", path.display())))
         .transpose()?;
-    let boards = board.map_or_else(
-        || DEFAULT_BOARDS.into_iter().filter_map(Board::named).collect(),
-        |board| vec![board],
-    );
+    let boards = super::boards(board);
 
-    // The key and its ledger are for this run only, and go with the folders.
-    let (command, folder, state) = (pqmote_command()?, tempfile::tempdir()?, tempfile::tempdir()?);
-    let pqmote = |arguments: &str| -> Result<Vec<u8>> {
-        let mut pqmote = Command::new(&command);
-        pqmote
-            .args(arguments.split(' '))
-            .current_dir(&folder)
-            .env("PQMOTE_STATE_DIR", state.path());
-        println!("$ {}", describe(&pqmote));
-        let output = pqmote.output()?;
-        // A raw key is not for the terminal.
-        let said = if arguments.starts_with("pubkey") { &[][..] } else { &output.stdout };
-        print!("{}", String::from_utf8_lossy(&[said, &output.stderr].concat()));
-        ensure!(output.status.success(), "pqmote failed");
-        Ok(output.stdout)
-    };
-    pqmote("keygen --out demo --levels 10/4")?;
-    let key = pqmote("pubkey demo.pub --format raw")?;
+    let scratch = Scratch::new()?;
+    scratch.pqmote("keygen --out demo --levels 10/4")?;
+    let key = scratch.output_of("pubkey demo.pub --format raw")?;
 
     let mut rows = vec![
         ["board", "image", "bytes", "verdict", unit(boards[0]), "stack", "flash"].map(String::from),
@@ -50,9 +29,9 @@ pub fn verify(board: Option<&'static Board>, image: Option<&Path>) -> Result<()>
             None => flash_image(&Firmware::build(board, "self-test", OptLevel::Size)?.elf, board)?,
         };
         let name = format!("{}.bin", board.name);
-        fs::write(folder.path().join(&name), &image)?;
-        pqmote(&format!("sign --key demo.key {name}"))?;
-        let signature = fs::read(folder.path().join(name + ".sig"))?;
+        fs::write(scratch.path(&name), &image)?;
+        scratch.pqmote(&format!("sign --key demo.key {name}"))?;
+        let signature = fs::read(scratch.path(&(name + ".sig")))?;
 
         println!("Booting {} with the image, and with a tampered copy", board.name);
         let samples = [image.clone(), tampered(image)]

@@ -1,0 +1,45 @@
+//! The `pqmote` command in a folder of its own.
+
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+use anyhow::{Result, ensure};
+use tempfile::{TempDir, tempdir};
+
+use crate::project::{describe, pqmote_command};
+
+/// Keys and their ledger are for one run only, and go with this.
+pub struct Scratch {
+    command: PathBuf,
+    folder: TempDir,
+    state: TempDir,
+}
+
+impl Scratch {
+    /// Builds the command if need be.
+    pub fn new() -> Result<Self> {
+        Ok(Self { command: pqmote_command()?, folder: tempdir()?, state: tempdir()? })
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    /// Runs the command with these space-separated arguments, and shows what it says.
+    pub fn pqmote(&self, arguments: &str) -> Result<()> {
+        print!("{}", String::from_utf8_lossy(&self.output_of(arguments)?));
+        Ok(())
+    }
+
+    /// As [`Self::pqmote`], but returns the standard output instead of showing it.
+    pub fn output_of(&self, arguments: &str) -> Result<Vec<u8>> {
+        let mut pqmote = Command::new(&self.command);
+        pqmote.args(arguments.split(' ')).current_dir(&self.folder);
+        println!("$ {}", describe(&pqmote));
+        let Output { status, stdout, stderr } =
+            pqmote.env("PQMOTE_STATE_DIR", self.state.path()).output()?;
+        print!("{}", String::from_utf8_lossy(&stderr));
+        ensure!(status.success(), "pqmote failed ({status})");
+        Ok(stdout)
+    }
+}
