@@ -9,6 +9,8 @@
 //! | `falcon-sign` | Falcon key generation and signing, on hosts only |
 //! | `ed25519`, `p256` | the modules `sig::ed25519` and `sig::p256`: classical signatures |
 //! | `counter` | the module `counter`: a forward-only counter in NOR flash |
+//! | `suit` | the module `suit`: signed firmware updates, with the schemes that are on |
+//! | `sha3` | `hash::Sha3_256`, which `suit` can take for digests |
 //! | `kex` | the module `kex`: the key-exchange traits, X25519 and hybrids |
 //! | `ml-kem` | the module `mlkem`: ML-KEM (FIPS 203) and X25519MLKEM768 |
 //! | `newhope` | the module `rlwe`: NewHope key exchange, which ML-KEM supersedes |
@@ -40,6 +42,8 @@ pub use pqmote_mlkem as mlkem;
 #[cfg(feature = "newhope")]
 pub use pqmote_rlwe as rlwe;
 pub use pqmote_sig as sig;
+#[cfg(feature = "suit")]
+pub use pqmote_suit as suit;
 
 /// The traits, without their names: `use pqmote::prelude::*;`
 pub mod prelude {

@@ -1,0 +1,250 @@
+use core::convert::Infallible;
+use core::fmt;
+
+use pqmote_core::hash::HashError;
+use pqmote_sig::{FormatError, VerifyError};
+
+use crate::{FetchError, StorageError, limits};
+
+/// Why bytes are not an envelope that this crate reads.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Malformed {
+    /// The bytes do not start with tag 107.
+    NotAnEnvelope,
+    /// The bytes end too early.
+    Truncated,
+    /// Bytes follow the end.
+    TrailingBytes,
+    /// An item is not CBOR, or not of the type or length that its place calls for.
+    UnexpectedItem,
+    /// A string, an array or a map has an indefinite length.
+    IndefiniteLength,
+    /// A number or a length is not in its shortest form.
+    NotShortest,
+    /// A map has a key twice, or both headers of a signature have it.
+    DuplicateKey,
+    /// A member that the draft requires is absent.
+    MissingMember,
+    /// The manifest comes before the authentication wrapper.
+    ManifestFirst,
+    /// A signature carries its payload, which must be detached.
+    AttachedPayload,
+    /// A signature marks as critical a header that this crate does not know.
+    CriticalHeader,
+    /// The manifest lists a component twice.
+    DuplicateComponent,
+    /// A component index is past the end of the list.
+    IndexOutOfRange,
+    /// A sequence for several components does not start by choosing among them.
+    NoComponentIndex,
+    /// A command or a parameter is in a sequence where it is not allowed.
+    Misplaced,
+    /// Over [`limits::MANIFEST_LEN`].
+    TooLong,
+    /// Over [`limits::CBOR_DEPTH`] or [`limits::SEQUENCE_DEPTH`].
+    TooDeep,
+    /// Over [`limits::MAP_ENTRIES`].
+    TooManyEntries,
+    /// Over [`limits::SIGNATURES`].
+    TooManySignatures,
+    /// Over [`limits::COMPONENTS`].
+    TooManyComponents,
+}
+
+impl fmt::Display for Malformed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut over = |limit, what| write!(f, "it has more than {limit} {what}");
+        let text = match self {
+            Self::NotAnEnvelope => "it does not start with the tag of a SUIT envelope",
+            Self::Truncated => "it is cut short",
+            Self::TrailingBytes => "it has trailing bytes",
+            Self::UnexpectedItem => "it has an item of the wrong type or length",
+            Self::IndefiniteLength => "it has an item of indefinite length",
+            Self::NotShortest => "it has a number that is not in its shortest form",
+            Self::DuplicateKey => "it has a duplicate key",
+            Self::MissingMember => "it lacks a required member",
+            Self::ManifestFirst => "its manifest comes before its authentication wrapper",
+            Self::AttachedPayload => "it has a signature whose payload is not detached",
+            Self::CriticalHeader => "it has a signature with an unknown critical header",
+            Self::DuplicateComponent => "it lists a component twice",
+            Self::IndexOutOfRange => "it has a component index past the end of its list",
+            Self::NoComponentIndex => "it has a sequence that does not choose a component first",
+            Self::Misplaced => "it has a command or a parameter where none such is allowed",
+            Self::TooDeep => "it nests too deep",
+            Self::TooLong => return over(limits::MANIFEST_LEN, "bytes in a manifest or sequence"),
+            Self::TooManyEntries => return over(limits::MAP_ENTRIES, "entries in a map"),
+            Self::TooManySignatures => return over(limits::SIGNATURES, "signatures"),
+            Self::TooManyComponents => return over(limits::COMPONENTS, "components"),
+        };
+        f.write_str(text)
+    }
+}
+
+impl core::error::Error for Malformed {}
+
+/// Why an update or a boot did not go ahead.
+///
+/// A label that does not fit an `i32` is given as the nearest that does.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Error {
+    /// The envelope is not well formed, or is over one of the [`limits`].
+    Malformed(Malformed),
+    /// The trust store has no key, or its policy asks for no signature.
+    NothingTrusted,
+    /// A key in the trust store is not a key of its scheme.
+    BadTrustedKey(FormatError),
+    /// The envelope has no signature.
+    Unsigned,
+    /// No signature has the algorithm and key id of a trusted key.
+    UnknownSigner,
+    /// A signature does not verify under the trusted key that it names.
+    Signature(VerifyError),
+    /// Some signatures are good, but the policy asks for more.
+    PolicyNotMet,
+    /// The manifest is not the one that was signed.
+    ManifestMismatch,
+    /// A severable member is not the one that the manifest names.
+    SeverableMismatch,
+    /// The procedure needs a sequence that was severed from this envelope.
+    Severed,
+    /// The manifest's version is not 1.
+    UnknownVersion,
+    /// The trust store has no hash for this COSE algorithm.
+    UnknownDigest(i32),
+    /// The envelope or the manifest has a member with this unknown key.
+    UnknownMember(i32),
+    /// A sequence has this command, which is not implemented.
+    UnknownCommand(i32),
+    /// A sequence sets this parameter, which is not implemented.
+    UnknownParameter(i32),
+    /// The manifest lists a component that the device does not have.
+    UnknownComponent,
+    /// A command needs the parameter with this label, and it is not set.
+    MissingParameter(i32),
+    /// A procedure ran more than [`limits::COMMANDS`] commands.
+    TooManyCommands,
+    /// The shared sequence does not check both the vendor id and the class id.
+    IdentityNotChecked,
+    /// The manifest would leave or invoke an image whose digest it has not checked.
+    ImageNotChecked,
+    /// The invoke sequence invokes nothing.
+    NothingInvoked,
+    /// The manifest copies a component onto itself.
+    CopyOntoItself,
+    /// The manifest is for another vendor's device.
+    WrongVendor,
+    /// The manifest is for another class of device.
+    WrongClass,
+    /// The manifest is for another single device.
+    WrongDevice,
+    /// The manifest is for another slot.
+    WrongSlot,
+    /// An image has more or fewer bytes than the manifest says.
+    WrongSize,
+    /// An image does not have the digest that the manifest gives.
+    ImageMismatch,
+    /// A component does not hold the content that the manifest gives.
+    ContentMismatch,
+    /// The manifest ran its abort condition.
+    Aborted,
+    /// The sequence number is below the floor.
+    Rollback,
+    /// The sequence number equals the floor, but another manifest had it.
+    SequenceReused,
+    /// The running image is on trial, and the other bank holds what it would revert to.
+    Unconfirmed,
+    /// Neither bank holds an envelope.
+    NoImage,
+    /// The buffer is too small for the stored envelope.
+    BufferTooSmall,
+    /// The envelope in a bank fails its checksum, or is in a format that this version does not know.
+    DamagedEnvelope,
+    /// The counter that holds the rollback floor cannot be used.
+    State(pqmote_counter::Error<Infallible>),
+    /// A slot or its flash failed.
+    Storage(StorageError),
+    /// A payload could not be fetched.
+    Fetch(FetchError),
+    /// The hash unit failed.
+    HashFailed,
+}
+
+impl From<Malformed> for Error {
+    fn from(cause: Malformed) -> Self {
+        Self::Malformed(cause)
+    }
+}
+
+impl From<StorageError> for Error {
+    fn from(cause: StorageError) -> Self {
+        Self::Storage(cause)
+    }
+}
+
+impl From<FetchError> for Error {
+    fn from(cause: FetchError) -> Self {
+        Self::Fetch(cause)
+    }
+}
+
+impl From<HashError> for Error {
+    fn from(_: HashError) -> Self {
+        Self::HashFailed
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text = match self {
+            Self::Malformed(cause) => return write!(f, "the envelope is malformed: {cause}"),
+            Self::NothingTrusted => "the trust store or its policy is empty",
+            Self::BadTrustedKey(cause) => return write!(f, "a trusted key is malformed: {cause}"),
+            Self::Unsigned => "the envelope has no signature",
+            Self::UnknownSigner => "no signature is by a trusted key",
+            Self::Signature(cause) => return write!(f, "a signature is not valid: {cause}"),
+            Self::PolicyNotMet => "too few trusted keys of the required kinds have signed",
+            Self::ManifestMismatch => "the manifest does not match its signed digest",
+            Self::SeverableMismatch => "a severable member does not match the manifest",
+            Self::Severed => "a sequence that is needed was severed from the envelope",
+            Self::UnknownVersion => "the manifest's version is not 1",
+            Self::UnknownDigest(id) => return write!(f, "digest algorithm {id} is not supported"),
+            Self::UnknownMember(key) => return write!(f, "member {key} is not supported"),
+            Self::UnknownCommand(label) => return write!(f, "command {label} is not supported"),
+            Self::UnknownParameter(label) => {
+                return write!(f, "parameter {label} is not supported");
+            }
+            Self::UnknownComponent => "the manifest lists a component that this device lacks",
+            Self::MissingParameter(label) => return write!(f, "parameter {label} is not set"),
+            Self::TooManyCommands => "the manifest runs too many commands",
+            Self::IdentityNotChecked => "the manifest does not check the vendor and the class",
+            Self::ImageNotChecked => "the manifest does not check the digest of an image",
+            Self::NothingInvoked => "the manifest's invoke sequence invokes nothing",
+            Self::CopyOntoItself => "the manifest copies a component onto itself",
+            Self::WrongVendor => "the manifest is for another vendor",
+            Self::WrongClass => "the manifest is for another class of device",
+            Self::WrongDevice => "the manifest is for another device",
+            Self::WrongSlot => "the manifest is for another slot",
+            Self::WrongSize => "the image does not have the size in the manifest",
+            Self::ImageMismatch => "the image does not match the digest in the manifest",
+            Self::ContentMismatch => "a component does not hold the content in the manifest",
+            Self::Aborted => "the manifest aborted",
+            Self::Rollback => "the sequence number is below the rollback floor",
+            Self::SequenceReused => "another manifest with this sequence number is confirmed",
+            Self::Unconfirmed => "the running image has not been confirmed",
+            Self::NoImage => "no image is installed",
+            Self::BufferTooSmall => "the buffer is too small for the stored envelope",
+            Self::DamagedEnvelope => "the stored envelope is damaged, or in an unknown format",
+            Self::State(cause) => return write!(f, "the rollback floor: {cause}"),
+            Self::Storage(cause) => return cause.fmt(f),
+            Self::Fetch(cause) => return cause.fmt(f),
+            Self::HashFailed => return HashError.fmt(f),
+        };
+        f.write_str(text)
+    }
+}
+
+impl core::error::Error for Error {}

@@ -1,0 +1,103 @@
+//! Slots in `embedded-storage` NOR flash.
+
+use core::ops::Range;
+
+use embedded_storage::nor_flash::{NorFlash, NorFlashError, check_erase};
+use pqmote_core::bytes;
+
+use crate::transfer::{Aligned, take};
+use crate::{Slot, StorageError};
+
+/// The largest unit of reading and writing.
+const WORD_LEN: usize = 32;
+
+fn failed(_: impl NorFlashError) -> StorageError {
+    StorageError::Failed
+}
+
+/// Some pages of a flash, as a slot. For several slots in one flash, give each a
+/// [`&SharedFlash`](crate::SharedFlash), and ranges that do not overlap.
+///
+/// Each page is erased when the image reaches it, and each word is written once. The flash's read
+/// and write sizes must be powers of two up to 32; others do not compile.
+#[derive(Debug)]
+pub struct FlashSlot<F> {
+    flash: F,
+    start: u32,
+    len: u32,
+}
+
+impl<F: NorFlash> FlashSlot<F> {
+    /// The bytes of `flash` in `range`, which is one or more whole pages.
+    pub fn new(flash: F, range: Range<u32>) -> Result<Self, StorageError> {
+        const { assert!(WORD_LEN.is_multiple_of(F::READ_SIZE)) };
+        const { assert!(WORD_LEN.is_multiple_of(F::WRITE_SIZE) && F::ERASE_SIZE > 0) };
+        if range.is_empty() || check_erase(&flash, range.start, range.end).is_err() {
+            return Err(StorageError::BadRange);
+        }
+        Ok(Self { flash, start: range.start, len: range.end - range.start })
+    }
+
+    /// Gives the flash back.
+    pub fn into_flash(self) -> F {
+        self.flash
+    }
+
+    /// Where `len` bytes at `offset` lie in the flash.
+    fn place(&self, offset: u32, len: usize) -> Result<Range<u32>, StorageError> {
+        let end = u32::try_from(len).ok().and_then(|len| offset.checked_add(len));
+        let end = end.filter(|end| *end <= self.len).ok_or(StorageError::TooLarge)?;
+        Ok(self.start + offset..self.start + end)
+    }
+
+    /// Writes to erased flash, and fills the last word with ones.
+    pub(crate) fn program(&mut self, offset: u32, chunk: &[u8]) -> Result<(), StorageError> {
+        let at = self.place(offset, chunk.len())?.start;
+        let whole = chunk.len() - chunk.len() % F::WRITE_SIZE;
+        let (words, tail) = chunk.split_at_checked(whole).unwrap_or_default();
+        if !words.is_empty() {
+            self.flash.write(at, words).map_err(failed)?;
+        }
+        if !tail.is_empty() {
+            let mut word = Aligned([0xFF; WORD_LEN]);
+            bytes::copy(&mut word.0, tail);
+            self.flash.write(at + whole as u32, &word.0[..F::WRITE_SIZE]).map_err(failed)?;
+        }
+        Ok(())
+    }
+}
+
+impl<F: NorFlash> Slot for FlashSlot<F> {
+    fn capacity(&self) -> u32 {
+        self.len
+    }
+
+    fn read(&mut self, offset: u32, mut buffer: &mut [u8]) -> Result<(), StorageError> {
+        let mut at = self.place(offset, buffer.len())?.start;
+        while !buffer.is_empty() {
+            let skip = at as usize % F::READ_SIZE;
+            let whole = buffer.len() - buffer.len() % F::READ_SIZE;
+            let done = if skip == 0 && whole > 0 {
+                self.flash.read(at, buffer.get_mut(..whole).unwrap_or_default()).map_err(failed)?;
+                whole
+            } else {
+                let word = &mut Aligned([0; WORD_LEN]).0[..F::READ_SIZE];
+                self.flash.read(at - skip as u32, word).map_err(failed)?;
+                take(&mut &word[skip..], buffer)
+            };
+            buffer = buffer.get_mut(done..).unwrap_or_default();
+            at += done as u32;
+        }
+        Ok(())
+    }
+
+    fn write(&mut self, offset: u32, chunk: &[u8]) -> Result<(), StorageError> {
+        // The pages that start within this chunk. Earlier chunks have erased the one before.
+        let (place, page) = (self.place(offset, chunk.len())?, F::ERASE_SIZE as u32);
+        let (from, to) = (place.start.next_multiple_of(page), place.end.next_multiple_of(page));
+        if from < to {
+            self.flash.erase(from, to).map_err(failed)?;
+        }
+        self.program(offset, chunk)
+    }
+}

@@ -1,0 +1,103 @@
+//! Moves images a chunk at a time. What holds a chunk is not inlined, to keep it off other frames.
+
+use core::ops::Range;
+
+use pqmote_core::bytes;
+
+use crate::digest::Expected;
+use crate::{CHUNK_LEN, Error, Slot, StorageError};
+
+/// Drivers that use DMA want their buffers on a word boundary.
+#[repr(align(4))]
+pub(crate) struct Aligned<const N: usize>(pub(crate) [u8; N]);
+
+/// Moves bytes from the front of `source` to `buffer`, and returns how many.
+pub(crate) fn take(source: &mut &[u8], buffer: &mut [u8]) -> usize {
+    let len = source.len().min(buffer.len());
+    bytes::copy(buffer, source);
+    *source = source.get(len..).unwrap_or_default();
+    len
+}
+
+/// Shows `visit` the bytes of `slot` in `range`, in order.
+pub(crate) fn scan(
+    slot: &mut dyn Slot,
+    range: Range<u32>,
+    visit: &mut dyn FnMut(&[u8]) -> Result<(), Error>,
+) -> Result<(), Error> {
+    match slot.mapped() {
+        Some(all) => {
+            visit(all.get(range.start as usize..range.end as usize).ok_or(StorageError::TooLarge)?)
+        }
+        None => in_chunks(range, &mut |offset, chunk| {
+            slot.read(offset, chunk)?;
+            visit(chunk)
+        }),
+    }
+}
+
+type Step<'s> = &'s mut dyn FnMut(u32, &mut [u8]) -> Result<(), Error>;
+
+/// Lends `step` a buffer for each chunk of `range`, with its offset.
+#[inline(never)]
+pub(crate) fn in_chunks(Range { mut start, end }: Range<u32>, step: Step<'_>) -> Result<(), Error> {
+    let mut chunk = Aligned([0; CHUNK_LEN]);
+    while start < end {
+        let len = ((end - start) as usize).min(CHUNK_LEN);
+        step(start, &mut chunk.0[..len])?;
+        start += len as u32;
+    }
+    Ok(())
+}
+
+/// Whether the first `len` bytes of `slot` have the digest.
+pub(crate) fn holds(slot: &mut dyn Slot, len: u32, expected: &Expected<'_>) -> Result<bool, Error> {
+    expected.matches_input(&mut |hasher| scan(slot, 0..len, &mut |part| Ok(hasher.update(part)?)))
+}
+
+/// Whether two slots start with the same `len` bytes. It stops at the first chunk that differs.
+#[inline(never)]
+pub(crate) fn are_equal(a: &mut dyn Slot, b: &mut dyn Slot, len: u32) -> Result<bool, Error> {
+    let mut other = Aligned([0; CHUNK_LEN]);
+    let verdict = in_chunks(0..len, &mut |offset, chunk| {
+        let other = other.0.get_mut(..chunk.len()).unwrap_or_default();
+        a.read(offset, chunk)?;
+        b.read(offset, other)?;
+        if chunk == other { Ok(()) } else { Err(Error::ImageMismatch) }
+    });
+    if verdict == Err(Error::ImageMismatch) { Ok(false) } else { verdict.map(|()| true) }
+}
+
+/// Fills a buffer from its start, and returns with how many bytes. Zero is the end.
+pub(crate) type Source<'s> = &'s mut dyn FnMut(&mut [u8]) -> Result<usize, Error>;
+
+/// Streams `source` into `slot`, and returns its length. That must be `size`, if given.
+#[inline(never)]
+pub(crate) fn store(slot: &mut dyn Slot, size: Option<u32>, source: Source) -> Result<u32, Error> {
+    let (limit, excess) = match size {
+        Some(size) if size > slot.capacity() => return Err(StorageError::TooLarge.into()),
+        Some(size) => (size, Error::WrongSize),
+        None => (slot.capacity(), StorageError::TooLarge.into()),
+    };
+    let (mut chunk, mut offset) = (Aligned([0; CHUNK_LEN]), 0);
+    loop {
+        let mut len = 0;
+        while let Some(space @ [_, ..]) = chunk.0.get_mut(len..) {
+            match source(space)? {
+                0 => break,
+                count => len += count.min(space.len()),
+            }
+        }
+        let len = len.min(CHUNK_LEN);
+        if len as u32 > limit - offset {
+            return Err(excess);
+        }
+        if len > 0 {
+            slot.write(offset, &chunk.0[..len])?;
+        }
+        offset += len as u32;
+        if len < CHUNK_LEN {
+            return if size.is_none_or(|size| size == offset) { Ok(offset) } else { Err(excess) };
+        }
+    }
+}

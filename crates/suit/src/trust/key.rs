@@ -1,0 +1,120 @@
+use core::fmt;
+
+use pqmote_core::hash::Digest;
+use pqmote_sig::{StreamingVerifier, Verification};
+
+use super::scheme::{Scheme, Verify};
+use crate::digest::Hashes;
+use crate::{Algorithm, Error, Sign1};
+
+/// The default key id is this many bytes of the SHA-256 of the raw public key.
+const DEFAULT_ID_LEN: usize = 8;
+
+/// A [`StreamingVerifier`] behind `dyn`.
+pub(super) trait VerifyParts {
+    fn verify_parts(&self, message: &[&[u8]], signature: &[u8]) -> Result<(), Error>;
+}
+
+impl<V: StreamingVerifier> VerifyParts for V {
+    #[inline(always)]
+    fn verify_parts(&self, message: &[&[u8]], signature: &[u8]) -> Result<(), Error> {
+        // Borrowed where it was built: moving it out of the `Result` would double the stack.
+        let mut begun = self.begin(signature);
+        let verification = begun.as_mut().map_err(|cause| Error::Signature(*cause))?;
+        message.iter().for_each(|part| verification.update(part));
+        verification.finish().map_err(Error::Signature)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Code<'a> {
+    Scheme(Verify),
+    Verifier(&'a dyn VerifyParts),
+}
+
+/// A public key that may sign updates.
+#[derive(Clone, Copy)]
+pub struct TrustedKey<'a> {
+    algorithm: Algorithm,
+    bytes: &'a [u8],
+    id: Option<&'a [u8]>,
+    code: Code<'a>,
+}
+
+impl<'a> TrustedKey<'a> {
+    /// A raw public key of `scheme`. Its id is the first 8 bytes of its SHA-256.
+    ///
+    /// The bytes are checked when a signature names them, so that a store can be a `const`.
+    pub const fn new(scheme: Scheme, bytes: &'a [u8]) -> Self {
+        Self { algorithm: scheme.algorithm, bytes, id: None, code: Code::Scheme(scheme.verify) }
+    }
+
+    /// A key with code of your own, such as LMS on a hash unit, or a prepared ML-DSA key.
+    ///
+    /// `bytes` is the raw public key of `verifier`. It gives the id, and tells keys apart.
+    pub const fn from_verifier(
+        algorithm: Algorithm,
+        bytes: &'a [u8],
+        verifier: &'a impl StreamingVerifier,
+    ) -> Self {
+        Self { algorithm, bytes, id: None, code: Code::Verifier(verifier) }
+    }
+
+    /// Replaces the default id.
+    #[must_use]
+    pub const fn with_id(self, id: &'a [u8]) -> Self {
+        Self { id: Some(id), ..self }
+    }
+
+    /// The one algorithm that it verifies.
+    pub const fn algorithm(&self) -> Algorithm {
+        self.algorithm
+    }
+
+    pub(crate) fn verify(&self, message: &[&[u8]], signature: &[u8]) -> Result<(), Error> {
+        match self.code {
+            Code::Scheme(verify) => verify(self.bytes, message, signature),
+            Code::Verifier(verifier) => verifier.verify_parts(message, signature),
+        }
+    }
+
+    /// A signature with no key id names every key of its algorithm.
+    #[inline(never)]
+    pub(super) fn is_named_by(&self, by: &Sign1<'_>, hashes: &Hashes<'_>) -> Result<bool, Error> {
+        Ok(match (by.key_id(), self.id) {
+            _ if by.algorithm() != Some(self.algorithm) => false,
+            (None, _) => true,
+            (Some(named), Some(id)) => named == id,
+            (Some(named), None) => {
+                let mut digest = Digest::default();
+                hashes.sha256.digest(&mut |hasher| Ok(hasher.update(self.bytes)?), &mut digest)?;
+                *named == digest[..DEFAULT_ID_LEN]
+            }
+        })
+    }
+
+    /// Whether one private key signs for both.
+    pub(super) fn is_same_key(&self, other: &Self) -> bool {
+        self.algorithm == other.algorithm && self.essence() == other.essence()
+    }
+
+    fn essence(&self) -> &[u8] {
+        let part = match self.algorithm {
+            // The top tree, whatever the level count.
+            Algorithm::HssLms => self.bytes.get(4..),
+            // The x coordinate, whether the point is compressed or not.
+            Algorithm::Es256 => self.bytes.get(1..33),
+            _ => None,
+        };
+        part.unwrap_or(self.bytes)
+    }
+}
+
+impl fmt::Debug for TrustedKey<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("TrustedKey")
+            .field("algorithm", &self.algorithm)
+            .field("id", &self.id)
+            .finish_non_exhaustive()
+    }
+}
