@@ -11,7 +11,8 @@ use crate::survey::Survey;
 
 /// A `u64` that only rises, stored with `PAYLOAD` bytes (at most 48) that change with it.
 ///
-/// It needs a range of two or more erase pages to itself, and uses them in turn. The flash's write
+/// It needs a range of two or more erase pages to itself, and uses them in turn. The range can
+/// never change, and only one `Counter` may be open on it. The flash's write
 /// size and read size can be 1 to 32. Pass `&mut flash` to keep the driver, or a
 /// [`&SharedFlash`](crate::SharedFlash) to use it for several things at once.
 ///
@@ -100,6 +101,16 @@ impl<F: NorFlash, const PAYLOAD: usize> Counter<F, PAYLOAD> {
         let forward = value > survey.newest.value || record == survey.newest;
         self.move_on(&survey, if forward { &record } else { &survey.newest })?;
         if forward { Ok(()) } else { Err(Error::NotForward) }
+    }
+
+    /// The pages that it uses.
+    pub fn range(&self) -> Range<u32> {
+        self.region.range()
+    }
+
+    /// The driver, for data outside the counter's [`range`](Self::range).
+    pub fn flash_mut(&mut self) -> &mut F {
+        &mut self.region.flash
     }
 
     /// Gives the flash back.

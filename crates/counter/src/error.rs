@@ -13,7 +13,8 @@ pub enum Error<E> {
     /// The range holds a counter already, and was left as it is.
     AlreadyProvisioned,
     /// The newest record cannot be read, and an older value would be unsafe. The flash is damaged,
-    /// or was written with another payload size or write size. Power cuts do not cause this.
+    /// or was written with another range, payload size or write size. Power cuts do not cause
+    /// this.
     Corrupt,
     /// The records are in a format that this version does not know.
     UnsupportedVersion,

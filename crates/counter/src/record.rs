@@ -22,28 +22,37 @@ pub(crate) struct Record<const N: usize> {
     pub(crate) payload: [u8; N],
 }
 
+/// The length of the counter's range, and a slot's offset in it. The CRC covers both, or a range
+/// that had shrunk or moved could miss the newest page and read as an older value.
+pub(crate) type Place = [u32; 2];
+
 pub(crate) struct UnknownVersion;
 
 impl<const N: usize> Record<N> {
     const CHECKED_LEN: usize = 12 + N;
     pub(crate) const LEN: usize = Self::CHECKED_LEN + 4;
 
-    pub(crate) fn encode(&self) -> Buffer {
+    fn check(bytes: &Buffer, place: Place) -> [u8; 4] {
+        let mut digest = CRC.digest();
+        digest.update(&bytes[..Self::CHECKED_LEN]);
+        digest.update(place.map(u32::to_be_bytes).as_flattened());
+        digest.finalize().to_be_bytes()
+    }
+
+    pub(crate) fn encode(&self, place: Place) -> Buffer {
         let mut bytes = BLANK;
         bytes[..3].copy_from_slice(&MAGIC);
         bytes[3] = VERSION;
         bytes[4..12].copy_from_slice(&self.value.to_be_bytes());
         bytes[12..Self::CHECKED_LEN].copy_from_slice(&self.payload);
-        let check = CRC.checksum(&bytes[..Self::CHECKED_LEN]);
-        bytes[Self::CHECKED_LEN..Self::LEN].copy_from_slice(&check.to_be_bytes());
+        let check = Self::check(&bytes, place);
+        bytes[Self::CHECKED_LEN..Self::LEN].copy_from_slice(&check);
         bytes
     }
 
     /// `None` if the bytes are blank, torn or damaged.
-    pub(crate) fn decode(bytes: &Buffer) -> Result<Option<Self>, UnknownVersion> {
-        if field(bytes, 0) != MAGIC
-            || field(bytes, Self::CHECKED_LEN)
-                != CRC.checksum(&bytes[..Self::CHECKED_LEN]).to_be_bytes()
+    pub(crate) fn decode(bytes: &Buffer, place: Place) -> Result<Option<Self>, UnknownVersion> {
+        if field(bytes, 0) != MAGIC || field(bytes, Self::CHECKED_LEN) != Self::check(bytes, place)
         {
             return Ok(None);
         }

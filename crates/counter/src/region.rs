@@ -10,7 +10,7 @@ use core::ops::Range;
 use embedded_storage::nor_flash::NorFlash;
 
 use crate::Error;
-use crate::record::{BLANK, Buffer, MAX_PAYLOAD, MAX_WORD, Record, SEAL, UnknownVersion};
+use crate::record::{BLANK, Buffer, MAX_PAYLOAD, MAX_WORD, Place, Record, SEAL, UnknownVersion};
 
 #[derive(Debug)]
 pub(crate) struct Region<F, const N: usize> {
@@ -46,6 +46,14 @@ impl<F: NorFlash, const N: usize> Region<F, N> {
             return Err(Error::BadRange);
         }
         Ok(Self { flash, start, end: start + pages * Self::PAGE_LEN })
+    }
+
+    pub(crate) fn range(&self) -> Range<u32> {
+        self.start..self.end
+    }
+
+    fn place(&self, slot: u32) -> Place {
+        [self.end - self.start, slot - self.start]
     }
 
     pub(crate) fn first_page(&self) -> u32 {
@@ -98,14 +106,14 @@ impl<F: NorFlash, const N: usize> Region<F, N> {
         Ok(false)
     }
 
-    fn read_copy(&mut self, at: u32) -> Result<Option<Record<N>>, Error<F::Error>> {
-        Record::decode(&self.read(at, Self::COPY_LEN)?)
+    fn read_copy(&mut self, at: u32, place: Place) -> Result<Option<Record<N>>, Error<F::Error>> {
+        Record::decode(&self.read(at, Self::COPY_LEN)?, place)
             .map_err(|UnknownVersion| Error::UnsupportedVersion)
     }
 
     pub(crate) fn read_slot(&mut self, at: u32) -> Result<Slot<N>, Error<F::Error>> {
-        let first = self.read_copy(at)?;
-        let second = self.read_copy(at + Self::COPY_LEN as u32)?;
+        let first = self.read_copy(at, self.place(at))?;
+        let second = self.read_copy(at + Self::COPY_LEN as u32, self.place(at))?;
         Ok(Slot {
             record: first.or(second),
             both_copies: first.is_some() && first == second,
@@ -119,7 +127,7 @@ impl<F: NorFlash, const N: usize> Region<F, N> {
         at: u32,
         record: &Record<N>,
     ) -> Result<(), Error<F::Error>> {
-        let mut bytes = record.encode();
+        let mut bytes = record.encode(self.place(at));
         self.write(at, &bytes, Self::COPY_LEN)?;
         self.write(at + Self::COPY_LEN as u32, &bytes, Self::COPY_LEN)?;
         bytes = BLANK;

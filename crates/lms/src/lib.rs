@@ -46,6 +46,8 @@ pub use sign::{
     CacheStatus, Candidate, IndexStore, Join, PrivateKey, Progress, PublicKey, SignError, Signing,
     SigningKey,
 };
+#[cfg(feature = "embedded-storage-03")]
+pub use sign::{DeviceError, DeviceSigner, DeviceSigning, FlashIndex, KEY_RECORD_LEN, RecordError};
 pub use verify::{ReadError, ReaderVerification, SignatureReader, Verification, VerifyingKey};
 #[cfg(feature = "embedded-io-07")]
 pub use verify::{Seekable, Sequential, SequentialError};

@@ -18,6 +18,7 @@
 //! | `research` | **for study only**: `braid`, with the broken WalnutDSA, and `rlwe::research` |
 //! | `defmt` | `defmt::Format` for errors and parameters |
 //! | `embedded-io-07` | signature readers over `embedded-io` 0.7 |
+//! | `embedded-storage-03` | `counter`, and with `lms` signing on a device, over `embedded-storage` 0.3 |
 //! | `signature` | RustCrypto's `signature::Verifier` for public keys |
 //!
 //! No feature is on by default, and firmware links only what it calls.

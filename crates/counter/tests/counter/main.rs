@@ -1,3 +1,6 @@
 //! The counter on the strict mock flash.
 
+mod interface;
+mod mock;
 mod model;
+mod stored;

@@ -2,6 +2,8 @@
 
 mod cache;
 mod confirm;
+#[cfg(feature = "embedded-storage-03")]
+mod device;
 mod fast_verify;
 mod private_key;
 mod row;
@@ -11,6 +13,10 @@ mod tree;
 mod write;
 
 pub use cache::{CacheStatus, Progress};
+#[cfg(feature = "embedded-storage-03")]
+pub use device::{
+    DeviceError, DeviceSigner, DeviceSigning, FlashIndex, KEY_RECORD_LEN, RecordError,
+};
 pub use fast_verify::Candidate;
 pub use private_key::{PrivateKey, PublicKey};
 pub use row::Join;

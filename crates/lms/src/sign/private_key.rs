@@ -39,6 +39,17 @@ impl<H: Hash> Root<H> {
         }
         Ok(tree)
     }
+
+    /// The public key, given the top tree's root.
+    pub(super) fn public_key(&self, root: &Digest) -> Result<PublicKey, HashError> {
+        let params = &self.params;
+        let mut key = PublicKey { bytes: [0; _], len: params.public_key_len::<H>() };
+        if params.form() == Form::Hss {
+            key.bytes[3] = params.levels().len() as u8;
+        }
+        self.tree(0, 0)?.write_public_key(root, &mut key.bytes[params.form().count_len()..key.len]);
+        Ok(key)
+    }
 }
 
 impl<'c, H: Hash> PrivateKey<'c, H> {
@@ -189,13 +200,7 @@ impl<'c, H: Hash> PrivateKey<'c, H> {
             Some(cached) => bytes::copy(&mut root, cached),
             None => tree.node(1, &mut root)?,
         }
-
-        let mut key = PublicKey { bytes: [0; _], len: params.public_key_len::<H>() };
-        if params.form() == Form::Hss {
-            key.bytes[3] = params.levels().len() as u8;
-        }
-        tree.write_public_key(&root, &mut key.bytes[params.form().count_len()..key.len]);
-        Ok(key)
+        self.secret.public_key(&root)
     }
 }
 

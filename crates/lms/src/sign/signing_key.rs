@@ -1,15 +1,17 @@
 //! Signing: taking an index from the store, once, and only then using its leaf.
 
 use core::fmt;
+use core::ops::Range;
 
-use pqmote_core::hash::{Hash, HashError};
+use pqmote_core::hash::{Digest, Hash, HashError};
 use pqmote_sig::{Context, Signer, Signing as _, StreamingSigner, TryCryptoRng};
 
+use super::cache::Cache;
 use super::confirm::confirm;
 use super::fast_verify::{Candidate, Candidates};
 use super::private_key::PrivateKey;
 use super::store::IndexStore;
-use super::write::write_signature;
+use super::write::{Path, write_cached_path, write_signature};
 use crate::params::Width;
 
 /// A private key joined with its index store. It signs through [`Signer`] and [`StreamingSigner`],
@@ -31,8 +33,8 @@ use crate::params::Width;
 /// ```
 #[derive(Debug)]
 pub struct SigningKey<'c, H, S> {
-    key: PrivateKey<'c, H>,
-    store: S,
+    pub(super) key: PrivateKey<'c, H>,
+    pub(super) store: S,
     /// One past the last index that this value signed with, in case the store forgets.
     floor: u64,
 }
@@ -59,7 +61,7 @@ impl<'c, H: Hash, S: IndexStore> SigningKey<'c, H, S> {
 
     /// How many more signatures the key can make.
     pub fn remaining(&mut self) -> Result<u64, SignError<S::Error>> {
-        Ok(self.key.params().capacity().saturating_sub(self.next_index()?))
+        self.unused_indices().map(|unused| unused.end.saturating_sub(unused.start))
     }
 
     /// Starts a signature that is cheaper to verify, and standard all the same.
@@ -71,17 +73,30 @@ impl<'c, H: Hash, S: IndexStore> SigningKey<'c, H, S> {
         &'a mut self,
         candidates: &'a mut [Candidate<H>],
     ) -> Result<Signing<'a, 'c, H, S>, SignError<S::Error>> {
-        let (index, params) = (self.next_index()?, *self.key.params());
-        if index >= params.capacity() {
-            return Err(SignError::Exhausted);
-        }
+        let index = self.index_to_sign()?;
         self.key.prepare_to_sign(index)?;
+        self.begin_at(index, candidates)
+    }
 
+    pub(super) fn begin_at<'a>(
+        &'a mut self,
+        index: u64,
+        candidates: &'a mut [Candidate<H>],
+    ) -> Result<Signing<'a, 'c, H, S>, SignError<S::Error>> {
+        let params = *self.key.params();
         let bottom = params.levels().len() - 1;
         let tree = self.key.secret.tree(bottom, index)?;
         let (width, message) =
             (tree.level.width, Candidates::new(&tree, params.leaf(bottom, index), candidates)?);
         Ok(Signing { signer: self, index, width, message: Ok(message) })
+    }
+
+    pub(super) fn unused_indices(&mut self) -> Result<Range<u64>, SignError<S::Error>> {
+        Ok(self.next_index()?..self.key.params().capacity().min(self.store.end_index()))
+    }
+
+    pub(super) fn index_to_sign(&mut self) -> Result<u64, SignError<S::Error>> {
+        self.unused_indices()?.next().ok_or(SignError::Exhausted)
     }
 
     fn next_index(&mut self) -> Result<u64, SignError<S::Error>> {
@@ -103,7 +118,7 @@ impl<'c, H: Hash, S: IndexStore> SigningKey<'c, H, S> {
     }
 
     /// The part of `out` that a signature fills.
-    fn fit<'o>(&self, out: &'o mut [u8]) -> Result<&'o mut [u8], SignError<S::Error>> {
+    pub(super) fn fit<'o>(&self, out: &'o mut [u8]) -> Result<&'o mut [u8], SignError<S::Error>> {
         let needed = self.max_signature_len();
         out.get_mut(..needed).ok_or(SignError::BufferTooSmall { needed })
     }
@@ -185,6 +200,20 @@ impl<H: Hash, S: IndexStore> Signing<'_, '_, H, S> {
         message: Option<&[u8]>,
         out: &'o mut [u8],
     ) -> Result<&'o [u8], SignError<S::Error>> {
+        self.finish_with(message, out, |cache, _, path| Ok(write_cached_path(cache, path)?))
+    }
+
+    /// Takes the authentication paths from `write_path`; see [`write_signature`].
+    pub(super) fn finish_with<'o>(
+        self,
+        message: Option<&[u8]>,
+        out: &'o mut [u8],
+        mut write_path: impl FnMut(
+            &mut Cache<'_>,
+            &mut S,
+            Path<'_, H>,
+        ) -> Result<Digest, SignError<S::Error>>,
+    ) -> Result<&'o [u8], SignError<S::Error>> {
         let out = self.signer.fit(out)?;
         let (randomiser, digest) = self.message?.choose(self.width)?;
         if let Some(message) = message {
@@ -196,7 +225,9 @@ impl<H: Hash, S: IndexStore> Signing<'_, '_, H, S> {
         }
 
         let reserved = self.signer.reserve(self.index)?;
-        write_signature(&mut self.signer.key, reserved, randomiser, digest, out)
+        let SigningKey { key, store, .. } = self.signer;
+        let write_path = |path: Path<'_, H>| write_path(&mut key.cache, store, path);
+        write_signature(&key.secret, reserved, randomiser, digest, out, write_path)
             .inspect_err(|_| out.fill(0))?;
         Ok(out)
     }

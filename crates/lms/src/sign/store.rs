@@ -16,6 +16,11 @@ pub trait IndexStore {
     /// `next - 1` is about to sign. If anyone else can reach the same storage, this must fail
     /// when that index has been taken since [`next_index`](Self::next_index) returned it.
     fn commit(&mut self, next: u64) -> Result<(), Self::Error>;
+
+    /// One past the last index, for a store that owns only a part of its key's signatures.
+    fn end_index(&self) -> u64 {
+        u64::MAX
+    }
 }
 
 impl<S: IndexStore + ?Sized> IndexStore for &mut S {
@@ -27,5 +32,9 @@ impl<S: IndexStore + ?Sized> IndexStore for &mut S {
 
     fn commit(&mut self, next: u64) -> Result<(), S::Error> {
         S::commit(self, next)
+    }
+
+    fn end_index(&self) -> u64 {
+        S::end_index(self)
     }
 }

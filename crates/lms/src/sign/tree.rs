@@ -14,6 +14,10 @@ use crate::ots::Digits;
 use crate::params::{ID_LEN, Level};
 
 // Values of `j` below 265 start the chains (RFC 8554, appendix A).
+#[cfg(feature = "embedded-storage-03")]
+const FINGERPRINT: u16 = 0xFFF9;
+#[cfg(feature = "embedded-storage-03")]
+const NODE_MAC: u16 = 0xFFFA;
 const OTHER_RANDOMISER: u16 = 0xFFFB;
 const CACHE_MAC: u16 = 0xFFFC;
 const RANDOMISER: u16 = 0xFFFD;
@@ -79,6 +83,22 @@ impl<'h, H: Hash> Tree<'h, H> {
     /// A MAC of `digest` under this tree's seed.
     pub(crate) fn mac(&self, digest: &Digest, tag: &mut Digest) -> Result<(), HashError> {
         self.keyed(0, CACHE_MAC, digest, tag)
+    }
+
+    /// A MAC of the 40 bytes that describe a node in a device's flash.
+    #[cfg(feature = "embedded-storage-03")]
+    pub(crate) fn node_mac(&self, entry: &[u8]) -> Result<Digest, HashError> {
+        let mut tag = Digest::default();
+        self.keyed(0, NODE_MAC, entry, &mut tag)?;
+        Ok(tag)
+    }
+
+    /// A public name for this seed with the parameters that `shape` encodes.
+    #[cfg(feature = "embedded-storage-03")]
+    pub(crate) fn fingerprint(&self, shape: &[u8; 18]) -> Result<Digest, HashError> {
+        let mut fingerprint = Digest::default();
+        self.keyed(0, FINGERPRINT, shape, &mut fingerprint)?;
+        Ok(fingerprint)
     }
 
     /// The randomiser `C` of leaf `q`. Only its first `n` bytes are used.

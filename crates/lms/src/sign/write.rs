@@ -4,26 +4,37 @@ use pqmote_core::bytes;
 use pqmote_core::hash::{Digest, Hash, HashError};
 use pqmote_sig::VerifyError;
 
-use super::cache::Section;
+use super::cache::Cache;
 use super::confirm::{confirm, twice};
-use super::private_key::PrivateKey;
+use super::private_key::Root;
 use super::signing_key::{Reserved, SignError};
 use super::tree::Tree;
 use crate::codes::Codes;
 use crate::params::{Form, MAX_TREE_KEY_LEN, tree_key_len};
 use crate::verify::VerifyingKey;
 
-/// Fills `out` with the signature of a message's `digest`. The cache must be prepared for the index.
+/// A request for the authentication path of signature number `index` in `tree`, at level `depth`.
+pub(super) struct Path<'a, H> {
+    pub key: &'a Root<H>,
+    pub tree: &'a Tree<'a, H>,
+    pub depth: usize,
+    pub index: u64,
+    pub out: &'a mut [u8],
+}
+
+/// Fills `out` with the signature of a message's `digest`. `write_path` also returns the tree's
+/// root, which must come from the seed or have passed a MAC, and never from a signature.
 ///
 /// This goes from the bottom up, and checks each level's signature before its parent signs its root.
 pub(super) fn write_signature<H: Hash, E>(
-    key: &mut PrivateKey<'_, H>,
+    key: &Root<H>,
     reserved: Reserved,
     mut randomiser: Digest,
     mut digest: Digest,
     out: &mut [u8],
+    mut write_path: impl FnMut(Path<'_, H>) -> Result<Digest, SignError<E>>,
 ) -> Result<(), SignError<E>> {
-    let (index, params, n) = (reserved.into_index(), &key.secret.params, H::FUNCTION.output_len());
+    let (index, params, n) = (reserved.into_index(), &key.params, H::FUNCTION.output_len());
     let bottom = params.levels().len() - 1;
     if params.form() == Form::Hss {
         out[..4].copy_from_slice(&(bottom as u32).to_be_bytes());
@@ -31,7 +42,7 @@ pub(super) fn write_signature<H: Hash, E>(
 
     let mut end = out.len();
     for depth in (0..=bottom).rev() {
-        let (tree, q) = (key.secret.tree(depth, index)?, params.leaf(depth, index));
+        let (tree, q) = (key.tree(depth, index)?, params.leaf(depth, index));
         if depth < bottom {
             let child_key = &out[end..][..tree_key_len(n)];
             twice::<H>(&mut randomiser, |out| tree.randomiser(q).map(|value| *out = value))?;
@@ -41,7 +52,9 @@ pub(super) fn write_signature<H: Hash, E>(
         let start = end - tree.level.signature_len(n);
         let signature = &mut out[start..end];
         let (one_time, rest) = signature.split_at_mut(tree.level.tree_code_offset(n));
-        let root = write_path(&tree, key.cache.section::<H>(params, depth), q, rest)?;
+        let (code, path) = rest.split_at_mut(4);
+        code.copy_from_slice(&Codes::of::<H>().tree_code(tree.level.height).to_be_bytes());
+        let root = write_path(Path { key, tree: &tree, depth, index, out: path })?;
         tree.sign_once(q, &randomiser, &digest, one_time)?;
 
         // This catches a hash unit or a RAM cell that gave a wrong value.
@@ -59,18 +72,13 @@ pub(super) fn write_signature<H: Hash, E>(
     Ok(())
 }
 
-/// Writes the LMS type code and leaf `q`'s authentication path, and returns the root.
-///
-/// The root comes from the seed or from the authenticated cache, never from a signature.
-fn write_path<H: Hash>(
-    tree: &Tree<'_, H>,
-    cache: Option<Section<'_>>,
-    q: u32,
-    out: &mut [u8],
+/// Writes a path and returns the root. The cache must be prepared for the index.
+pub(super) fn write_cached_path<H: Hash>(
+    cache: &mut Cache<'_>,
+    Path { key, tree, depth, index, out: path }: Path<'_, H>,
 ) -> Result<Digest, HashError> {
-    let cached = |r| cache.as_ref().and_then(|section| section.node(r));
-    let (code, path) = out.split_at_mut(4);
-    code.copy_from_slice(&Codes::of::<H>().tree_code(tree.level.height).to_be_bytes());
+    let (section, q) = (cache.section::<H>(&key.params, depth), key.params.leaf(depth, index));
+    let cached = |r| section.as_ref().and_then(|section| section.node(r));
 
     let (n, leaf) = (H::FUNCTION.output_len(), tree.level.leaves() + q);
     let mut node = Digest::default();

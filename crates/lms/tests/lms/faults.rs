@@ -22,7 +22,7 @@ static SAMPLE: LazyLock<Sample> =
 type Outcome = Result<Vec<u8>, SignError<Infallible>>;
 
 /// Walks the Winternitz chains in software, which leaves few enough hashes to disturb each one.
-struct OutsideChains<'a>(&'a MockUnit);
+pub struct OutsideChains<'a>(pub &'a MockUnit);
 
 impl<'a> Hash for OutsideChains<'a> {
     const FUNCTION: HashFunction = HashFunction::Sha256;

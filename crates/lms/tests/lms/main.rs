@@ -3,6 +3,7 @@
 mod boundaries;
 mod cache;
 mod derivation;
+mod device;
 mod fast_verify;
 mod faults;
 mod hardware;

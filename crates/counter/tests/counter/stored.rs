@@ -1,0 +1,64 @@
+//! The format, and damage beyond one bit.
+
+use pqmote_counter::{Counter, Error};
+use pqmote_testkit::{MockFlash, PowerCut};
+
+type Flash = MockFlash<4, 1, 128>;
+
+/// Version 1: the first slot of a counter of 256 bytes, at 0x0102 with the payload "ok".
+const COPY: &[u8; 20] = b"pqc\x01\0\0\0\0\0\0\x01\x02ok\xBD\x40\x6D\xF3\xFF\xFF";
+/// The same, but for its version and so its CRC.
+const NEWER_COPY: &[u8; 20] = b"pqc\x02\0\0\0\0\0\0\x01\x02ok\x73\xE1\xCE\x2B\xFF\xFF";
+
+fn image(copy: &[u8]) -> Vec<u8> {
+    [copy, copy, b"SEAL", &[0xFF; 212]].concat()
+}
+
+fn value<const N: usize>(bytes: &[u8]) -> Result<u64, Error<PowerCut>> {
+    let flash = Flash::from_bytes(bytes);
+    Counter::<_, N>::open(flash.clone(), flash.range()).map(|counter| counter.value())
+}
+
+/// The flash of a counter that went from 0 to `last`, two advances a page.
+fn counted_to(last: u64, pages: usize) -> Vec<u8> {
+    let flash = Flash::new(pages);
+    let mut counter = Counter::provision(flash.clone(), flash.range(), 0, []).unwrap();
+    (1..=last).for_each(|value| counter.advance(value, []).unwrap());
+    flash.bytes()
+}
+
+#[test]
+fn version_1_is_written_and_read() {
+    let flash = Flash::new(2);
+    Counter::provision(flash.clone(), 0..256, 0x0102, *b"ok").unwrap();
+    assert_eq!(flash.bytes(), image(COPY));
+    assert_eq!(value::<2>(&image(COPY)), Ok(0x0102));
+    assert_eq!(value::<2>(&image(NEWER_COPY)), Err(Error::UnsupportedVersion));
+}
+
+#[test]
+fn another_payload_size_is_neither_read_nor_provisioned_over() {
+    assert_eq!(value::<8>(&image(COPY)), Err(Error::Corrupt));
+    let flash = Flash::from_bytes(&image(COPY));
+    assert_eq!(Counter::provision(flash, 0..256, 0, [0; 8]).err(), Some(Error::Corrupt));
+}
+
+#[test]
+fn a_range_that_misses_the_newest_page_does_not_give_an_older_value() {
+    let bytes = counted_to(5, 3);
+    assert_eq!(value::<0>(&bytes[..256]), Err(Error::Corrupt));
+    let moved = [&[0xFF; 128], &bytes[..256]].concat();
+    assert_eq!(value::<0>(&moved), Err(Error::Corrupt));
+}
+
+#[test]
+fn losing_a_copy_is_repaired_and_losing_both_fails_closed() {
+    for last in 1..10 {
+        let mut bytes = counted_to(last, 2);
+        let slot = (last as usize - 1) / 2 % 2 * 128 + (2 - last as usize % 2) * 36;
+        bytes[slot..][..16].fill(0);
+        assert_eq!(value::<0>(&bytes), Ok(last));
+        bytes[slot + 20] ^= 1;
+        assert_eq!(value::<0>(&bytes), Err(Error::Corrupt));
+    }
+}

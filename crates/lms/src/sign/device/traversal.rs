@@ -1,0 +1,199 @@
+//! The work of one level, a leaf at a time.
+//!
+//! Leaves are numbered on from one tree of a level to the next. While leaf `g` signs, two jobs run
+//! ahead of it, each by one leaf for every leaf that is used:
+//!
+//! - The window, in RAM, reaches one block past `g`. It has the low part of every path.
+//! - The builder, in flash, reaches one tree past `g`. So a tree is complete when its turn comes.
+
+use core::hint::black_box;
+use core::ops::Range;
+
+use embedded_storage::nor_flash::NorFlash;
+use pqmote_core::bytes;
+use pqmote_core::hash::{Digest, Hash};
+
+use super::Failure;
+use super::area::{Area, agree};
+use super::layout::Shape;
+use crate::hashes::output;
+use crate::sign::Progress;
+use crate::sign::private_key::Root;
+use crate::sign::tree::Tree;
+
+/// How far a level's jobs have got. The default knows nothing, and is always safe.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Position {
+    window: Range<u64>,
+    /// The builder's next leaf, once the flash has been searched for it.
+    built: Option<u64>,
+    /// Whether this run wrote the last node in flash.
+    appending: bool,
+}
+
+pub(super) struct Traversal<'a, H, F> {
+    pub key: &'a Root<H>,
+    pub depth: usize,
+    pub shape: Shape,
+    pub flash: &'a mut F,
+    /// Where this level's flash starts.
+    pub start: u32,
+    pub ram: &'a mut [Digest],
+    pub position: &'a mut Position,
+}
+
+impl<'a, H: Hash, F: NorFlash> Traversal<'a, H, F> {
+    /// The leaf that signature number `index` goes through.
+    fn leaf_of(&self, index: u64) -> u64 {
+        index.checked_shr(self.key.params.index_bits_from(self.depth + 1)).unwrap_or(0)
+    }
+
+    /// The tree that has `leaf`, and the leaf's number in it.
+    fn tree_of(&self, leaf: u64) -> Result<(Tree<'a, H>, u32), Failure<F>> {
+        let bits = self.key.params.index_bits_from(self.depth);
+        let index = (leaf >> self.shape.height).checked_shl(bits).unwrap_or(0);
+        let tree = self.key.tree(self.depth, index)?;
+        let q = leaf as u32 & (tree.level.leaves() - 1);
+        Ok((tree, q))
+    }
+
+    /// Trees take turns in a level's two areas.
+    fn area<'b>(&'b mut self, tree: &'b Tree<'_, H>, leaf: u64) -> (Area<'b, H, F>, &'b [Digest]) {
+        let (shape, page_len) = (self.shape, F::ERASE_SIZE as u32);
+        let turn = (leaf >> shape.height) as u32 & 1;
+        let start = self.start + turn * shape.area_len(page_len) as u32;
+        let spare = self.start + shape.flash_len(page_len) as u32 - page_len;
+        (Area { flash: self.flash, tree, shape, start, spare }, self.ram)
+    }
+
+    pub(super) fn has_other_shape(&mut self) -> Result<bool, Failure<F>> {
+        let (tree, _) = self.tree_of(0)?;
+        self.area(&tree, 0).0.has_other_shape()
+    }
+
+    /// Computes up to `budget` of the leaves that are due before `indices.start` signs, and takes
+    /// them off it. Nothing is due that only indices from `indices.end` on would need.
+    pub(super) fn prepare(
+        &mut self,
+        indices: &Range<u64>,
+        budget: &mut u32,
+    ) -> Result<Progress, Failure<F>> {
+        let (leaf, last) = (self.leaf_of(indices.start), self.leaf_of(indices.end - 1));
+        // From the start of the block or tree of `leaf`, to `lead` leaves past `leaf`.
+        let due = |height: u32, lead: u64| {
+            let mask = (1 << height) - 1;
+            leaf & !mask..leaf.saturating_add(lead).min((last | mask).saturating_add(1))
+        };
+        let Shape { height, cut, .. } = self.shape;
+        let trees = due(height, (1 << height) + 1);
+        let window = due(cut, if cut == 0 { 0 } else { 1 << cut });
+
+        let missing = self.build(&trees, budget)? + self.slide_window(&window, budget)?;
+        let total = (trees.end - trees.start) as u32 + (window.end - window.start) as u32;
+        Ok(Progress { done: total - missing, total })
+    }
+
+    /// Builds the top tree if need be, and returns its root.
+    pub(super) fn top_root(&mut self) -> Result<Digest, Failure<F>> {
+        self.build(&(0..1 << self.shape.height), &mut { u32::MAX })?;
+        let (tree, _) = self.tree_of(0)?;
+        self.area(&tree, 0).0.confirmed_node(1)
+    }
+
+    /// Returns how many leaves are still missing.
+    fn slide_window(&mut self, due: &Range<u64>, budget: &mut u32) -> Result<u32, Failure<F>> {
+        self.position.window = due.start..self.position.window.end.clamp(due.start, due.end);
+        while self.position.window.end < due.end && *budget > 0 {
+            let leaf = self.position.window.end;
+            let (tree, q) = self.tree_of(leaf)?;
+            let slot = q as usize % self.shape.window_len();
+            tree.node(tree.level.leaves() + q, &mut self.ram[slot])?;
+            self.position.window.end += 1;
+            *budget -= 1;
+        }
+        Ok((due.end - self.position.window.end) as u32)
+    }
+
+    /// Returns how many leaves are still missing.
+    fn build(&mut self, due: &Range<u64>, budget: &mut u32) -> Result<u32, Failure<F>> {
+        let mut leaf = match self.position.built.take() {
+            Some(leaf) if leaf >= due.start => leaf,
+            _ => self.resume(due)?,
+        };
+        while leaf < due.end && *budget > 0 {
+            self.build_leaf(leaf)?;
+            leaf += 1;
+            *budget -= 1;
+            // A tree that was built earlier may follow one that had to be repaired.
+            if leaf < due.end && leaf.is_multiple_of(1 << self.shape.height) {
+                leaf = self.resume(&(leaf..due.end))?;
+            }
+        }
+        // After an error this stays empty, and the next call asks the flash.
+        self.position.built = Some(leaf);
+        Ok(due.end.saturating_sub(leaf) as u32)
+    }
+
+    /// The first leaf from `due.start` on, which starts a tree, that the flash does not cover.
+    fn resume(&mut self, due: &Range<u64>) -> Result<u64, Failure<F>> {
+        self.position.appending = false;
+        let mut leaf = due.start;
+        while leaf < due.end {
+            let (tree, _) = self.tree_of(leaf)?;
+            let blocks = self.area(&tree, leaf).0.blocks_done()?;
+            leaf = leaf.saturating_add(u64::from(blocks) << self.shape.cut);
+            if blocks < self.shape.blocks() {
+                break;
+            }
+        }
+        Ok(leaf)
+    }
+
+    /// Joins `leaf` with the nodes that wait for it, and stores the block if that ends it. Each
+    /// pass has its own nodes, so comparing the two also shows a fault in RAM.
+    fn build_leaf(&mut self, leaf: u64) -> Result<(), Failure<F>> {
+        let ((tree, q), cut) = (self.tree_of(leaf)?, self.shape.cut);
+        let (r, joins) = (tree.level.leaves() + q, q.trailing_ones().min(cut));
+        let mut nodes = [Digest::default(); 2];
+        for (pass, node) in nodes.iter_mut().enumerate().take(self.shape.passes()) {
+            let waiting = &mut self.ram[self.shape.window_len() + pass * cut as usize..];
+            black_box(&tree).node(r, node)?;
+            for height in 0..joins {
+                tree.parent(r >> height, node, output::<H>(&waiting[height as usize]))?;
+            }
+            if joins < cut {
+                waiting[joins as usize] = *node;
+            }
+        }
+        if joins == cut {
+            agree::<H>(&nodes[0], &nodes[self.shape.passes() - 1])?;
+            let appending = self.position.appending;
+            self.area(&tree, leaf).0.store_block((q >> cut) + 1, &nodes[0], appending)?;
+            self.position.appending = true;
+        }
+        Ok(())
+    }
+
+    /// Writes the authentication path for signature number `index`, and returns `tree`'s root.
+    pub(super) fn write_path(
+        &mut self,
+        tree: &Tree<'_, H>,
+        index: u64,
+        path: &mut [u8],
+    ) -> Result<Digest, Failure<F>> {
+        let (leaf, leaves) = (self.leaf_of(index), tree.level.leaves());
+        let q = leaf as u32 & (leaves - 1);
+        let (window, window_len) = (self.position.window.clone(), self.shape.window_len());
+        let (mut area, ram) = self.area(tree, leaf);
+        let in_window = |other: u32| {
+            let is_held = window.contains(&(leaf - u64::from(q) + u64::from(other)));
+            is_held.then(|| &ram[other as usize % window_len])
+        };
+        let mut node = Digest::default();
+        for (height, out) in path.chunks_exact_mut(H::FUNCTION.output_len()).enumerate() {
+            area.node(((leaves + q) >> height) ^ 1, &in_window, &mut node)?;
+            bytes::copy(out, &node);
+        }
+        area.confirmed_node(1)
+    }
+}
