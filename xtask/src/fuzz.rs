@@ -1,5 +1,6 @@
 //! `cargo xtask fuzz`: runs cargo-fuzz on stable Rust, starting from valid inputs.
 
+mod link;
 mod mldsa;
 mod mlkem;
 mod rlwe;
@@ -20,6 +21,7 @@ type Target = (&'static str, fn() -> Vec<Vec<u8>>);
 
 const TARGETS: &[Target] = &[
     ("falcon", crate::bench::falcon::fuzz_seeds),
+    ("link", link::seeds),
     ("lms", lms_seeds),
     ("mldsa", mldsa::seeds),
     ("mlkem", mlkem::seeds),

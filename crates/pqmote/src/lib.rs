@@ -11,14 +11,16 @@
 //! | `counter` | the module `counter`: a forward-only counter in NOR flash |
 //! | `suit` | the module `suit`: signed firmware updates, with the schemes that are on |
 //! | `sha3` | `hash::Sha3_256`, which `suit` can take for digests |
+//! | `link` | the module `link`: signed messages over a UART or a BLE bridge |
 //! | `kex` | the module `kex`: the key-exchange traits, X25519 and hybrids |
 //! | `ml-kem` | the module `mlkem`: ML-KEM (FIPS 203) and X25519MLKEM768 |
 //! | `newhope` | the module `rlwe`: NewHope key exchange, which ML-KEM supersedes |
 //! | `kem-03` | RustCrypto's `kem` 0.3 traits for CCA-secure schemes |
 //! | `research` | **for study only**: `braid`, with the broken WalnutDSA, and `rlwe::research` |
 //! | `defmt` | `defmt::Format` for errors and parameters |
-//! | `embedded-io-07` | signature readers over `embedded-io` 0.7 |
 //! | `embedded-storage-03` | `counter`, and with `lms` signing on a device, over `embedded-storage` 0.3 |
+//! | `embedded-io-07` | signature readers and links over `embedded-io` 0.7 |
+//! | `embedded-io-async-07` | links over `embedded-io-async` 0.7 |
 //! | `signature` | RustCrypto's `signature::Verifier` for public keys |
 //!
 //! No feature is on by default, and firmware links only what it calls.
@@ -34,6 +36,8 @@ pub use pqmote_counter as counter;
 pub use pqmote_falcon as falcon;
 #[cfg(feature = "kex")]
 pub use pqmote_kex as kex;
+#[cfg(feature = "link")]
+pub use pqmote_link as link;
 #[cfg(feature = "lms")]
 pub use pqmote_lms as lms;
 #[cfg(feature = "ml-dsa")]
@@ -72,6 +76,15 @@ struct Manual;
 #[doc = include_str!("../../../docs/falcon.md")]
 #[doc = include_str!("../../../docs/classical-and-hybrid.md")]
 struct FalconManual;
+
+#[cfg(all(
+    doctest,
+    feature = "link",
+    feature = "embedded-io-07",
+    feature = "embedded-io-async-07"
+))]
+#[doc = include_str!("../../../docs/link.md")]
+struct LinkManual;
 
 #[cfg(all(doctest, feature = "ml-dsa"))]
 #[doc = include_str!("../../../docs/ml-dsa.md")]

@@ -5,6 +5,7 @@ mod failing_rng;
 pub mod falcon;
 mod flash;
 pub mod kex;
+pub mod link;
 pub mod lms;
 mod replay_rng;
 mod rng;

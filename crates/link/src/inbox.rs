@@ -1,0 +1,111 @@
+//! Reassembling the peer's message, and judging it.
+
+use heapless::VecView;
+use pqmote_sig::Verifier;
+
+use crate::frame::{Ack, Answer, Fragment, Place, Tag};
+use crate::message::Message;
+use crate::{Config, CounterStore, Event, Refusal};
+
+pub(crate) struct Inbox<'a, V: ?Sized, C> {
+    key: &'a V,
+    received: C,
+    /// The start of a message, without gaps; fewer than 2^16 bytes.
+    bytes: &'a mut VecView<u8>,
+    tag: Tag,
+    /// Set once that message is judged, for a sender that has missed the answer and asks again.
+    last_word: Option<Answer>,
+    /// What the application has not been told yet. `Ok` means that `bytes` has verified.
+    news: Option<Result<(), Refusal>>,
+    ack: Option<Ack>,
+}
+
+impl<'a, V: Verifier + ?Sized, C: CounterStore> Inbox<'a, V, C> {
+    pub fn new(key: &'a V, received: C, bytes: &'a mut VecView<u8>) -> Self {
+        bytes.clear();
+        Self { key, received, bytes, tag: Tag::of(0), last_word: None, news: None, ack: None }
+    }
+
+    pub fn take_ack(&mut self) -> Option<Ack> {
+        self.ack.take()
+    }
+
+    pub fn has_event(&self) -> bool {
+        self.news.is_some()
+    }
+
+    pub fn take_event(&mut self) -> Option<Event<'_>> {
+        Some(match self.news.take()?.and_then(|()| Message::parse(self.bytes)) {
+            Ok(Message { counter, payload, .. }) => Event::Received { counter, payload },
+            Err(refusal) => Event::Refused(refusal),
+        })
+    }
+
+    /// Takes in a fragment. The last event must have been taken first.
+    pub fn handle(&mut self, fragment: Fragment<'_>, config: &Config) -> Result<(), C::Error> {
+        // A verdict must never outlive the bytes that it was about.
+        self.news = None;
+        let Fragment { tag, place, offset, data } = fragment;
+        let Some(end) = offset.checked_add(data.len() as u16) else { return Ok(()) };
+        if offset == 0 && (tag != self.tag || self.last_word.is_some()) {
+            self.bytes.clear();
+            (self.tag, self.last_word) = (tag, None);
+        }
+
+        let is_current = tag == self.tag;
+        if is_current && self.last_word.is_none() && usize::from(offset) <= self.bytes.len() {
+            if self.merge(offset.into(), data).is_err() {
+                self.conclude(Err(Refusal::TooLong), Answer::Refused);
+            } else if place == Place::EndOfMessage {
+                self.bytes.truncate(end.into());
+                // Unanswered, the sender asks again, hears of no bytes, and starts over.
+                self.judge(config).inspect_err(|_| self.bytes.clear())?;
+            }
+        }
+
+        if place != Place::More {
+            let so_far = self.last_word.unwrap_or(Answer::Holds(self.bytes.len() as u16));
+            let answer = if is_current { so_far } else { Answer::Holds(0) };
+            self.ack = Some(Ack { tag, asked_at: end, answer });
+        }
+        Ok(())
+    }
+
+    /// A repeat changes nothing. Other bytes replace all from `offset` on.
+    fn merge(&mut self, offset: usize, data: &[u8]) -> Result<(), heapless::CapacityError> {
+        if self.bytes.get(offset..offset + data.len()) == Some(data) {
+            return Ok(());
+        }
+        self.bytes.truncate(offset);
+        self.bytes.extend_from_slice(data)
+    }
+
+    fn judge(&mut self, config: &Config) -> Result<(), C::Error> {
+        let last = self.received.value();
+        let addressed = Message::parse(self.bytes)
+            .and_then(|message| message.check_addresses(config).map(|()| message));
+        let (verdict, answer) = match addressed {
+            Err(refusal) => (Err(refusal), Answer::Refused),
+            // Its sender may have missed the answer, so it gets that again.
+            Ok(Message { counter, .. }) if counter == last => {
+                (Err(Refusal::Replayed), Answer::Accepted(counter))
+            }
+            Ok(Message { counter, .. }) if counter < last => {
+                (Err(Refusal::Replayed), Answer::Refused)
+            }
+            Ok(message) => match self.key.verify(message.signed, message.signature) {
+                Err(error) => (Err(Refusal::Signature(error)), Answer::Refused),
+                Ok(()) => {
+                    self.received.advance(message.counter)?;
+                    (Ok(()), Answer::Accepted(message.counter))
+                }
+            },
+        };
+        self.conclude(verdict, answer);
+        Ok(())
+    }
+
+    fn conclude(&mut self, verdict: Result<(), Refusal>, answer: Answer) {
+        (self.news, self.last_word) = (Some(verdict), Some(answer));
+    }
+}

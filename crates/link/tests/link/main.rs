@@ -1,0 +1,9 @@
+//! Two links on a simulated line, with their counters in mock flash.
+
+mod authenticity;
+mod format;
+mod line;
+mod power;
+mod sending;
+mod streams;
+mod support;
