@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::{env, fs};
 
-use pqmote_boards::Board;
+use pqmote_boards::{Board, Boot, ESP32C3_DATA};
 
 fn main() {
     println!("cargo::rerun-if-env-changed=PQMOTE_BOARD");
@@ -24,35 +24,14 @@ fn main() {
         println!("cargo::error=this program needs a UART, and {} has no driver", board.name);
     }
 
-    let Board { flash, ram, input, .. } = board;
-    let mut script = format!(
-        "MEMORY {{
-  FLASH : ORIGIN = {:#x}, LENGTH = {}
-  RAM : ORIGIN = {:#x}, LENGTH = {}
-}}
-_ram_origin = ORIGIN(RAM);
-_input_start = {:#x};
-_input_end = _input_start + {};
-",
-        flash.start, flash.len, ram.start, ram.len, input.start, input.len
-    );
+    let mut script = memory_map(board);
     if target.starts_with("riscv") {
-        for (region, memory) in [
-            ("TEXT", "FLASH"),
-            ("RODATA", "FLASH"),
-            ("DATA", "RAM"),
-            ("BSS", "RAM"),
-            ("HEAP", "RAM"),
-            ("STACK", "RAM"),
-        ] {
-            script += &format!("REGION_ALIAS(\"REGION_{region}\", {memory});\n");
-        }
-        // Nothing unwinds. Whether `core` has these tables depends on how it was built.
-        script += "SECTIONS { /DISCARD/ : { *(.eh_frame) } }\n";
+        script += &riscv_regions(board);
     } else {
         // A Cortex-M0 reaches it with a short branch, so it must not be folded into a far twin.
         println!("cargo::rustc-link-arg=--keep-unique=_HardFault");
     }
+    script += boot_header(board.boot());
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     fs::write(out.join("memory.x"), script).expect("OUT_DIR is writable");
     println!("cargo::rustc-link-search={}", out.display());
@@ -60,5 +39,60 @@ _input_end = _input_start + {};
     // Folding identical code takes that out of the flash figures.
     for argument in ["--icf=all", "--nmagic", "-Tlink.x", "-Tdefmt.x"] {
         println!("cargo::rustc-link-arg={argument}");
+    }
+}
+
+/// `FLASH` starts after a boot header that must come first, and ends before separate constants.
+fn memory_map(board: &Board) -> String {
+    let Board { flash, ram, input, .. } = board;
+    let (header, code_end) = match board.boot() {
+        Boot::Plain | Boot::Rp2350 => (0, flash.len),
+        Boot::Rp2040 => (256, flash.len),
+        Boot::Esp32c3 => (8, flash.len / 2),
+    };
+    let regions = [
+        ("HEADER", flash.start, header),
+        ("FLASH", flash.start + header, code_end - header),
+        ("CONSTANTS", ESP32C3_DATA + code_end, flash.len - code_end),
+        ("RAM", ram.start, ram.len),
+    ];
+    let regions: String = (regions.iter().filter(|(_, _, len)| *len > 0))
+        .map(|(name, start, len)| format!("  {name} : ORIGIN = {start:#x}, LENGTH = {len}\n"))
+        .collect();
+    format!(
+        "MEMORY {{\n{regions}}}
+_ram_origin = ORIGIN(RAM);
+_input_start = {:#x};
+_input_end = _input_start + {};
+",
+        input.start, input.len
+    )
+}
+
+fn riscv_regions(board: &Board) -> String {
+    // The ESP32-C3's instruction bus reads only whole words.
+    let constants = if board.boot() == Boot::Esp32c3 { "CONSTANTS" } else { "FLASH" };
+    let aliases = [("TEXT", "FLASH"), ("RODATA", constants)]
+        .into_iter()
+        .chain(["DATA", "BSS", "HEAP", "STACK"].map(|region| (region, "RAM")))
+        .map(|(region, memory)| format!("REGION_ALIAS(\"REGION_{region}\", {memory});\n"));
+    // Nothing unwinds. Whether `core` has these tables depends on how it was built.
+    aliases.collect::<String>() + "SECTIONS { /DISCARD/ : { *(.eh_frame) } }\n"
+}
+
+fn boot_header(boot: Boot) -> &'static str {
+    match boot {
+        Boot::Plain => "",
+        // The board's module takes it from the crate `rp2040-boot2`.
+        Boot::Rp2040 => "SECTIONS { .boot : { KEEP(*(.boot)) } > HEADER }\n",
+        // A block that is its own successor, with one item: a secure Arm program for the RP2350.
+        Boot::Rp2350 => {
+            "SECTIONS {
+  .boot : { LONG(0xFFFFDED3) LONG(0x10210142) LONG(0x1FF) LONG(0) LONG(0xAB123579) } > FLASH
+} INSERT AFTER .vector_table;
+_stext = ALIGN(ADDR(.boot) + SIZEOF(.boot), 32);
+"
+        }
+        Boot::Esp32c3 => "SECTIONS { .boot : { LONG(0xAEDB041D) LONG(0xAEDB041D) } > HEADER }\n",
     }
 }

@@ -2,7 +2,9 @@
 
 use core::hint::black_box;
 
-use crate::{arch, board, harness};
+use embedded_hal::digital::OutputPin;
+
+use crate::{arch, board, harness, input};
 
 /// What a call took.
 pub struct Cost {
@@ -16,10 +18,13 @@ pub struct Cost {
 #[inline(never)]
 pub fn measure<A, T>(operation: fn(&A) -> T, argument: &A) -> (T, Cost) {
     let operation = black_box(operation);
+    let mut trigger = board::prepare(input::asks_for_trigger());
     let top = arch::paint_stack();
+    _ = trigger.as_mut().map(OutputPin::set_high);
     let start = board::start_counter();
     let result = operation(argument);
     let ticks = board::ticks_since(start);
+    _ = trigger.as_mut().map(OutputPin::set_low);
     let Some(stack) = arch::stack_used_below(top) else { harness::fail("the stack overflowed") };
     (result, Cost { count: u64::from(ticks) * board::COUNT_PER_TWO_TICKS / 2, stack })
 }

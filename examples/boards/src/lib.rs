@@ -46,8 +46,26 @@ pub enum Runner {
     ProbeRs {
         /// probe-rs's name for the chip.
         chip: &'static str,
+        /// What its ROM looks for in flash.
+        boot: Boot,
     },
 }
+
+/// What a chip needs in flash to start a program.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Boot {
+    /// Only the vector table, or the first instruction.
+    Plain,
+    /// 256 bytes that set up the flash interface, before the vector table.
+    Rp2040,
+    /// An image definition, within the first 4 KiB.
+    Rp2350,
+    /// Eight magic bytes. The ROM then maps the flash twice: for code, and at [`ESP32C3_DATA`].
+    Esp32c3,
+}
+
+/// Where an ESP32-C3 reads its flash as data.
+pub const ESP32C3_DATA: u32 = 0x3C00_0000;
 
 const fn kib(start: u32, kib: u32) -> Region {
     Region { start, len: kib * 1024 }
@@ -106,7 +124,57 @@ pub const BOARDS: &[Board] = &[
         flash: kib(0, 256),
         ram: kib(0x2000_0000, 256),
         input: kib(0x4_0000, 768),
-        runner: Runner::ProbeRs { chip: "nRF52840_xxAA" },
+        runner: Runner::ProbeRs { chip: "nRF52840_xxAA", boot: Boot::Plain },
+    },
+    Board {
+        name: "stm32f4-discovery",
+        target: "thumbv7em-none-eabihf",
+        module: "stm32f407",
+        kernel: "thumb2",
+        flash: kib(0x0800_0000, 256),
+        ram: kib(0x2000_0000, 128),
+        input: kib(0x0804_0000, 768),
+        runner: Runner::ProbeRs { chip: "STM32F407VG", boot: Boot::Plain },
+    },
+    Board {
+        name: "pico",
+        target: "thumbv6m-none-eabi",
+        module: "rp2040",
+        kernel: "portable",
+        flash: kib(0x1000_0000, 512),
+        ram: kib(0x2000_0000, 256),
+        input: kib(0x1008_0000, 1536),
+        runner: Runner::ProbeRs { chip: "RP2040", boot: Boot::Rp2040 },
+    },
+    Board {
+        name: "pico2",
+        target: "thumbv8m.main-none-eabihf",
+        module: "rp2350",
+        kernel: "thumb2",
+        flash: kib(0x1000_0000, 512),
+        ram: kib(0x2000_0000, 512),
+        input: kib(0x1008_0000, 1536),
+        runner: Runner::ProbeRs { chip: "RP235x", boot: Boot::Rp2350 },
+    },
+    Board {
+        name: "longan-nano",
+        target: "riscv32imac-unknown-none-elf",
+        module: "gd32vf103",
+        kernel: "rv32",
+        flash: kib(0x0800_0000, 96),
+        ram: kib(0x2000_0000, 32),
+        input: kib(0x0801_8000, 32),
+        runner: Runner::ProbeRs { chip: "GD32VF103CBT6", boot: Boot::Plain },
+    },
+    Board {
+        name: "esp32c3",
+        target: "riscv32imc-unknown-none-elf",
+        module: "esp32c3",
+        kernel: "rv32",
+        flash: kib(0x4200_0000, 512),
+        ram: kib(0x3FC8_0000, 312),
+        input: kib(ESP32C3_DATA + 0x8_0000, 1536),
+        runner: Runner::ProbeRs { chip: "esp32c3", boot: Boot::Esp32c3 },
     },
 ];
 
@@ -136,6 +204,19 @@ impl Board {
     /// Whether the firmware has a driver for its UART, and so the feature `host`.
     pub fn has_uart(&self) -> bool {
         ["mps2", "netduinoplus2", "virt"].contains(&self.module)
+    }
+
+    /// What its ROM looks for in flash.
+    pub fn boot(&self) -> Boot {
+        match self.runner {
+            Runner::Qemu { .. } => Boot::Plain,
+            Runner::ProbeRs { boot, .. } => boot,
+        }
+    }
+
+    /// Where a probe writes the byte that the core reads at `address`.
+    pub fn programming_address(&self, address: u32) -> u32 {
+        if self.boot() == Boot::Esp32c3 { address % (4 << 20) } else { address }
     }
 
     /// Whether it runs under QEMU.

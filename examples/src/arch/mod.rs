@@ -5,6 +5,8 @@
 #[cfg_attr(target_arch = "arm", path = "cortex_m.rs")]
 #[cfg_attr(target_arch = "riscv32", path = "riscv.rs")]
 mod cpu;
+#[cfg(board = "esp32c3")]
+pub mod esp32c3;
 mod lent;
 
 use core::arch::asm;

@@ -2,6 +2,8 @@
 
 use defmt_semihosting as _;
 
+use super::nrf;
+use super::pin::Pin;
 use crate::arch::Register;
 
 const fn timer0(offset: usize) -> Register {
@@ -18,6 +20,11 @@ const PRESCALER: Register = timer0(0x510);
 const CAPTURED: Register = timer0(0x540);
 
 pub(crate) const COUNT_PER_TWO_TICKS: u64 = 125;
+
+/// The trigger is P0.03, which is pad 0.
+pub(crate) fn prepare(trigger: bool) -> Option<Pin> {
+    trigger.then(|| nrf::output(3))
+}
 
 #[inline(always)]
 pub(crate) fn start_counter() -> u32 {

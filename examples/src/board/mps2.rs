@@ -11,6 +11,11 @@ const TIMER: [Register; 3] =
 pub(crate) const COUNT_PER_TWO_TICKS: u64 = 80;
 
 #[inline(always)]
+pub(crate) fn prepare(_trigger: bool) -> Option<super::pin::Pin> {
+    None
+}
+
+#[inline(always)]
 pub(crate) fn start_counter() -> u32 {
     let [control, value, reload] = TIMER;
     control.write(0);

@@ -10,6 +10,11 @@ const TIMER: [Register; 2] = unsafe { [Register::at(0x4000_0000), Register::at(0
 pub(crate) const COUNT_PER_TWO_TICKS: u64 = 2;
 
 #[inline(always)]
+pub(crate) fn prepare(_trigger: bool) -> Option<super::pin::Pin> {
+    None
+}
+
+#[inline(always)]
 pub(crate) fn start_counter() -> u32 {
     let [control, count] = TIMER;
     control.write(1);

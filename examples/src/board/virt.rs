@@ -6,6 +6,11 @@ use riscv::register::minstret;
 pub(crate) const COUNT_PER_TWO_TICKS: u64 = 2;
 
 #[inline(always)]
+pub(crate) fn prepare(_trigger: bool) -> Option<super::pin::Pin> {
+    None
+}
+
+#[inline(always)]
 pub(crate) fn start_counter() -> u32 {
     minstret::read() as u32
 }
