@@ -7,6 +7,7 @@ mod firmware;
 mod fuzz;
 mod profile;
 mod project;
+mod report;
 mod setup;
 mod test;
 
@@ -41,20 +42,9 @@ enum Task {
         only: Option<String>,
     },
     /// Measure instructions (cycles on a real board), stack and flash
-    Bench {
-        /// Use this board, instead of every emulated one
-        #[arg(long, value_parser = board())]
-        board: Option<&'static Board>,
-        /// Run only the cases whose name contains this
-        #[arg(long, value_name = "SUBSTRING")]
-        case: Option<String>,
-        /// Also write the figures as JSON
-        #[arg(long, value_name = "FILE")]
-        json: Option<PathBuf>,
-        /// Write the figures to docs/benchmarks.md, which `test` holds them to
-        #[arg(long, conflicts_with_all = ["board", "case"])]
-        record: bool,
-    },
+    Bench(bench::Options),
+    /// Measure everything and write the docs' tables and plots, or rank the schemes for a device
+    Report(report::Options),
     /// Show the functions in which a benchmark case spends its instructions
     Profile(profile::Options),
     /// Run published test vectors
@@ -94,9 +84,8 @@ fn run(task: Task) -> Result<bool> {
     match task {
         Task::Demo { name, board, image } => demo::run(name, board, image.as_deref())?,
         Task::Test { only } => return test::run(only.as_deref().unwrap_or_default()),
-        Task::Bench { board, case, json, record } => {
-            bench::command(board, case.as_deref().unwrap_or_default(), json.as_deref(), record)?;
-        }
+        Task::Bench(options) => bench::command(&options)?,
+        Task::Report(options) => report::command(&options)?,
         Task::Profile(options) => profile::command(&options)?,
         Task::Conformance { vectors, folders, slow } => {
             return conformance::run(&vectors, &folders, slow);

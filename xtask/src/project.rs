@@ -4,7 +4,7 @@ use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
-use std::{env, fs};
+use std::{env, fs, mem};
 
 use anyhow::{Context, Result, ensure};
 use wait_timeout::ChildExt;
@@ -93,12 +93,30 @@ pub struct Captured {
 
 /// Runs `command` with no input, for at most `limit`.
 pub fn capture(command: &mut Command, limit: Duration) -> Result<Captured> {
+    capture_until_silent(command, limit, 1)
+}
+
+/// Runs `command` with no input, until it prints nothing for a whole `period`, and for at most so
+/// many `periods`.
+pub fn capture_until_silent(
+    command: &mut Command,
+    period: Duration,
+    periods: u32,
+) -> Result<Captured> {
     // Files, since a full pipe would stall the program.
     let (stdout, stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
     command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
     let mut child =
         command.spawn().with_context(|| format!("cannot run `{}`", describe(command)))?;
-    let status = child.wait_timeout(limit)?;
+    let (mut status, mut printed) = (None, 0);
+    for _ in 0..periods {
+        status = child.wait_timeout(period)?;
+        let before =
+            mem::replace(&mut printed, stdout.metadata()?.len() + stderr.metadata()?.len());
+        if status.is_some() || printed == before {
+            break;
+        }
+    }
     if status.is_none() {
         child.kill()?;
         child.wait()?;

@@ -1,6 +1,6 @@
 //! What a benchmark case is. Each family of schemes lists its own in a module.
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 
 use crate::firmware::{OptLevel, Sample};
 
@@ -8,6 +8,7 @@ const FAMILIES: &[&[Case]] = &[
     super::lms::CASES,
     super::mldsa::CASES,
     super::falcon::CASES,
+    super::classical::CASES,
     super::walnut::CASES,
     super::mlkem::CASES,
     super::rlwe::CASES,
@@ -18,7 +19,26 @@ pub const TUNED: &[&str] = &["qemu-m4", "qemu-rv32"];
 pub const MESSAGE_LEN: usize = 32;
 
 pub fn all() -> impl Iterator<Item = &'static Case> {
-    FAMILIES.iter().copied().flatten()
+    FAMILIES.iter().copied().flatten().chain(super::peers::CASES)
+}
+
+/// The cases with `part` in their name, of which there must be one.
+pub fn matching(part: &str) -> Result<Vec<&'static Case>> {
+    let found: Vec<_> = all().filter(|case| case.name.contains(part)).collect();
+    ensure!(!found.is_empty(), "no case has `{part}` in its name; there are {}", names());
+    Ok(found)
+}
+
+/// The first profile of a case.
+pub fn named(name: &str) -> Result<&'static Case> {
+    let found = all().find(|case| case.name == name);
+    found.with_context(|| format!("no case is named `{name}`; there are {}", names()))
+}
+
+fn names() -> String {
+    let mut names: Vec<_> = all().map(|case| case.name).collect();
+    names.dedup();
+    names.join(", ")
 }
 
 pub struct Case {
@@ -29,7 +49,7 @@ pub struct Case {
     /// Seeded samples that the program accepts. With a bit flipped in the second field of one, it
     /// must refuse it.
     pub inputs: fn() -> Result<Samples>,
-    /// The emulated boards that it runs on by default.
+    /// The emulated boards that it runs on by default, and in CI. The report adds the others.
     pub boards: &'static [&'static str],
     pub budgets: &'static [Budget],
 }

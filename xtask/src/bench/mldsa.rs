@@ -1,7 +1,7 @@
 //! The ML-DSA cases, their budgets and their inputs.
 
 use anyhow::Result;
-use pqmote::mldsa::{ExpandedKey, MlDsa44, MlDsa87, ParameterSet, PreparedKey, SeedKey};
+use pqmote::mldsa::{ExpandedKey, MlDsa44, MlDsa65, MlDsa87, ParameterSet, PreparedKey, SeedKey};
 use pqmote::sig::Signer;
 use pqmote_testkit::{ReplayRng, SeededRng};
 
@@ -33,6 +33,7 @@ pub const CASES: &[Case] = &[
         ..on_m4("mldsa44-sign", || mean_of(200, seeded_signing::<MlDsa44>))
     },
     on_m4("mldsa44-keygen", || mean_of(8, key_generation)),
+    on_m4("mldsa65-verify", || mean_of(8, verification::<MlDsa65>)),
     Case {
         budgets: &[Budget { board: "qemu-m4", limits: [NO_LIMIT, 12_000, 20_000] }],
         ..on_m4("mldsa87-verify", || mean_of(8, verification::<MlDsa87>))

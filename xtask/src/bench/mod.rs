@@ -1,27 +1,31 @@
 //! `cargo xtask bench`: time, stack and flash of each case.
 
 pub mod cases;
+mod classical;
 pub mod falcon;
 mod lms;
+pub mod measure;
 pub mod mldsa;
 pub mod mlkem;
-mod record;
+pub mod peers;
+pub mod record;
 pub mod rlwe;
 mod walnut;
 
 use std::fs;
-use std::path::Path;
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
-use pqmote_boards::{BOARDS, Board};
-use rayon::prelude::*;
+use anyhow::{Context, Result, ensure};
+use pqmote_boards::Board;
 use serde_json::json;
 
-use self::cases::{Case, Samples};
-use crate::firmware::{Firmware, Footprint, OptLevel, build_ahead};
+use self::cases::Case;
+use self::record::Record;
+use crate::firmware::Probe;
+use crate::report;
 
 /// What one case takes on one board.
-struct Figures {
+pub struct Figures {
     case: &'static Case,
     board: &'static Board,
     /// Instructions or cycles, then bytes of stack, then bytes of flash.
@@ -41,30 +45,65 @@ pub fn grouped(number: u64) -> String {
     }
 }
 
-pub fn command(
+#[derive(clap::Args)]
+pub struct Options {
+    /// Run every case on this board, instead of each on its emulated ones
+    #[arg(long, value_parser = crate::board())]
     board: Option<&'static Board>,
-    filter: &str,
-    json: Option<&Path>,
+    /// Run only the cases whose name contains this
+    #[arg(long, value_name = "SUBSTRING")]
+    case: Option<String>,
+    /// Also write the figures as JSON
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Hold a pin high during each measurement, for a scope or a power meter
+    #[arg(long, requires = "board")]
+    trigger: bool,
+    /// Put the figures in the docs, which `test` holds them to
+    #[arg(long)]
     record: bool,
-) -> Result<()> {
-    let all = measure_all(board, filter)?;
-    walnut::print_ratios(&all);
-    if let Some(path) = json {
-        let rows: Vec<_> = all.iter().map(Figures::to_json).collect();
+}
+
+pub fn command(options: &Options) -> Result<()> {
+    let cases = cases::matching(options.case.as_deref().unwrap_or_default())?;
+    if let Some(board) = options.board.filter(|board| !board.is_emulated()) {
+        ensure!(!options.record, "the docs record emulated boards: use --json for {}", board.name);
+        Probe::new(board)?.check_connection()?;
+    }
+    let runs_on = |case: &Case, board: &Board| match options.board {
+        Some(only) => only.name == board.name,
+        None if case.boards.is_empty() => options.case.is_some() && board.name == "qemu-m4",
+        None => case.boards.contains(&board.name),
+    };
+    let all = measure::all(&cases, runs_on, options.trigger)?;
+    walnut::print_ratios(&all.figures);
+    if let Some(path) = &options.json {
+        let rows: Vec<_> = all.figures.iter().map(Figures::to_json).collect();
         fs::write(path, serde_json::to_string_pretty(&rows)? + "\n")
             .with_context(|| format!("cannot write {}", path.display()))?;
     }
-    fail_on(all.iter().flat_map(Figures::over_budget).collect())?;
-    if record {
-        record::write(&all)?;
+    fail_on(all.problems())?;
+    if options.record {
+        report::write(&Record::read()?.updated(&all)?)?;
     }
     Ok(())
 }
 
 /// Fails if a figure is over its budget, or worse than its record.
 pub fn check() -> Result<()> {
-    let all = measure_all(None, "")?;
-    fail_on(all.iter().flat_map(Figures::over_budget).chain(record::regressions(&all)?).collect())
+    let runs_on = |case: &Case, board: &Board| case.boards.contains(&board.name);
+    let all = measure::all(&cases::matching("")?, runs_on, false)?;
+    fail_on([all.problems(), Record::read()?.regressions(&all.figures)?].concat())
+}
+
+/// Measures our cases on every emulated board, and the peers on two.
+pub fn measure_everywhere() -> Result<Record> {
+    let runs_on = |case: &Case, board: &Board| {
+        if peers::is_peer(case) { cases::TUNED } else { cases::ALL }.contains(&board.name)
+    };
+    let all = measure::all(&cases::matching("")?, runs_on, false)?;
+    fail_on(all.problems())?;
+    Record::new(&all)
 }
 
 fn fail_on(problems: Vec<String>) -> Result<()> {
@@ -72,83 +111,7 @@ fn fail_on(problems: Vec<String>) -> Result<()> {
     Ok(())
 }
 
-fn measure_all(only: Option<&'static Board>, filter: &str) -> Result<Vec<Figures>> {
-    if !cases::all().any(|case| case.name.contains(filter)) {
-        let mut names: Vec<_> = cases::all().map(|case| case.name).collect();
-        names.dedup();
-        bail!("no case has `{filter}` in its name; there are {}", names.join(", "));
-    }
-    let line = |[case, board, profile, opt, count, stack, flash]: [String; 7]| {
-        println!("{case:<30} {board:<12} {profile:<8} {opt:<4} {count:>13} {stack:>7} {flash:>7}");
-    };
-    line(
-        ["case", "board", "profile", "opt", only.map_or("instructions", unit), "stack", "flash"]
-            .map(String::from),
-    );
-
-    let cases: Vec<_> = cases::all().filter(|case| case.name.contains(filter)).collect();
-    let runs_on = |case: &Case, board: &Board| {
-        only.map_or(case.boards.contains(&board.name), |only| only.name == board.name)
-    };
-    for (board, opt) in BOARDS.iter().flat_map(|b| [(b, OptLevel::Speed), (b, OptLevel::Size)]) {
-        let built_so = cases.iter().filter(|case| runs_on(case, board) && case.opt == opt);
-        let programs: Vec<_> = built_so.map(|case| case.program).collect();
-        if !programs.is_empty() {
-            build_ahead(board, &programs, opt)?;
-        }
-    }
-
-    let on_its_boards = |&case: &&'static Case| {
-        let samples = (case.inputs)()?;
-        let on = |board: &'static Board| {
-            measure(case, board, &samples)
-                .with_context(|| format!("{} on {}", case.name, board.name))
-        };
-        BOARDS.iter().filter(|board| runs_on(case, board)).map(on).collect()
-    };
-    let mut all = Vec::new();
-    // A real board runs one program at a time.
-    for batch in cases.chunks(if only.is_none_or(Board::is_emulated) { 6 } else { 1 }) {
-        let measured: Result<Vec<Vec<_>>> = batch.par_iter().map(on_its_boards).collect();
-        for figures in measured?.into_iter().flatten() {
-            line(figures.cells());
-            all.push(figures);
-        }
-    }
-    Ok(all)
-}
-
-fn measure(case: &'static Case, board: &'static Board, inputs: &Samples) -> Result<Figures> {
-    let firmware = Firmware::build(board, case.program, case.opt)?;
-    let outcomes = firmware.run(&inputs.samples)?;
-    if let Some(why) = outcomes.iter().find_map(|outcome| outcome.refusal.as_ref()) {
-        bail!("a valid input was refused: {why}");
-    }
-    let mut tampered = inputs.samples[0].clone();
-    tampered[1][0] ^= 1;
-    ensure!(firmware.run(&[tampered])?[0].refusal.is_some(), "a tampered input was accepted");
-
-    let footprint = Footprint::measure(board, case.program, case.opt)?;
-    let total: u64 = outcomes.iter().map(|outcome| outcome.count).sum();
-    let peak = outcomes.iter().map(|outcome| outcome.stack).max().unwrap_or_default();
-    let count = (total as f64 / inputs.weight).round() as u64;
-    Ok(Figures { case, board, values: [count, peak + footprint.static_ram, footprint.flash] })
-}
-
 impl Figures {
-    fn cells(&self) -> [String; 7] {
-        let (case, [count, stack, flash]) = (self.case, self.values.map(grouped));
-        [
-            case.name.into(),
-            self.board.name.into(),
-            case.profile.into(),
-            case.opt.name().into(),
-            count,
-            stack,
-            flash,
-        ]
-    }
-
     fn to_json(&self) -> serde_json::Value {
         let [count, stack, flash] = self.values;
         json!({

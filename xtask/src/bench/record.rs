@@ -1,72 +1,134 @@
-//! The recorded figures. They are the table in `docs/benchmarks.md`, so the docs cannot go stale.
+//! The recorded figures. They are the tables in `docs/benchmarks.md`, so the docs cannot go stale.
 
+use std::collections::BTreeMap;
 use std::fs;
-use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-use super::Figures;
+use super::cases::{self, ALL, Case};
+use super::measure::Measurements;
+use super::{Figures, grouped};
 use crate::project::{root, rust_version};
 
-const BEGIN: &str = "<!-- Written by `cargo xtask bench --record`. -->\n";
-const END: &str = "<!-- End of the record. -->\n";
-const HEADER: &str = "| Case | Board | Profile | `opt-level` | Instructions | Stack | Flash |\n\
-                      | --- | --- | --- | --- | ---: | ---: | ---: |\n";
+pub const PAGE: &str = "docs/benchmarks.md";
+const TOO_LARGE: &str = "does not fit";
+const COMPILER: &str = "Built with Rust ";
 
-fn path() -> PathBuf {
-    root().join("docs/benchmarks.md")
+/// A case's name and profile, and a board.
+type Key = [&'static str; 3];
+
+#[derive(Default)]
+pub struct Record {
+    /// Instructions, stack and flash; or nothing, if the case does not fit.
+    cells: BTreeMap<Key, Option<[u64; 3]>>,
+    compiler: String,
 }
 
-fn compiler_line() -> Result<String> {
-    Ok(format!("Built with Rust {}.\n", rust_version()?))
+fn row_start(case: &Case) -> String {
+    format!("| {} | {} | {} |", case.name, case.profile, case.opt.name())
 }
 
-/// The page before the record, the record, and the page after it.
-fn split(page: &str) -> Result<[&str; 3]> {
-    let parts = page.split_once(BEGIN).and_then(|(before, rest)| {
-        let (record, after) = rest.split_once(END)?;
-        Some([before, record, after])
-    });
-    parts.context("docs/benchmarks.md lacks the comments around the record")
-}
-
-fn read_page() -> Result<String> {
-    Ok(fs::read_to_string(path())?.replace("\r\n", "\n"))
-}
-
-pub(super) fn write(all: &[Figures]) -> Result<()> {
-    let page = read_page()?;
-    let [before, _, after] = split(&page)?;
-    let rows: String =
-        all.iter().map(|figures| format!("| {} |\n", figures.cells().join(" | "))).collect();
-    Ok(fs::write(
-        path(),
-        format!("{before}{BEGIN}\n{HEADER}{rows}\n{}\n{END}{after}", compiler_line()?),
-    )?)
-}
-
-/// A complaint for each figure that is worse than its record, or has none.
-pub(super) fn regressions(all: &[Figures]) -> Result<Vec<String>> {
-    let page = read_page()?;
-    let [_, record, _] = split(&page)?;
-    if !record.contains(&compiler_line()?) {
-        println!("The record is from another Rust release, so only the budgets were checked.");
-        return Ok(Vec::new());
+fn parse_cell(text: &str) -> Option<Option<[u64; 3]>> {
+    let text = text.trim_matches([' ', '*']);
+    if text == TOO_LARGE {
+        return Some(None);
     }
-    Ok(all.iter().flat_map(|figures| compare(figures, record)).collect())
+    let numbers: Option<Vec<u64>> =
+        text.split(" / ").map(|number| number.replace(',', "").parse().ok()).collect();
+    numbers?.try_into().ok().map(Some)
 }
 
-fn compare(figures: &Figures, record: &str) -> Vec<String> {
-    let start = format!("| {} |", figures.cells()[..4].join(" | "));
-    let recorded = record.lines().find_map(|line| {
-        let cells = line.strip_prefix(&start)?.split_terminator('|');
-        let numbers: Option<Vec<u64>> =
-            cells.map(|cell| cell.trim().replace(',', "").parse().ok()).collect();
-        numbers?.try_into().ok()
-    });
-    match recorded {
-        Some(recorded) => figures.above(recorded, "the record"),
-        None => vec![format!("{start} has no record: run `cargo xtask bench --record`")],
+impl Record {
+    pub fn read() -> Result<Self> {
+        let page = fs::read_to_string(root().join(PAGE));
+        Ok(Self::parse(&page.with_context(|| format!("cannot read {PAGE}"))?))
+    }
+
+    fn parse(page: &str) -> Self {
+        let rest_after = |start: &str| page.lines().find_map(|line| line.strip_prefix(start));
+        let mut cells = BTreeMap::new();
+        for case in cases::all() {
+            let row = rest_after(&row_start(case)).unwrap_or_default();
+            for (&board, text) in ALL.iter().zip(row.split('|')) {
+                cells.extend(parse_cell(text).map(|cell| ([case.name, case.profile, board], cell)));
+            }
+        }
+        Self { cells, compiler: rest_after(COMPILER).unwrap_or_default().trim_matches('.').into() }
+    }
+
+    /// A record of these measurements alone.
+    pub fn new(measured: &Measurements) -> Result<Self> {
+        Self { compiler: rust_version()?, ..Self::default() }.updated(measured)
+    }
+
+    pub fn updated(mut self, measured: &Measurements) -> Result<Self> {
+        ensure!(
+            self.compiler == rust_version()?,
+            "the record is from Rust {}: run `cargo xtask report` to measure all of it again",
+            self.compiler
+        );
+        let fitting = measured.figures.iter().map(|it| (it.case, it.board, Some(it.values)));
+        let others = measured.too_large.iter().map(|&(case, board)| (case, board, None));
+        for (case, board, cell) in fitting.chain(others) {
+            self.cells.insert([case.name, case.profile, board.name], cell);
+        }
+        Ok(self)
+    }
+
+    /// Instructions, stack and flash.
+    pub fn figures(
+        &self,
+        name: &'static str,
+        profile: &'static str,
+        board: &'static str,
+    ) -> Result<[u64; 3]> {
+        let cell = self.cells.get(&[name, profile, board]).copied().flatten();
+        cell.with_context(|| format!("{PAGE} has no figures for {name} ({profile}) on {board}"))
+    }
+
+    pub(super) fn least_stack(&self, case: &Case) -> Option<u64> {
+        let recorded = ALL.iter().flat_map(|board| self.figures(case.name, case.profile, board));
+        recorded.map(|[_, stack, _]| stack).min()
+    }
+
+    /// A row for each case, and a column for each board. What CI does not measure is in italics.
+    pub fn table<'a>(&self, cases: impl Iterator<Item = &'a Case>) -> String {
+        let mut table = format!("| Case | Profile | `opt-level` | {} |\n", ALL.join(" | "));
+        table += &format!("| --- | --- | --- |{}\n", " ---: |".repeat(ALL.len()));
+        for case in cases {
+            let cell = |board: &&'static str| {
+                let mark = if case.boards.contains(board) { "" } else { "*" };
+                match self.cells.get(&[case.name, case.profile, board]) {
+                    Some(Some(values)) => {
+                        format!(" {mark}{}{mark} |", values.map(grouped).join(" / "))
+                    }
+                    Some(None) => format!(" {mark}{TOO_LARGE}{mark} |"),
+                    None => " |".into(),
+                }
+            };
+            table += &format!("{}{}\n", row_start(case), String::from_iter(ALL.iter().map(cell)));
+        }
+        table
+    }
+
+    pub fn compiler_line(&self) -> String {
+        format!("{COMPILER}{}.\n", self.compiler)
+    }
+
+    /// A complaint for each figure that is worse than its record, or has none.
+    pub(super) fn regressions(&self, all: &[Figures]) -> Result<Vec<String>> {
+        if self.compiler != rust_version()? {
+            println!("The record is from another Rust release, so only the budgets were checked.");
+            return Ok(Vec::new());
+        }
+        Ok(all.iter().flat_map(|figures| self.compare(figures)).collect())
+    }
+
+    fn compare(&self, figures: &Figures) -> Vec<String> {
+        match self.figures(figures.case.name, figures.case.profile, figures.board.name) {
+            Ok(recorded) => figures.above(recorded, "the record"),
+            Err(missing) => vec![format!("{missing}: run `cargo xtask bench --record`")],
+        }
     }
 }
 
@@ -83,12 +145,19 @@ mod tests {
 
     #[test]
     fn only_a_worse_or_missing_figure_is_a_regression() {
-        let record = "| lms-verify-h10w4 | qemu-m4 | fast | s | 900,000 | 700 | 4,000 |\n";
-        assert!(compare(&figures([900_000, 699, 4_000]), record).is_empty());
+        let record = Record::parse("| lms-verify-h10w4 | fast | s | | | 900,000 / 700 / 4,000 | |");
+        assert!(record.compare(&figures([900_000, 699, 4_000])).is_empty());
         for worse in [[900_001, 700, 4_000], [900_000, 701, 4_000], [900_000, 700, 4_001]] {
-            assert_eq!(compare(&figures(worse), record).len(), 1);
+            assert_eq!(record.compare(&figures(worse)).len(), 1);
         }
-        assert!(compare(&figures([1, 1, 1]), "")[0].contains("has no record"));
+        assert!(Record::default().compare(&figures([1, 1, 1]))[0].contains("has no figures"));
+    }
+
+    #[test]
+    fn a_table_is_read_as_it_was_written() {
+        let row =
+            "| lms-verify-h10w8 | fast | s | *does not fit* | *1 / 2 / 3* | 4,000 / 5 / 6 | |\n";
+        assert!(Record::parse(row).table(CASES[2..3].iter()).ends_with(row));
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! `cargo xtask demo`: one module per demonstration.
 
-mod scratch;
+pub mod scratch;
 pub mod verify;
 
 use std::path::Path;

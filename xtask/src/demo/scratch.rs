@@ -31,13 +31,25 @@ impl Scratch {
         Ok(())
     }
 
-    /// As [`Self::pqmote`], but returns the standard output instead of showing it.
-    pub fn output_of(&self, arguments: &str) -> Result<Vec<u8>> {
+    /// As [`Self::pqmote`], but shows nothing unless it fails.
+    pub fn quietly(&self, arguments: &str) -> Result<()> {
+        let Output { status, stderr, .. } = self.command(arguments).output()?;
+        ensure!(status.success(), "`pqmote {arguments}`: {}", String::from_utf8_lossy(&stderr));
+        Ok(())
+    }
+
+    fn command(&self, arguments: &str) -> Command {
         let mut pqmote = Command::new(&self.command);
         pqmote.args(arguments.split(' ')).current_dir(&self.folder);
+        pqmote.env("PQMOTE_STATE_DIR", self.state.path());
+        pqmote
+    }
+
+    /// As [`Self::pqmote`], but returns the standard output instead of showing it.
+    pub fn output_of(&self, arguments: &str) -> Result<Vec<u8>> {
+        let mut pqmote = self.command(arguments);
         println!("$ {}", describe(&pqmote));
-        let Output { status, stdout, stderr } =
-            pqmote.env("PQMOTE_STATE_DIR", self.state.path()).output()?;
+        let Output { status, stdout, stderr } = pqmote.output()?;
         print!("{}", String::from_utf8_lossy(&stderr));
         ensure!(status.success(), "pqmote failed ({status})");
         Ok(stdout)

@@ -8,13 +8,17 @@ use pqmote_boards::Board;
 
 use super::scratch::Scratch;
 use crate::bench::{grouped, unit};
-use crate::firmware::{Firmware, Footprint, OptLevel, flash_image};
+use crate::firmware::{Firmware, Footprint, OptLevel, Probe, flash_image};
 
 pub fn run(board: Option<&'static Board>, image: Option<&Path>) -> Result<()> {
     let given = image
         .map(|path| fs::read(path).with_context(|| format!("cannot read {}", path.display())))
         .transpose()?;
     let boards = super::boards(board);
+
+    for board in boards.iter().filter(|board| !board.is_emulated()) {
+        Probe::new(board)?.check_connection()?;
+    }
 
     let scratch = Scratch::new()?;
     scratch.pqmote("keygen --out demo --levels 10/4")?;
@@ -26,7 +30,7 @@ pub fn run(board: Option<&'static Board>, image: Option<&Path>) -> Result<()> {
     for board in boards {
         let image = match &given {
             Some(image) => image.clone(),
-            None => flash_image(&Firmware::build(board, "self-test", OptLevel::Size)?.elf, board)?,
+            None => flash_image(&Firmware::build(board, "verify", OptLevel::Size)?.elf, board)?,
         };
         let name = format!("{}.bin", board.name);
         fs::write(scratch.path(&name), &image)?;

@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use pqmote_boards::Board;
 use serde::Deserialize;
 
-use super::elf;
-use crate::project::{build_dir, cargo, root, run};
+use super::{DoesNotFit, elf};
+use crate::project::{build_dir, cargo, describe, root};
 use crate::setup;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -75,6 +75,21 @@ fn required_features() -> Result<&'static BTreeMap<String, String>> {
     Ok(TABLE.get_or_init(|| targets.map(|bin| (bin.name, bin.features.join(","))).collect()))
 }
 
+/// Tells a program that is too large from one that is wrong.
+fn run_linker(cargo: &mut Command) -> Result<()> {
+    let output = cargo.arg("--keep-going").output().context("cannot run cargo")?;
+    let said = String::from_utf8_lossy(&output.stderr);
+    if output.status.success() {
+        eprint!("{said}");
+        return Ok(());
+    }
+    let overflow = said.lines().rev().find_map(|line| line.split_once("will not fit in region "));
+    match overflow {
+        Some((_, amount)) => bail!(DoesNotFit(format!("region {amount}"))),
+        None => bail!("`{}` failed:\n{said}", describe(cargo)),
+    }
+}
+
 /// One way to build programs.
 #[derive(Clone, Copy)]
 struct Build<'a> {
@@ -106,7 +121,7 @@ impl Build<'_> {
             let arguments =
                 format!("build --profile {} --features={features},{extra}", opt.profile());
             let bins = programs.iter().flat_map(|program| ["--bin", program]);
-            run(cargo_for(board, &arguments)?.args(bins))?;
+            run_linker(cargo_for(board, &arguments)?.args(bins))?;
             for program in programs {
                 linked.insert(key(program), fs::read(folder.join(program))?);
             }
@@ -121,8 +136,13 @@ impl Build<'_> {
 
 /// Builds programs and their footprints at once, so that cargo can use every core.
 pub fn build_ahead(board: &Board, programs: &[&str], opt: OptLevel) -> Result<()> {
-    Build { board, opt, footprint: false }.link(programs)?;
-    Build { board, opt, footprint: true }.link(&[programs, &["empty"]].concat())?;
+    for (footprint, programs) in [(false, programs), (true, &[programs, &["empty"]].concat())] {
+        match (Build { board, opt, footprint }).link(programs) {
+            // One that is too large says so when it is asked for alone.
+            Err(error) if !error.is::<DoesNotFit>() => return Err(error),
+            _ => {}
+        }
+    }
     Ok(())
 }
 
@@ -130,11 +150,14 @@ pub fn build_ahead(board: &Board, programs: &[&str], opt: OptLevel) -> Result<()
 pub struct Firmware {
     pub board: &'static Board,
     pub elf: Vec<u8>,
+    /// Whether the board's trigger pin frames each measurement.
+    pub trigger: bool,
 }
 
 impl Firmware {
     pub fn build(board: &'static Board, program: &str, opt: OptLevel) -> Result<Self> {
-        Ok(Self { board, elf: Build { board, opt, footprint: false }.link_one(program)? })
+        let elf = Build { board, opt, footprint: false }.link_one(program)?;
+        Ok(Self { board, elf, trigger: false })
     }
 }
 

@@ -1,7 +1,8 @@
 //! What a linked firmware puts in flash and in RAM.
 
 use anyhow::{Result, anyhow, ensure};
-use object::elf::PT_LOAD;
+use object::elf::{PT_LOAD, ProgramHeader32};
+use object::pod::slice_from_bytes_mut;
 use object::read::elf::{ElfFile32, ProgramHeader};
 use object::{LittleEndian, Object, ObjectSection, ObjectSymbol, SymbolKind};
 use pqmote_boards::Board;
@@ -47,7 +48,8 @@ fn loaded(elf: &[u8]) -> Result<Vec<(u32, &[u8])>> {
 pub fn flash_image(elf: &[u8], board: &Board) -> Result<Vec<u8>> {
     let mut image = Vec::new();
     for (address, bytes) in loaded(elf)? {
-        let start = address.wrapping_sub(board.flash.start) as usize;
+        let [address, first] = [address, board.flash.start].map(|it| board.programming_address(it));
+        let start = address.wrapping_sub(first) as usize;
         let end = start + bytes.len();
         ensure!(
             end <= board.flash.len as usize,
@@ -58,4 +60,26 @@ pub fn flash_image(elf: &[u8], board: &Board) -> Result<Vec<u8>> {
         image[start..end].copy_from_slice(bytes);
     }
     Ok(image)
+}
+
+/// The same firmware, with each segment's load address as a probe needs it.
+pub(super) fn for_programming(mut elf: Vec<u8>, board: &Board) -> Result<Vec<u8>> {
+    let header = *ElfFile32::<LittleEndian>::parse(&*elf)?.elf_header();
+    let (start, count) = (header.e_phoff.get(LittleEndian), header.e_phnum.get(LittleEndian));
+    let (segments, _) = slice_from_bytes_mut::<ProgramHeader32<LittleEndian>>(
+        &mut elf[start as usize..],
+        count.into(),
+    )
+    .map_err(|()| anyhow!("the segment table is cut short"))?;
+    for ProgramHeader32 { p_paddr, .. } in segments {
+        p_paddr.set(LittleEndian, board.programming_address(p_paddr.get(LittleEndian)));
+    }
+    Ok(elf)
+}
+
+/// The first instruction's address, and the stack pointer's first value.
+pub fn entry_and_stack(elf: &[u8]) -> Result<[u32; 2]> {
+    let file = ElfFile32::<LittleEndian>::parse(elf)?;
+    let stack = file.symbol_by_name("_stack_start").ok_or(anyhow!("the firmware has no stack"))?;
+    Ok([file.entry() as u32, stack.address() as u32])
 }

@@ -3,14 +3,15 @@
 use anyhow::{Result, ensure};
 use pqmote_boards::Board;
 
-use super::Sample;
+use super::{DoesNotFit, Sample};
 
 const HEADER_LEN: usize = 8;
 
+/// All that follows the magic bytes.
 pub(super) fn encode(samples: &[Sample]) -> Vec<u8> {
     let with_len = |bytes: &[u8]| [&(bytes.len() as u32).to_le_bytes(), bytes].concat();
     let fields: Vec<u8> = samples.iter().flatten().flat_map(|field| with_len(field)).collect();
-    [b"PQIN".to_vec(), with_len(&fields)].concat()
+    with_len(&fields)
 }
 
 /// Splits `samples` into runs that each fit the board's input region.
@@ -20,9 +21,7 @@ pub(super) fn batches<'a>(mut samples: &'a [Sample], board: &Board) -> Result<Ve
     while let Some(first) = samples.first() {
         ensure!(
             len(first) <= room,
-            "the input has {} bytes, and {} has room for {room}",
-            len(first),
-            board.name
+            DoesNotFit(format!("the input has {} bytes, and there is room for {room}", len(first)))
         );
         let mut total = 0;
         let fitting = samples.iter().take_while(|sample| {

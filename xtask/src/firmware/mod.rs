@@ -4,16 +4,34 @@ mod build;
 mod elf;
 mod input;
 pub mod live;
+mod probe;
 mod runner;
 mod trace;
 
 use anyhow::{Context, Result, bail, ensure};
 pub use build::{Firmware, Footprint, OptLevel, build_ahead, cargo_for};
-pub use elf::{flash_image, function_starts};
+pub use elf::{entry_and_stack, flash_image, function_starts};
+pub use probe::Probe;
 pub use trace::METER;
 
 /// The fields that a program's operation takes in one call.
 pub type Sample = Vec<Vec<u8>>;
+
+/// Why a board is too small for a program.
+#[derive(Debug)]
+pub struct DoesNotFit(pub String);
+
+impl DoesNotFit {
+    fn stack() -> Self {
+        Self("the stack overflowed".into())
+    }
+}
+
+impl std::fmt::Display for DoesNotFit {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "does not fit: {}", self.0)
+    }
+}
 
 /// What a program logged about one sample.
 #[derive(Debug, PartialEq)]

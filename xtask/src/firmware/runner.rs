@@ -5,19 +5,19 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
 use defmt_decoder::{DecodeError, StreamDecoder, Table};
 use pqmote_boards::{Board, Runner};
 
-use super::Firmware;
-use crate::project::{Captured, capture, is_installed};
+use super::{DoesNotFit, Firmware, Probe};
+use crate::project::{Captured, capture};
 use crate::setup;
 
 pub(super) const TIME_LIMIT: Duration = Duration::from_secs(600);
 
 /// The files of a boot. They have these names in a folder of their own, where the runner starts.
-const ELF: &str = "firmware.elf";
-const INPUT: &str = "input.bin";
+pub(super) const ELF: &str = "firmware.elf";
+pub(super) const INPUT: &str = "input.bin";
 
 /// Returns the log of a run that reached its end, without the last line.
 pub(super) fn run(firmware: &Firmware, input: &[u8]) -> Result<Vec<String>> {
@@ -30,26 +30,34 @@ pub(super) fn run_with(firmware: &Firmware, input: &[u8], options: &[&str]) -> R
     let (board, folder) = (firmware.board, tempfile::tempdir()?);
     write_files(firmware, input, folder.path())?;
 
-    let (ran, lines) = match board.runner {
+    let log = match board.runner {
         Runner::Qemu { program, machine } => {
             let options = [machine, options].concat();
             let ran =
                 capture(&mut qemu(board, program, &options, "null", folder.path())?, TIME_LIMIT)?;
-            let lines = decode(&firmware.elf, &ran.stdout)?;
-            (ran, lines)
+            if final_stack_pointer(&ran.stderr).is_some_and(|pointer| pointer < board.ram.start) {
+                bail!(DoesNotFit::stack());
+            }
+            complete_log(&ran, decode(&firmware.elf, &ran.stdout)?)
         }
-        Runner::ProbeRs { chip } => {
-            let ran = probe_rs(board, chip, folder.path())?;
-            let lines = String::from_utf8_lossy(&ran.stdout).lines().map(String::from).collect();
-            (ran, lines)
-        }
+        Runner::ProbeRs { .. } => log_of_probe(&Probe::new(board)?.boot(folder.path())?),
     };
-    complete_log(&ran, lines).with_context(|| format!("the run on {} failed", board.name))
+    log.with_context(|| format!("the run on {} failed", board.name))
+}
+
+/// QEMU prints a Cortex-M's registers when it locks up, as it does with no stack for a fault.
+fn final_stack_pointer(complaints: &str) -> Option<u32> {
+    u32::from_str_radix(complaints.split_once("R13=")?.1.get(..8)?, 16).ok()
+}
+
+pub(super) fn log_of_probe(ran: &Captured) -> Result<Vec<String>> {
+    complete_log(ran, String::from_utf8_lossy(&ran.stdout).lines().map(String::from).collect())
 }
 
 pub(super) fn write_files(firmware: &Firmware, input: &[u8], folder: &Path) -> Result<()> {
     fs::write(folder.join(ELF), &firmware.elf)?;
-    Ok(fs::write(folder.join(INPUT), input)?)
+    let magic = if firmware.trigger { b"PQIT" } else { b"PQIN" };
+    Ok(fs::write(folder.join(INPUT), [magic, input].concat())?)
 }
 
 fn complete_log(ran: &Captured, mut lines: Vec<String>) -> Result<Vec<String>> {
@@ -59,9 +67,14 @@ fn complete_log(ran: &Captured, mut lines: Vec<String>) -> Result<Vec<String>> {
             lines.truncate(end);
             Ok(lines)
         }
-        _ => {
-            bail!("{status}\n{}\n{}", lines[lines.len().saturating_sub(3)..].join("\n"), ran.stderr)
+        _ if lines.iter().any(|line| line == "failed: the stack overflowed") => {
+            bail!(DoesNotFit::stack())
         }
+        _ => bail!(
+            "the program stopped before its end ({status})\n{}\n{}",
+            lines[lines.len().saturating_sub(3)..].join("\n"),
+            ran.stderr
+        ),
     }
 }
 
@@ -79,30 +92,6 @@ pub(super) fn qemu(
     qemu.args(["-semihosting", "-device"]);
     qemu.arg(format!("loader,file={INPUT},addr={:#x},force-raw=on", board.input.start));
     Ok(qemu)
-}
-
-fn probe_rs(board: &Board, chip: &str, folder: &Path) -> Result<Captured> {
-    ensure!(
-        is_installed("probe-rs"),
-        "{} needs probe-rs: install it with `cargo install probe-rs-tools --locked`",
-        board.name
-    );
-    let probe_rs = |arguments: &[&str]| {
-        capture(
-            Command::new("probe-rs").current_dir(folder).args(arguments).args(["--chip", chip]),
-            TIME_LIMIT,
-        )
-    };
-    let address = format!("{:#x}", board.input.start);
-    let flashed =
-        probe_rs(&["download", INPUT, "--binary-format", "bin", "--base-address", &address])?;
-    ensure!(
-        flashed.status.is_some_and(|status| status.success()),
-        "probe-rs could not flash {}. Is it plugged in?\n{}",
-        board.name,
-        flashed.stderr
-    );
-    probe_rs(&["run", ELF, "--log-format", "{s}"])
 }
 
 fn decode(elf: &[u8], bytes: &[u8]) -> Result<Vec<String>> {

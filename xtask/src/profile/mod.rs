@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io::BufReader;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use pqmote_boards::{BOARDS, Board};
 use rustc_demangle::demangle;
 
@@ -35,7 +35,8 @@ pub struct Options {
 
 pub fn command(options: &Options) -> Result<()> {
     let case = find(&options.case, options.profile.as_deref())?;
-    let usual = if case.boards.contains(&"qemu-m4") { "qemu-m4" } else { case.boards[0] };
+    let usual = case.boards.first().filter(|_| !case.boards.contains(&"qemu-m4"));
+    let usual = usual.unwrap_or(&"qemu-m4");
     let board = options.board.or(Board::named(usual)).context("the case has no board")?;
     ensure!(board.is_emulated(), "{} is a real board, and profiles come from QEMU", board.name);
 
@@ -56,12 +57,8 @@ pub fn command(options: &Options) -> Result<()> {
 }
 
 fn find(name: &str, profile: Option<&str>) -> Result<&'static Case> {
+    cases::named(name)?;
     let named: Vec<_> = cases::all().filter(|case| case.name == name).collect();
-    if named.is_empty() {
-        let mut names: Vec<_> = cases::all().map(|case| case.name).collect();
-        names.dedup();
-        bail!("no case is named `{name}`; there are {}", names.join(", "));
-    }
     let chosen = named.iter().find(|case| profile.is_none_or(|profile| profile == case.profile));
     chosen.copied().with_context(|| {
         let profiles: Vec<_> = named.iter().map(|case| case.profile).collect();

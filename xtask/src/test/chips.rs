@@ -8,21 +8,11 @@ use pqmote_testkit::vectors::{self, files_under};
 use pqmote_testkit::{STANDARD_HASHES, SeededRng, with_hash};
 use rayon::prelude::*;
 
-use crate::firmware::{Firmware, Footprint, OptLevel, Sample, cargo_for, flash_image};
+use crate::firmware::{Firmware, Footprint, OptLevel, Sample};
 use crate::project;
 
 fn emulated() -> impl Iterator<Item = &'static Board> {
     BOARDS.iter().filter(|board| board.is_emulated())
-}
-
-/// That is all that can be checked without one. The other steps link what they run.
-pub fn link_for_real_boards() -> Result<()> {
-    for board in BOARDS.iter().filter(|board| !board.is_emulated()) {
-        project::run(&mut cargo_for(board, "build --bins --profile opt-s")?)?;
-        let image = flash_image(&Firmware::build(board, "verify", OptLevel::Size)?.elf, board)?;
-        println!("{}: every program links; `verify` has {} bytes", board.name, image.len());
-    }
-    Ok(())
 }
 
 pub fn self_test() -> Result<()> {

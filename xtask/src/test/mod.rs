@@ -1,5 +1,6 @@
 //! `cargo xtask test`: every check that CI runs. A failed step does not stop the others.
 
+mod boards;
 mod chips;
 mod constant_time;
 mod falcon;
@@ -19,7 +20,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::conformance::{self, Tally};
 use crate::project::{self, cargo, root};
-use crate::{bench, demo, profile, setup};
+use crate::{bench, demo, profile, report, setup};
 
 type Step = (&'static str, fn() -> Result<()>);
 
@@ -48,7 +49,6 @@ const ON_HOST: &[Step] = &[
 
 const ON_CHIPS: &[Step] = &[
     ("firmware clippy", source::clippy_firmware),
-    ("firmware links", chips::link_for_real_boards),
     ("figures", bench::check),
     ("profile", profile::agrees_with_the_counter),
     ("firmware self-test", chips::self_test),
@@ -60,11 +60,15 @@ const ON_CHIPS: &[Step] = &[
     ("firmware ML-KEM", mlkem::known_answers),
     ("firmware Ring-LWE", rlwe::known_answers),
     ("firmware key exchange", mlkem::example),
+    ("boards: trigger pin", boards::trigger),
+    ("boards: too large a case", boards::too_large),
     ("constant time", constant_time::check),
+    ("boards: firmware links", boards::link),
+    ("boards: probe-rs", boards::probe_rs_agrees),
 ];
 
 /// It builds the command, which the host tests must have to themselves.
-const LAST: &[Step] = &[("demo", || demo::verify::run(None, None))];
+const LAST: &[Step] = &[("report", report::check), ("demo", || demo::verify::run(None, None))];
 
 /// Too slow for CI.
 const ONLY_BY_NAME: &[Step] = &[

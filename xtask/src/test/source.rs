@@ -7,12 +7,13 @@ use crate::firmware::cargo_for;
 use crate::project::{cargo, root, run};
 use crate::setup;
 
-/// Every target that the libraries support. Some have no board yet.
-const TARGETS: [&str; 5] = [
+/// Every target that the libraries support.
+const TARGETS: [&str; 6] = [
     "thumbv6m-none-eabi",
     "thumbv7m-none-eabi",
     "thumbv7em-none-eabihf",
     "thumbv8m.main-none-eabihf",
+    "riscv32imc-unknown-none-elf",
     "riscv32imac-unknown-none-elf",
 ];
 

@@ -1,0 +1,130 @@
+//! Measuring cases on boards.
+
+use anyhow::{Context, Result, bail, ensure};
+use pqmote_boards::{BOARDS, Board};
+use rayon::prelude::*;
+
+use super::cases::{Case, Samples};
+use super::record::Record;
+use super::{Figures, unit};
+use crate::firmware::{DoesNotFit, Firmware, Footprint, OptLevel, build_ahead};
+
+/// What became of each case on each of its boards.
+#[derive(Default)]
+pub struct Measurements {
+    pub figures: Vec<Figures>,
+    pub too_large: Vec<(&'static Case, &'static Board)>,
+    pub failures: Vec<String>,
+}
+
+fn print_row([case, board, profile, opt]: [&str; 4], rest: &str) {
+    println!("{case:<30} {board:<12} {profile:<8} {opt:<4} {rest}");
+}
+
+fn columns([count, stack, flash]: [String; 3]) -> String {
+    format!("{count:>13} {stack:>7} {flash:>7}")
+}
+
+/// Prints a row for each as it goes. One that fails does not stop the others.
+pub fn all(
+    cases: &[&'static Case],
+    runs_on: impl Fn(&Case, &Board) -> bool + Sync,
+    trigger: bool,
+) -> Result<Measurements> {
+    let boards: Vec<_> =
+        BOARDS.iter().filter(|board| cases.iter().any(|case| runs_on(case, board))).collect();
+    let count = boards.first().map_or("", |board| unit(board));
+    let titles = columns([count, "stack", "flash"].map(String::from));
+    print_row(["case", "board", "profile", "opt"], &titles);
+
+    for (board, opt) in boards.iter().flat_map(|b| [(b, OptLevel::Speed), (b, OptLevel::Size)]) {
+        let built_so = cases.iter().filter(|case| runs_on(case, board) && case.opt == opt);
+        let programs: Vec<_> = built_so.map(|case| case.program).collect();
+        if !programs.is_empty() {
+            build_ahead(board, &programs, opt)?;
+        }
+    }
+
+    let record = Record::read()?;
+    let on_its_boards = |&case: &&'static Case| -> Result<Vec<_>> {
+        let boards: Vec<_> = boards.iter().filter(|board| runs_on(case, board)).collect();
+        if boards.is_empty() {
+            return Ok(Vec::new());
+        }
+        let samples = (case.inputs)().with_context(|| format!("no inputs for {}", case.name))?;
+        let on = |&board| (case, board, one(case, board, &samples, &record, trigger));
+        Ok(boards.into_iter().map(on).collect())
+    };
+    let mut all = Measurements::default();
+    // A real board runs one program at a time.
+    for batch in cases.chunks(if boards.iter().all(|board| board.is_emulated()) { 12 } else { 1 }) {
+        let measured: Result<Vec<_>> = batch.par_iter().map(on_its_boards).collect();
+        for (case, board, outcome) in measured?.into_iter().flatten() {
+            let cells = all.add(case, board, outcome);
+            print_row([case.name, board.name, case.profile, case.opt.name()], &cells);
+        }
+    }
+    Ok(all)
+}
+
+impl Measurements {
+    /// The failures, and a complaint for each figure that is over its budget.
+    pub fn problems(&self) -> Vec<String> {
+        let over = self.figures.iter().flat_map(Figures::over_budget);
+        self.failures.iter().cloned().chain(over).collect()
+    }
+
+    /// Returns the rest of its row.
+    fn add(
+        &mut self,
+        case: &'static Case,
+        board: &'static Board,
+        outcome: Result<[u64; 3]>,
+    ) -> String {
+        let error = match outcome {
+            Ok(values) => {
+                self.figures.push(Figures { case, board, values });
+                return columns(values.map(super::grouped));
+            }
+            Err(error) => error,
+        };
+        // On the boards that it names, a case must run.
+        match error.downcast_ref::<DoesNotFit>() {
+            Some(why) if !case.boards.contains(&board.name) => {
+                self.too_large.push((case, board));
+                why.to_string()
+            }
+            _ => {
+                self.failures.push(format!("{} on {}: {error:#}", case.name, board.name));
+                format!("failed: {}", error.root_cause().to_string().lines().next().unwrap_or(""))
+            }
+        }
+    }
+}
+
+fn one(
+    case: &'static Case,
+    board: &'static Board,
+    inputs: &Samples,
+    record: &Record,
+    trigger: bool,
+) -> Result<[u64; 3]> {
+    // A stack that runs over the statics takes the log with it, so what is known is not tried.
+    if let Some(stack) = record.least_stack(case).filter(|stack| *stack > board.ram.len.into()) {
+        bail!(DoesNotFit(format!("it needs {} bytes of RAM", super::grouped(stack))));
+    }
+    let firmware = Firmware { trigger, ..Firmware::build(board, case.program, case.opt)? };
+    let outcomes = firmware.run(&inputs.samples)?;
+    if let Some(why) = outcomes.iter().find_map(|outcome| outcome.refusal.as_ref()) {
+        bail!("a valid input was refused: {why}");
+    }
+    let mut tampered = inputs.samples[0].clone();
+    tampered[1][0] ^= 1;
+    ensure!(firmware.run(&[tampered])?[0].refusal.is_some(), "a tampered input was accepted");
+
+    let footprint = Footprint::measure(board, case.program, case.opt)?;
+    let total: u64 = outcomes.iter().map(|outcome| outcome.count).sum();
+    let peak = outcomes.iter().map(|outcome| outcome.stack).max().unwrap_or_default();
+    let count = (total as f64 / inputs.weight).round() as u64;
+    Ok([count, peak + footprint.static_ram, footprint.flash])
+}

@@ -1,0 +1,55 @@
+//! Our figures beside those of the Rust peers.
+
+use anyhow::{Context, Result};
+
+use super::page;
+use super::plot::{self, Group, Row, Scale};
+use crate::bench::grouped;
+use crate::bench::peers::{COMPARISONS, Comparison, Peer};
+use crate::bench::record::Record;
+
+const BOARD: &str = "qemu-m4";
+
+/// The crate's name, and the version that the firmware is built with.
+fn release(peer: &Peer) -> Result<String> {
+    let (lock, package) = (page::read("examples/Cargo.lock")?, peer.package);
+    let rest = lock.split_once(&format!("name = \"{package}\"\nversion = \""));
+    let version = rest.and_then(|(_, rest)| rest.split('"').next());
+    Ok(format!("{package} {}", version.with_context(|| format!("{package} is not locked"))?))
+}
+
+pub fn versions() -> Result<String> {
+    let peers = COMPARISONS.iter().flat_map(|it| it.peers.iter().map(move |peer| (it.ours, peer)));
+    let rows = peers.map(|(ours, peer)| Ok(vec![peer.case.into(), release(peer)?, ours.into()]));
+    Ok(page::table(&["Case", "Crate", "On the inputs of"], 3, rows.collect::<Result<Vec<_>>>()?))
+}
+
+pub fn headline(record: &Record) -> Result<String> {
+    let [lms, others @ ..] = COMPARISONS.map(|it| (it.title, it.ours, "fast"));
+    let suit = ("SUIT envelope and 50,000 B image, LMS", "suit-verify-lms-50k", "fast");
+    let tls = ("TLS 1.3 client handshake, with all its RAM", "tls-client-handshake", "fast");
+    let cases = [&[lms, ("the same, `small` profile", lms.1, "small")][..], &others, &[suit, tls]];
+    let row = |(title, case, profile): (&str, _, _)| {
+        let [count, stack, flash] = record.figures(case, profile, BOARD)?.map(grouped);
+        Ok(vec![title.into(), count, stack + " B", flash + " B"])
+    };
+    let rows: Result<Vec<_>> = cases.concat().into_iter().map(row).collect();
+    Ok(page::table(&["Cortex-M4", "Instructions", "Stack", "Flash"], 1, rows?))
+}
+
+pub fn plot(record: &Record) -> Result<String> {
+    let row = |label, case, stands_out| {
+        Ok(Row { label, values: record.figures(case, "fast", BOARD)?, stands_out })
+    };
+    let group = |comparison: &Comparison| {
+        let peers = comparison.peers.iter().map(|peer| row(release(peer)?, peer.case, false));
+        let rows = [row("pqmote".into(), comparison.ours, true)].into_iter().chain(peers);
+        Ok(Group { title: comparison.title.into(), rows: rows.collect::<Result<_>>()? })
+    };
+    Ok(plot::bars(
+        "pqmote and other Rust crates on an emulated Cortex-M4; shorter is better",
+        ["Instructions", "Stack, bytes", "Flash, bytes"],
+        &COMPARISONS.iter().map(group).collect::<Result<Vec<_>>>()?,
+        Scale::PerPanel,
+    ))
+}
