@@ -77,6 +77,12 @@ pub(super) fn for_programming(mut elf: Vec<u8>, board: &Board) -> Result<Vec<u8>
     Ok(elf)
 }
 
+/// Where a probe starts to write each of the firmware's segments.
+pub fn programmed_at(elf: &[u8], board: &Board) -> Result<Vec<u32>> {
+    let elf = for_programming(elf.into(), board)?;
+    Ok(loaded(&elf)?.iter().map(|(address, _)| *address).collect())
+}
+
 /// The first instruction's address, and the stack pointer's first value.
 pub fn entry_and_stack(elf: &[u8]) -> Result<[u32; 2]> {
     let file = ElfFile32::<LittleEndian>::parse(elf)?;

@@ -76,6 +76,7 @@ impl Probe {
             self.chip,
             "--non-interactive",
         ]);
+        command.env("RUST_BACKTRACE", "0").env("NO_COLOR", "1");
         let ran = capture_until_silent(&mut command, self.patience, 30)?;
         ran.status.with_context(|| {
             format!(

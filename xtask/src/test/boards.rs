@@ -8,7 +8,7 @@ use pqmote_boards::{BOARDS, Board, Boot, Region, Runner};
 
 use super::Skipped;
 use crate::bench::{self, cases};
-use crate::firmware::{Firmware, OptLevel, Probe, entry_and_stack, flash_image};
+use crate::firmware::{Firmware, OptLevel, Probe, entry_and_stack, flash_image, programmed_at};
 use crate::project::{capture, is_installed};
 
 fn real() -> impl Iterator<Item = &'static Board> {
@@ -23,16 +23,19 @@ fn end(region: Region) -> u32 {
 pub fn link() -> Result<()> {
     for board in real() {
         let elf = Firmware::build(board, "verify", OptLevel::Size)?.elf;
-        let image = flash_image(&elf, board)?;
-        check_map(board, &image, entry_and_stack(&elf)?).context(board.name)?;
+        check_map(board, &elf).context(board.name)?;
         println!("{}: `verify` links, and its memory map and boot header are right", board.name);
     }
     Ok(())
 }
 
-fn check_map(board: &Board, image: &[u8], [entry, stack]: [u32; 2]) -> Result<()> {
-    let [program_end, input] =
-        [end(board.flash), board.input.start].map(|address| board.programming_address(address));
+fn check_map(board: &Board, elf: &[u8]) -> Result<()> {
+    let (image, [entry, stack]) = (flash_image(elf, board)?, entry_and_stack(elf)?);
+    let [first, program_end, input] = [board.flash.start, end(board.flash), board.input.start]
+        .map(|address| board.programming_address(address));
+    let written = programmed_at(elf, board)?;
+    let is_in_flash = written.iter().all(|address| (first..program_end).contains(address));
+    ensure!(is_in_flash, "a probe would write to {written:x?}");
     ensure!(program_end <= input, "the input overlaps the program");
     ensure!(stack == end(board.ram), "the stack starts at {stack:#x}");
 
