@@ -13,6 +13,7 @@ pub mod sig;
 mod unit;
 pub mod vectors;
 pub mod walnut;
+pub mod x509;
 
 pub use failing_rng::FailingRng;
 pub use flash::{MockFlash, PowerCut, Tear};

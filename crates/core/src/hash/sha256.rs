@@ -56,6 +56,7 @@ impl Hash for Sha256 {
 }
 
 /// The state of one [`Sha256`] computation.
+#[derive(Clone)]
 pub struct Sha256Hasher {
     /// Set by the first `update`, so that an empty hasher is all zeros and is built in place.
     state: [u32; 8],

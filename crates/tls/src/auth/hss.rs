@@ -1,0 +1,41 @@
+//! HSS in X.509 (RFC 9802). TLS has no code point for it, since each handshake would use up a leaf.
+
+use pqmote_core::hash::{Bits192, Hash, Sha256, Shake256};
+use pqmote_lms::VerifyingKey;
+use pqmote_sig::{Verifier, VerifyError};
+
+use crate::Scheme;
+
+/// id-alg-hss-lms-hashsig (1.2.840.113549.1.9.16.3.17)
+const ALGORITHM: &[u8] = b"\x06\x0B\x2A\x86\x48\x86\xF7\x0D\x01\x09\x10\x03\x11";
+
+impl Scheme {
+    /// HSS with SHA-256, for a CA only.
+    pub const HSS_SHA256: Self = Self {
+        id: None,
+        key_algorithm: ALGORITHM,
+        #[cfg(feature = "x509")]
+        signature_algorithm: ALGORITHM,
+        verify: |key, message, signature| verify(Sha256, key, message, signature),
+    };
+
+    /// HSS with any of its four standard hashes, for a CA only. List this or
+    /// [`HSS_SHA256`](Self::HSS_SHA256), not both.
+    pub const HSS: Self = Self { verify: verify_with_any_hash, ..Self::HSS_SHA256 };
+}
+
+fn verify(hash: impl Hash, key: &[u8], message: &[u8], signature: &[u8]) -> Result<(), VerifyError> {
+    VerifyingKey::hss(hash, key)?.verify(message, signature)
+}
+
+fn verify_with_any_hash(key: &[u8], message: &[u8], signature: &[u8]) -> Result<(), VerifyError> {
+    if let Ok(key) = VerifyingKey::hss(Sha256, key) {
+        key.verify(message, signature)
+    } else if let Ok(key) = VerifyingKey::hss(Bits192(Sha256), key) {
+        key.verify(message, signature)
+    } else if let Ok(key) = VerifyingKey::hss(Shake256, key) {
+        key.verify(message, signature)
+    } else {
+        verify(Bits192(Shake256), key, message, signature)
+    }
+}

@@ -1,0 +1,155 @@
+use pqmote_sig::{Signer, StatelessSigner};
+
+use super::certificate_type;
+use super::spki::{Sink, Spki};
+use crate::error::require;
+use crate::handshake::kind;
+use crate::seed::Stream;
+use crate::{ConfigError, Error, Scheme, SchemeId};
+
+/// A private key that may sign handshakes: one that signing does not use up.
+///
+/// ML-DSA, Ed25519 and P-256 keys implement it. Implement it on a type of your own for a secure
+/// element, or for another scheme. An LMS key cannot take part:
+///
+/// ```compile_fail,E0277
+/// use pqmote_core::hash::Sha256;
+/// use pqmote_lms::{IndexStore, SigningKey};
+/// use pqmote_tls::{HandshakeKey, Scheme};
+///
+/// struct Stateful<S>(SigningKey<'static, Sha256, S>);
+///
+/// impl<S: IndexStore<Error: core::error::Error>> HandshakeKey for Stateful<S> {
+///     const SCHEME: Scheme = Scheme::ML_DSA_44;
+///
+///     fn signer(&mut self) -> &mut impl pqmote_sig::StatelessSigner {
+///         &mut self.0
+///     }
+/// }
+/// ```
+pub trait HandshakeKey {
+    /// The scheme of its signatures. With one that is for a CA only, the program does not build.
+    const SCHEME: Scheme;
+
+    /// The key. For P-256 it gives r and s, 32 bytes each.
+    fn signer(&mut self) -> &mut impl StatelessSigner;
+}
+
+/// [`HandshakeKey`] as a trait object.
+trait Sign {
+    fn max_len(&mut self) -> usize;
+    fn sign(&mut self, message: &[u8], rng: &mut Stream<'_>, out: &mut [u8]) -> Option<usize>;
+}
+
+impl<K: HandshakeKey> Sign for K {
+    fn max_len(&mut self) -> usize {
+        #[cfg(feature = "p256")]
+        if id_of::<K>() == SchemeId::P256 {
+            return super::p256::MAX_DER_LEN;
+        }
+        self.signer().max_signature_len()
+    }
+
+    fn sign(&mut self, message: &[u8], rng: &mut Stream<'_>, out: &mut [u8]) -> Option<usize> {
+        let len = self.signer().sign(message, rng, out).ok()?.len();
+        #[cfg(feature = "p256")]
+        if id_of::<K>() == SchemeId::P256 {
+            return super::p256::to_der(out, len);
+        }
+        Some(len)
+    }
+}
+
+#[inline(always)]
+fn id_of<K: HandshakeKey>() -> SchemeId {
+    const { K::SCHEME.id.expect("this scheme cannot sign a handshake") }
+}
+
+#[derive(Clone, Copy)]
+enum Credential<'a> {
+    Chain(&'a [&'a [u8]]),
+    RawKey(Spki<'a>),
+}
+
+/// Our private key, with what we show the peer. The latter is sent from where it lies.
+pub struct Identity<'a> {
+    key: &'a mut (dyn Sign + Send),
+    scheme: SchemeId,
+    credential: Credential<'a>,
+}
+
+impl<'a> Identity<'a> {
+    /// X.509 certificates in DER: the one for `key`, then any intermediates.
+    pub fn x509<K: HandshakeKey + Send>(key: &'a mut K, chain: &'a [&'a [u8]]) -> Self {
+        Self { key, scheme: id_of::<K>(), credential: Credential::Chain(chain) }
+    }
+
+    /// A raw public key (RFC 7250), as the scheme encodes it: the bytes of the peer's
+    /// [`Pin`](crate::Pin).
+    pub fn raw_key<K: HandshakeKey + Send>(key: &'a mut K, public_key: &'a [u8]) -> Self {
+        let spki = Spki { algorithm: const { K::SCHEME.key_algorithm }, key: public_key };
+        Self { key, scheme: id_of::<K>(), credential: Credential::RawKey(spki) }
+    }
+
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let is_there = match self.credential {
+            Credential::Chain(chain) => !chain.is_empty() && chain.iter().all(|c| !c.is_empty()),
+            Credential::RawKey(spki) => !spki.key.is_empty(),
+        };
+        require(is_there && self.message_len() < 1 << 24, ConfigError::InvalidIdentity)
+    }
+
+    pub(crate) fn scheme(&self) -> SchemeId {
+        self.scheme
+    }
+
+    pub(crate) fn certificate_type(&self) -> u8 {
+        match self.credential {
+            Credential::Chain(_) => certificate_type::X509,
+            Credential::RawKey(_) => certificate_type::RAW_PUBLIC_KEY,
+        }
+    }
+
+    /// The length of the Certificate message. An entry adds its length and empty extensions.
+    pub(crate) fn message_len(&self) -> usize {
+        8 + match self.credential {
+            Credential::Chain(chain) => chain.iter().map(|der| der.len() + 5).sum(),
+            Credential::RawKey(spki) => spki.len() + 5,
+        }
+    }
+
+    /// The Certificate message (RFC 8446, section 4.4.2).
+    pub(crate) fn write_message(&self, sink: Sink<'_>) {
+        let u24 = |len: usize| [(len >> 16) as u8, (len >> 8) as u8, len as u8];
+        let len = self.message_len();
+        for piece in [&[kind::CERTIFICATE][..], &u24(len - 4), &[0], &u24(len - 8)] {
+            sink(piece);
+        }
+        match self.credential {
+            Credential::Chain(chain) => {
+                for der in chain {
+                    [&u24(der.len())[..], der, &[0, 0]].into_iter().for_each(&mut *sink);
+                }
+            }
+            Credential::RawKey(spki) => {
+                sink(&u24(spki.len()));
+                spki.write(sink);
+                sink(&[0, 0]);
+            }
+        }
+    }
+
+    pub(crate) fn max_signature_len(&mut self) -> usize {
+        self.key.max_len()
+    }
+
+    /// Returns the length of the signature, which is at the front of `out`.
+    pub(crate) fn sign(
+        &mut self,
+        message: &[u8],
+        rng: &mut Stream<'_>,
+        out: &mut [u8],
+    ) -> Result<usize, Error> {
+        self.key.sign(message, rng, out).ok_or(Error::SigningFailed)
+    }
+}

@@ -1,0 +1,123 @@
+use embedded_io::{BufRead, ErrorType, Read, Write};
+use pqmote_core::bytes;
+
+use super::StreamError;
+use crate::suite::Suites;
+use crate::{Connection, Role, Status};
+
+/// A connection over a blocking transport.
+pub struct Stream<'c, 'a, R, C: Suites, T> {
+    connection: &'c mut Connection<'a, R, C>,
+    transport: T,
+    needs_flush: bool,
+}
+
+impl<'c, 'a, R: Role<'a>, C: Suites, T: Read + Write> Stream<'c, 'a, R, C, T> {
+    /// Joins the two. The handshake runs at the first read or write, or when asked for.
+    pub fn new(connection: &'c mut Connection<'a, R, C>, transport: T) -> Self {
+        Self { connection, transport, needs_flush: false }
+    }
+
+    /// Finishes the handshake. A client learns only at its next read whether the server has
+    /// accepted its identity.
+    pub fn handshake(&mut self) -> Result<(), StreamError<T::Error>> {
+        self.flush()?;
+        while self.connection.status()? == Status::Handshaking {
+            self.pull()?;
+        }
+        Ok(())
+    }
+
+    /// Sends what is buffered, and close_notify. The peer's data can still be read.
+    pub fn close(&mut self) -> Result<(), StreamError<T::Error>> {
+        self.connection.close();
+        self.flush()
+    }
+
+    /// The connection, for what was negotiated or to update its keys.
+    pub fn connection(&mut self) -> &mut Connection<'a, R, C> {
+        self.connection
+    }
+
+    /// The transport. What was not flushed stays in the connection.
+    pub fn into_transport(self) -> T {
+        self.transport
+    }
+
+    /// Reads from the transport once, and sends any answer.
+    fn pull(&mut self) -> Result<(), StreamError<T::Error>> {
+        match self.transport.read(self.connection.incoming()).map_err(StreamError::Transport)? {
+            0 => self.connection.end_of_input(),
+            // `flush` returns the error, after sending its alert.
+            len => _ = self.connection.received(len),
+        }
+        self.flush()
+    }
+
+    fn push(&mut self) -> Result<(), StreamError<T::Error>> {
+        while let bytes @ [_, ..] = self.connection.outgoing() {
+            match self.transport.write(bytes).map_err(StreamError::Transport)? {
+                0 => return Err(StreamError::WriteZero),
+                len => self.connection.sent(len),
+            }
+            self.needs_flush = true;
+        }
+        Ok(())
+    }
+}
+
+impl<R, C: Suites, T: ErrorType> ErrorType for Stream<'_, '_, R, C, T> {
+    type Error = StreamError<T::Error>;
+}
+
+impl<'a, R: Role<'a>, C: Suites, T: Read + Write> BufRead for Stream<'_, 'a, R, C, T> {
+    fn fill_buf(&mut self) -> Result<&[u8], Self::Error> {
+        if self.connection.readable().is_ok_and(|data| !data.is_empty()) {
+            return Ok(self.connection.readable()?);
+        }
+        self.handshake()?;
+        while self.connection.readable()?.is_empty() && self.connection.status()? == Status::Open {
+            self.pull()?;
+        }
+        Ok(self.connection.readable()?)
+    }
+
+    fn consume(&mut self, len: usize) {
+        self.connection.consume(len);
+    }
+}
+
+impl<'a, R: Role<'a>, C: Suites, T: Read + Write> Read for Stream<'_, 'a, R, C, T> {
+    fn read(&mut self, out: &mut [u8]) -> Result<usize, Self::Error> {
+        if out.is_empty() {
+            return Ok(self.connection.status().map(|_| 0)?);
+        }
+        let data = self.fill_buf()?;
+        let len = data.len().min(out.len());
+        bytes::copy(out, data);
+        self.consume(len);
+        Ok(len)
+    }
+}
+
+impl<'a, R: Role<'a>, C: Suites, T: Read + Write> Write for Stream<'_, 'a, R, C, T> {
+    fn write(&mut self, data: &[u8]) -> Result<usize, Self::Error> {
+        loop {
+            match self.connection.write(data)? {
+                0 if !data.is_empty() => self.handshake()?,
+                len => return Ok(len),
+            }
+        }
+    }
+
+    fn flush(&mut self) -> Result<(), Self::Error> {
+        let mut flushed = self.push();
+        if flushed.is_ok() && self.needs_flush {
+            flushed = self.transport.flush().map_err(StreamError::Transport);
+            self.needs_flush = flushed.is_err();
+        }
+        // Why the connection ended matters more than whether its alert got out.
+        self.connection.status()?;
+        flushed
+    }
+}

@@ -1,0 +1,131 @@
+use super::{HEADER_LEN, MAX_FRAGMENT_LEN, Protection, TAG_LEN, content};
+use crate::Error;
+use crate::error::require;
+use crate::suite::SuiteList;
+
+/// What the handshake decides about incoming records.
+pub(crate) struct Inbound<L: SuiteList> {
+    pub protection: Protection<L>,
+    /// The most content that a protected record may have.
+    pub limit: usize,
+    /// How many more bytes of a client's early data may be dropped (RFC 8446, section 4.2.10).
+    pub early_data_left: usize,
+}
+
+impl<L: SuiteList> Inbound<L> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { protection: Protection::none(), limit: MAX_FRAGMENT_LEN, early_data_left: 0 }
+    }
+}
+
+/// Content from the peer, which lies at the front of the receive buffer.
+pub(crate) struct Fragment {
+    pub kind: u8,
+    pub len: usize,
+    pub was_protected: bool,
+    pub ends_record: bool,
+}
+
+/// Gathers one record at a time. It asks for no byte beyond that record, so none is ever moved.
+pub(crate) struct Receiver<'a> {
+    buffer: &'a mut [u8],
+    header: [u8; HEADER_LEN],
+    header_len: usize,
+    /// The bytes of the body that are in the buffer, and those still to come.
+    filled: usize,
+    missing: usize,
+}
+
+impl<'a> Receiver<'a> {
+    pub fn new(buffer: &'a mut [u8]) -> Self {
+        Self { buffer, header: [0; HEADER_LEN], header_len: 0, filled: 0, missing: 0 }
+    }
+
+    /// The first `len` bytes of the last fragment.
+    pub fn content(&self, len: usize) -> &[u8] {
+        self.buffer.get(..len).unwrap_or_default()
+    }
+
+    pub fn room(&mut self) -> &mut [u8] {
+        let room = match self.missing {
+            0 => self.header.get_mut(self.header_len..),
+            _ => {
+                let end = self.buffer.len().min(self.filled + self.missing);
+                self.buffer.get_mut(self.filled..end)
+            }
+        };
+        room.unwrap_or_default()
+    }
+
+    /// Takes note of `len` bytes, from 1 to all of [`room`](Self::room).
+    pub fn received<L: SuiteList>(
+        &mut self,
+        len: usize,
+        inbound: &mut Inbound<L>,
+    ) -> Result<Option<Fragment>, Error> {
+        if self.missing == 0 {
+            self.header_len += len;
+            if self.header_len == HEADER_LEN {
+                self.header_len = 0;
+                self.missing = self.body_len(inbound)?;
+            }
+            return Ok(None);
+        }
+        self.filled += len;
+        self.missing -= len;
+        let ([kind, ..], ends_record) = (self.header, self.missing == 0);
+        // A hello has no tag to wait for, so it passes through a buffer of any size.
+        if !ends_record && kind != content::HANDSHAKE {
+            return Ok(None);
+        }
+        let len = core::mem::take(&mut self.filled);
+        match kind {
+            content::APPLICATION_DATA => self.open(len, inbound),
+            _ => Ok(Some(Fragment { kind, len, was_protected: false, ends_record })),
+        }
+    }
+
+    /// Judges the header. Its version means nothing (section 5.1).
+    fn body_len<L: SuiteList>(&self, inbound: &Inbound<L>) -> Result<usize, Error> {
+        let [kind, _, _, high, low] = self.header;
+        let len = usize::from(u16::from_be_bytes([high, low]));
+        let is_protected = inbound.protection.is_on();
+        match kind {
+            content::CHANGE_CIPHER_SPEC => require(len == 1, Error::UnexpectedMessage)?,
+            content::ALERT => require(len == 2, Error::Malformed)?,
+            content::HANDSHAKE if !is_protected => {
+                require(len > 0, Error::UnexpectedMessage)?;
+                require(len <= MAX_FRAGMENT_LEN, Error::RecordOverflow)?;
+            }
+            content::APPLICATION_DATA if is_protected || inbound.early_data_left > 0 => {
+                require(len >= TAG_LEN, Error::BadRecordTag)?;
+                require(len <= MAX_FRAGMENT_LEN + 1 + TAG_LEN, Error::RecordOverflow)?;
+                let needed = HEADER_LEN + len;
+                require(needed <= self.buffer.len(), Error::RecordTooLarge { needed })?;
+            }
+            _ => return Err(Error::UnexpectedMessage),
+        }
+        Ok(len)
+    }
+
+    #[inline(never)]
+    fn open<L: SuiteList>(
+        &mut self,
+        len: usize,
+        inbound: &mut Inbound<L>,
+    ) -> Result<Option<Fragment>, Error> {
+        let body = self.buffer.get_mut(..len).unwrap_or_default();
+        let Some(inner) = inbound.protection.open(&self.header, body) else {
+            let left = inbound.early_data_left.checked_sub(len);
+            inbound.early_data_left = left.ok_or(Error::BadRecordTag)?;
+            return Ok(None);
+        };
+        inbound.early_data_left = 0;
+        // The time that this takes shows how much padding there is (appendix E.3).
+        let last = inner.iter().enumerate().rfind(|(_, byte)| **byte != 0);
+        let (len, &kind) = last.ok_or(Error::UnexpectedMessage)?;
+        require(len <= inbound.limit, Error::RecordOverflow)?;
+        Ok(Some(Fragment { kind, len, was_protected: true, ends_record: true }))
+    }
+}

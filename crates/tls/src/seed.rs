@@ -1,0 +1,84 @@
+//! All the randomness of a handshake, expanded from one draw.
+//!
+//! So a connection does not hold on to the caller's generator, and a client can repeat its hello
+//! after a HelloRetryRequest without having stored it.
+
+use core::convert::Infallible;
+
+use pqmote_core::{Secret, bytes};
+use rand_core::{TryCryptoRng, TryRng, utils};
+use zeroize::Zeroize;
+
+use crate::kdf::Kdf;
+use crate::suite::Sha256;
+use crate::{Error, GroupId};
+
+/// What bytes are for. Each purpose has a stream of its own.
+pub(crate) enum Purpose {
+    Random,
+    SessionId,
+    KeyShare(GroupId),
+    Signature,
+}
+
+pub(crate) struct Seed(Secret<32>);
+
+impl Seed {
+    pub const fn blank() -> Self {
+        Self(Secret::zeroed())
+    }
+
+    pub fn draw<R: TryCryptoRng + ?Sized>(&mut self, rng: &mut R) -> Result<(), Error> {
+        rng.try_fill_bytes(self.0.expose_mut()).or(Err(Error::RngFailed))
+    }
+
+    pub fn wipe(&mut self) {
+        self.0.expose_mut().zeroize();
+    }
+
+    pub fn stream(&self, purpose: Purpose) -> Stream<'_> {
+        let label = match purpose {
+            Purpose::Random => 0,
+            Purpose::SessionId => 1,
+            Purpose::Signature => 2,
+            Purpose::KeyShare(group) => 1 << 16 | u32::from(group.code()),
+        };
+        Stream { seed: self, label, counter: 0 }
+    }
+
+    pub fn bytes(&self, purpose: Purpose) -> [u8; 32] {
+        let mut bytes = [0; 32];
+        let Ok(()) = self.stream(purpose).try_fill_bytes(&mut bytes);
+        bytes
+    }
+}
+
+/// HMAC-SHA-256 of a label and a counter, under the seed.
+pub struct Stream<'a> {
+    seed: &'a Seed,
+    label: u32,
+    counter: u64,
+}
+
+impl TryRng for Stream<'_> {
+    type Error = Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        utils::next_word_via_fill(self)
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        utils::next_word_via_fill(self)
+    }
+
+    fn try_fill_bytes(&mut self, out: &mut [u8]) -> Result<(), Infallible> {
+        for chunk in out.chunks_mut(32) {
+            let input: [&[u8]; 2] = [&self.label.to_be_bytes(), &self.counter.to_be_bytes()];
+            bytes::copy(chunk, &Kdf::of::<Sha256>().hmac(self.seed.0.expose(), &input));
+            self.counter += 1;
+        }
+        Ok(())
+    }
+}
+
+impl TryCryptoRng for Stream<'_> {}

@@ -1,0 +1,139 @@
+//! Who is accepted, and who is not.
+
+use std::time::Duration;
+
+use pqmote_core::hash::{Bits192, Hash, Sha256, Shake256};
+use pqmote_testkit::lms::{TestKey, params};
+use pqmote_testkit::x509::{NOW, Template, Usage, algorithm};
+use pqmote_tls::CertificateError::*;
+use pqmote_tls::*;
+
+use crate::keys::{self, CA, CLIENT, HOST, OTHER_CA, Party, SERVER};
+use crate::support::{Pair, connect, leak};
+
+const YEAR: Duration = Duration::from_secs(365 * 86_400);
+
+fn show(chain: &[&'static [u8]], anchors: Anchors<'static>, host: &'static str) -> Pair {
+    connect((ClientConfig::x509(anchors, host), ServerConfig::new(SERVER.with_chain(chain))))
+}
+
+#[test]
+fn dates_names_and_issuers_are_checked() {
+    let at = |now| Anchors::new(leak([CA.certificate]), &[Scheme::ML_DSA_44], now);
+    let namesake = Party::new(9, "CA", Usage::Ca, None);
+    let cases = [
+        (at(NOW + YEAR), HOST, Expired, Alert::CERTIFICATE_EXPIRED),
+        (at(NOW - YEAR), HOST, NotYetValid, Alert::CERTIFICATE_EXPIRED),
+        (at(NOW), "other.example", WrongName, Alert::BAD_CERTIFICATE),
+        (at(NOW), "192.0.2.1", WrongName, Alert::BAD_CERTIFICATE),
+        (OTHER_CA.anchors(), HOST, UnknownCa, Alert::UNKNOWN_CA),
+        (namesake.anchors(), HOST, BadSignature, Alert::BAD_CERTIFICATE),
+    ];
+    for (anchors, host, cause, alert) in cases {
+        show(&[SERVER.certificate], anchors, host).assert_client_refused(cause, alert);
+    }
+
+    let several = leak([namesake.certificate, OTHER_CA.certificate, CA.certificate]);
+    let several = Anchors::new(several, &[Scheme::P256, Scheme::ML_DSA_44], NOW);
+    show(&[SERVER.certificate], several, "DEVICE.example.").exchange_data(1);
+    let by_address = CA.certify(&Template { subject: "192.0.2.1", ..SERVER.template });
+    show(&[by_address], at(NOW), "192.0.2.1").exchange_data(1);
+}
+
+#[test]
+fn a_certificate_serves_only_its_purpose() {
+    let for_a_client = CA.certify(&Template { usage: Usage::Client, ..SERVER.template });
+    let by_a_leaf = CLIENT.certify(&SERVER.template);
+    for chain in [&[for_a_client][..], &[by_a_leaf, CLIENT.certificate], &[CA.certificate]] {
+        show(chain, CA.anchors(), HOST).assert_client_refused(Unauthorized, Alert::BAD_CERTIFICATE);
+    }
+    let (client, server) = keys::mutual_x509();
+    connect((client.with_identity(SERVER.x509()), server))
+        .assert_server_refused(Unauthorized, Alert::BAD_CERTIFICATE);
+    show(&[&SERVER.certificate[..900]], CA.anchors(), HOST)
+        .assert_client_refused(Malformed, Alert::BAD_CERTIFICATE);
+}
+
+#[test]
+fn a_chain_may_outgrow_a_record() {
+    let mut issuers = vec![CA.issue(10, "1", Usage::Ca)];
+    for (seed, name) in (11..).zip(["2", "3", "4", "5", "6", "7"]) {
+        issuers.push(issuers.last().unwrap().issue(seed, name, Usage::Ca));
+    }
+    let chain = |depth: usize| {
+        let above = issuers[..depth].iter().rev().map(|issuer| issuer.certificate);
+        [issuers[depth - 1].certify(&SERVER.template)].into_iter().chain(above).collect::<Vec<_>>()
+    };
+    assert!(chain(6).concat().len() > 1 << 14);
+    show(&chain(6), CA.anchors(), HOST).exchange_data(1);
+    show(&chain(7), CA.anchors(), HOST).assert_client_refused(ChainTooLong, Alert::BAD_CERTIFICATE);
+    show(&chain(3)[..3], CA.anchors(), HOST).assert_client_refused(UnknownCa, Alert::UNKNOWN_CA);
+}
+
+/// The certificates of an HSS CA, of the server, and of a server with the CA's own key.
+fn under_hss(hash: impl Hash) -> [&'static [u8]; 3] {
+    let mut key = TestKey::new(hash, params(&[(5, 2), (5, 2)]), 0);
+    let public = key.public_key();
+    let ca = Template { subject: "HSS", usage: Usage::Ca, algorithm: algorithm::HSS, key: &public };
+    let stateful = Template { subject: HOST, usage: Usage::Server, ..ca };
+    [(0, ca), (1, SERVER.template), (2, stateful)]
+        .map(|(leaf, subject)| &*subject.sign(&ca, |bytes| key.sign_at(leaf, bytes)).leak())
+}
+
+#[test]
+fn hss_signs_certificates_and_no_handshake() {
+    let trust = |ca, hss| Anchors::new(leak([ca]), leak([hss, Scheme::ML_DSA_44]), NOW);
+    let [ca, leaf, stateful] = under_hss(Sha256);
+    show(&[leaf], trust(ca, Scheme::HSS_SHA256), HOST).exchange_data(1);
+    for (chain, hss) in [(leaf, Scheme::P256), (stateful, Scheme::HSS_SHA256)] {
+        show(&[chain], trust(ca, hss), HOST)
+            .assert_client_refused(UnsupportedScheme, Alert::UNSUPPORTED_CERTIFICATE);
+    }
+    let others = [under_hss(Bits192(Sha256)), under_hss(Shake256), under_hss(Bits192(Shake256))];
+    for [ca, leaf, _] in others.into_iter().chain([[ca, leaf, stateful]]) {
+        show(&[leaf], trust(ca, Scheme::HSS), HOST).exchange_data(1);
+        let altered = leaf.to_vec().leak();
+        *altered.last_mut().unwrap() ^= 1;
+        show(&[altered], trust(ca, Scheme::HSS), HOST)
+            .assert_client_refused(BadSignature, Alert::BAD_CERTIFICATE);
+    }
+}
+
+#[test]
+fn a_wrong_pin_is_refused_by_either_side() {
+    let key = SERVER.template.key;
+    let near = [Pin::new(Scheme::ML_DSA_65, key), Pin::new(Scheme::ML_DSA_44, &key[..1_311])];
+    for pins in [CLIENT.pins(), leak(near)] {
+        connect((ClientConfig::pinned(pins), keys::pinned().1))
+            .assert_client_refused(NotPinned, Alert::BAD_CERTIFICATE);
+    }
+    let (client, server) = keys::mutual_pinned();
+    connect((client, server.require_pinned(CA.pins())))
+        .assert_server_refused(NotPinned, Alert::BAD_CERTIFICATE);
+}
+
+#[test]
+fn showing_a_key_is_not_having_it() {
+    let server = ServerConfig::new(CLIENT.with_chain(&[SERVER.certificate]));
+    connect((keys::x509().0, server))
+        .assert_client_refused(Error::BadSignature, Alert::DECRYPT_ERROR);
+
+    let (client, server) = keys::mutual_pinned();
+    let impostor = Identity::raw_key(SERVER.signer(), CLIENT.template.key);
+    let pair = connect((client.with_identity(impostor), server));
+    pair.assert_server_refused(Error::BadSignature, Alert::DECRYPT_ERROR);
+    assert_eq!(pair.server.client(), None);
+}
+
+#[test]
+fn a_client_without_a_fitting_identity_is_refused() {
+    connect((keys::x509().0, keys::mutual_x509().1))
+        .assert_server_refused(Missing, Alert::CERTIFICATE_REQUIRED);
+    let (client, server) = keys::mutual_x509();
+    let other_scheme = Anchors::new(leak([CA.certificate]), &[Scheme::ML_DSA_87], NOW);
+    connect((client, server.require_x509(other_scheme)))
+        .assert_server_refused(Missing, Alert::CERTIFICATE_REQUIRED);
+    let (client, server) = keys::mutual_x509();
+    connect((client, server.require_x509(OTHER_CA.anchors())))
+        .assert_server_refused(UnknownCa, Alert::UNKNOWN_CA);
+}
