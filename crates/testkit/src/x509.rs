@@ -62,9 +62,8 @@ impl Template<'_> {
     }
 
     fn extensions(&self) -> Vec<u8> {
-        let extension = |arc, value: &[u8]| {
-            sequence(&[&[6, 3, 0x55, 0x1D, arc], &der(4, &sequence(&[value]))])
-        };
+        let extension =
+            |arc, value: &[u8]| sequence(&[&[6, 3, 0x55, 0x1D, arc], &der(4, &sequence(&[value]))]);
         let purpose = |arc| extension(37, &[6, 8, 0x2B, 6, 1, 5, 5, 7, 3, arc]);
         let host = match self.subject.parse::<std::net::Ipv4Addr>() {
             Ok(address) => der(0x87, &address.octets()),

@@ -349,7 +349,8 @@ impl<'a, R: Role<'a>, C: Suites> Connection<'a, R, C> {
             }
             let kind = self.session.messages.kind();
             // Keys may change after these, so nothing may follow them under the old ones.
-            if let kind::CLIENT_HELLO | kind::SERVER_HELLO | kind::FINISHED | kind::KEY_UPDATE = kind
+            if let kind::CLIENT_HELLO | kind::SERVER_HELLO | kind::FINISHED | kind::KEY_UPDATE =
+                kind
             {
                 require(input.is_empty() && fragment.ends_record, Error::UnexpectedMessage)?;
             }

@@ -3,8 +3,8 @@
 //! A client sends a key share for its first group only. A server takes its own first group that the
 //! client lists, and spends a HelloRetryRequest on it rather than settle for a later one.
 
-use pqmote_kex::{Error, KeyExchange, SharedSecret};
 pub use pqmote_kex::X25519;
+use pqmote_kex::{Error, KeyExchange, SharedSecret};
 pub use pqmote_mlkem::{MlKem512, MlKem768, MlKem1024, X25519MlKem768};
 
 use crate::GroupId;

@@ -87,7 +87,11 @@ pub struct Records<'a, C: Suites> {
 impl<'a, C: Suites> Records<'a, C> {
     /// Records in the clear.
     pub fn new(send: &'a mut [u8], receive: &'a mut [u8]) -> Self {
-        Self { sender: Sender::new(send), receiver: Receiver::new(receive), inbound: Inbound::new() }
+        Self {
+            sender: Sender::new(send),
+            receiver: Receiver::new(receive),
+            inbound: Inbound::new(),
+        }
     }
 
     /// Protects the records from now on.

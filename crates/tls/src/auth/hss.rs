@@ -24,7 +24,12 @@ impl Scheme {
     pub const HSS: Self = Self { verify: verify_with_any_hash, ..Self::HSS_SHA256 };
 }
 
-fn verify(hash: impl Hash, key: &[u8], message: &[u8], signature: &[u8]) -> Result<(), VerifyError> {
+fn verify(
+    hash: impl Hash,
+    key: &[u8],
+    message: &[u8],
+    signature: &[u8],
+) -> Result<(), VerifyError> {
     VerifyingKey::hss(hash, key)?.verify(message, signature)
 }
 

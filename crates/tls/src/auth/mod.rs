@@ -17,8 +17,8 @@ mod x509;
 
 pub use identity::{HandshakeKey, Identity};
 pub use scheme::Scheme;
-pub(crate) use trust::{PeerKey, Trust};
 pub use trust::{Peer, Pin};
+pub(crate) use trust::{PeerKey, Trust};
 #[cfg(feature = "x509")]
 pub use x509::Anchors;
 

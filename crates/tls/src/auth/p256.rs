@@ -14,7 +14,8 @@ impl Scheme {
     pub const P256: Self = Self {
         id: Some(SchemeId::P256),
         // id-ecPublicKey (1.2.840.10045.2.1), with secp256r1 (1.2.840.10045.3.1.7)
-        key_algorithm: b"\x06\x07\x2A\x86\x48\xCE\x3D\x02\x01\x06\x08\x2A\x86\x48\xCE\x3D\x03\x01\x07",
+        key_algorithm:
+            b"\x06\x07\x2A\x86\x48\xCE\x3D\x02\x01\x06\x08\x2A\x86\x48\xCE\x3D\x03\x01\x07",
         // ecdsa-with-SHA256 (1.2.840.10045.4.3.2)
         #[cfg(feature = "x509")]
         signature_algorithm: b"\x06\x08\x2A\x86\x48\xCE\x3D\x04\x03\x02",

@@ -67,7 +67,9 @@ impl<'a> Spki<'a> {
 #[cfg(feature = "x509")]
 fn split_value<'a>(der: &mut &'a [u8], tag: u8) -> Option<&'a [u8]> {
     let (len, rest) = match der.strip_prefix(&[tag])? {
-        [len @ 0..=0x7F, rest @ ..] | [0x81, len @ 0x80..=0xFF, rest @ ..] => (u16::from(*len), rest),
+        [len @ 0..=0x7F, rest @ ..] | [0x81, len @ 0x80..=0xFF, rest @ ..] => {
+            (u16::from(*len), rest)
+        }
         [0x82, high @ 1..=0xFF, low, rest @ ..] => (u16::from_be_bytes([*high, *low]), rest),
         _ => return None,
     };

@@ -35,8 +35,13 @@ pub struct Anchors<'a> {
 /// Reached only through [`Anchors::new`], so that firmware with pins links no X.509.
 struct Code {
     check: fn(&Anchors<'_>, Option<&str>) -> Result<(), Error>,
-    judge:
-        for<'a> fn(&Anchors<'a>, &[u8], Entries<'_>, Side, Option<&str>) -> Result<LeafKey<'a>, Error>,
+    judge: for<'a> fn(
+        &Anchors<'a>,
+        &[u8],
+        Entries<'_>,
+        Side,
+        Option<&str>,
+    ) -> Result<LeafKey<'a>, Error>,
 }
 
 impl<'a> Anchors<'a> {

@@ -120,10 +120,12 @@ impl<'m> ClientHello<'m> {
         require(versions.contains(TLS_1_3), Error::UnsupportedVersion)?;
         require(compression == [0], Error::IllegalParameter)?;
 
-        let required = |list: Option<Reader<'m>>| list.ok_or(Error::MissingExtension)?.last_vector(2);
+        let required =
+            |list: Option<Reader<'m>>| list.ok_or(Error::MissingExtension)?.last_vector(2);
         let types = |list: Reader<'m>| list.last_vector(1).map(|types| types.0);
-        let fragment_limit =
-            |code: Reader<'_>| FragmentLimit::from_code(code.last_u8()?).ok_or(Error::IllegalParameter);
+        let fragment_limit = |code: Reader<'_>| {
+            FragmentLimit::from_code(code.last_u8()?).ok_or(Error::IllegalParameter)
+        };
         Ok(Self {
             session_id,
             suites,

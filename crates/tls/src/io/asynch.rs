@@ -49,7 +49,12 @@ impl<'c, 'a, R: Role<'a>, C: Suites, T: Read + Write> AsyncStream<'c, 'a, R, C, 
 
     /// Reads from the transport once, and sends any answer.
     async fn pull(&mut self) -> Result<(), StreamError<T::Error>> {
-        match self.transport.read(self.connection.incoming()).await.map_err(StreamError::Transport)? {
+        match self
+            .transport
+            .read(self.connection.incoming())
+            .await
+            .map_err(StreamError::Transport)?
+        {
             0 => self.connection.end_of_input(),
             // `flush` returns the error, after sending its alert.
             len => _ = self.connection.received(len),

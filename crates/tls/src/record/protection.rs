@@ -31,7 +31,10 @@ impl<L: SuiteList> Protection<L> {
     }
 
     pub fn key_and_iv(suite: &SuiteInfo, secret: &[u8]) -> [Digest; 2] {
-        [suite.kdf.expand(secret, b"key", &[], suite.key_len), suite.kdf.expand(secret, b"iv", &[], 12)]
+        [
+            suite.kdf.expand(secret, b"key", &[], suite.key_len),
+            suite.kdf.expand(secret, b"iv", &[], 12),
+        ]
     }
 
     #[inline(never)]

@@ -192,15 +192,15 @@ fn a_wrong_set_up_fails_at_once_and_sends_nothing() {
         let mut client: Client = Client::new(config, buffers(sizes), &mut SeededRng::new(0));
         assert_eq!((client.status(), client.drain()), (Err(cause.into()), vec![]));
     }
-    let mut server: Server = Server::new(keys::x509().1, buffers(ROOMY), &mut FailingRng::after(0));
+    let mut server: Server =
+        Server::new(keys::x509().1, buffers(ROOMY), &mut FailingRng::at_draw(0));
     assert_eq!((server.status(), server.drain()), (Err(Error::RngFailed), vec![]));
 }
 
 #[test]
 fn every_secret_of_a_hello_follows_the_generator() {
-    let hello = |seed| {
-        <Client>::new(keys::x509().0, buffers(ROOMY), &mut SeededRng::new(seed)).drain()
-    };
+    let hello =
+        |seed| <Client>::new(keys::x509().0, buffers(ROOMY), &mut SeededRng::new(seed)).drain();
     let (first, second) = (hello(1), hello(2));
     let (random, session_id, x25519) = (11, 44, first.len() - 32);
     let fields = [&first, &second]
