@@ -14,13 +14,15 @@
 //! | `link` | the module `link`: signed messages over a UART or a BLE bridge |
 //! | `kex` | the module `kex`: the key-exchange traits, X25519 and hybrids |
 //! | `ml-kem` | the module `mlkem`: ML-KEM (FIPS 203) and X25519MLKEM768 |
+//! | `tls` | the module `tls`: TLS 1.3 with pinned keys, of the schemes that are on |
+//! | `tls-x509`, `tls-chacha20-poly1305` | X.509 chains; a third cipher suite |
 //! | `newhope` | the module `rlwe`: NewHope key exchange, which ML-KEM supersedes |
 //! | `kem-03` | RustCrypto's `kem` 0.3 traits for CCA-secure schemes |
 //! | `research` | **for study only**: `braid`, with the broken WalnutDSA, and `rlwe::research` |
 //! | `defmt` | `defmt::Format` for errors and parameters |
 //! | `embedded-storage-03` | `counter`, and with `lms` signing on a device, over `embedded-storage` 0.3 |
-//! | `embedded-io-07` | signature readers and links over `embedded-io` 0.7 |
-//! | `embedded-io-async-07` | links over `embedded-io-async` 0.7 |
+//! | `embedded-io-07` | signature readers, links and TLS over `embedded-io` 0.7 |
+//! | `embedded-io-async-07` | links and TLS over `embedded-io-async` 0.7 |
 //! | `signature` | RustCrypto's `signature::Verifier` for public keys |
 //!
 //! No feature is on by default, and firmware links only what it calls.
@@ -49,6 +51,8 @@ pub use pqmote_rlwe as rlwe;
 pub use pqmote_sig as sig;
 #[cfg(feature = "suit")]
 pub use pqmote_suit as suit;
+#[cfg(feature = "tls")]
+pub use pqmote_tls as tls;
 
 /// The traits, without their names: `use pqmote::prelude::*;`
 pub mod prelude {
