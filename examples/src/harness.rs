@@ -17,6 +17,20 @@ pub fn run<const N: usize, E: defmt::Format>(operation: fn(&[&[u8]; N]) -> Resul
     succeed()
 }
 
+/// [`run`], for a program that keeps state between calls and so works the meter itself.
+pub fn run_self_measured<const N: usize>(
+    measure: fn(&[&[u8]; N]) -> Result<meter::Cost, &'static str>,
+) -> ! {
+    let Some(mut fields) = input::Fields::open() else { fail("the input region holds no input") };
+    while let Some(sample) = fields.next_sample() {
+        match measure(&sample) {
+            Ok(cost) => defmt::println!("accepted {=u64} {=usize}", cost.count, cost.stack),
+            Err(why) => defmt::println!("refused 0 0 {=str}", why),
+        }
+    }
+    succeed()
+}
+
 /// Logs the line that ends a complete run, and exits.
 pub fn succeed() -> ! {
     defmt::println!("done");

@@ -1,5 +1,6 @@
 //! `cargo xtask fuzz`: runs cargo-fuzz on stable Rust, starting from valid inputs.
 
+mod counter;
 mod link;
 mod mldsa;
 mod mlkem;
@@ -20,6 +21,7 @@ use crate::setup;
 type Target = (&'static str, fn() -> Vec<Vec<u8>>);
 
 const TARGETS: &[Target] = &[
+    ("counter", counter::seeds),
     ("falcon", crate::bench::falcon::fuzz_seeds),
     ("link", link::seeds),
     ("lms", lms_seeds),

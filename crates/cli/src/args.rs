@@ -38,6 +38,8 @@ pub enum Command {
 pub enum Key {
     /// Move some of a key's signatures to a second key file, for another machine
     Split(Split),
+    /// Hand a key's remaining signatures, or some of them, to a device that signs from its flash
+    Export(Export),
     /// Move a key past signatures that a copy of it has made, or may have made
     Advance(Advance),
     /// Take over a private key of cisco/hash-sigs, and retire its file
@@ -164,6 +166,23 @@ pub struct Split {
     /// The new key's path, without .key
     #[arg(long, value_name = "NAME", value_parser = KeyName::parser())]
     pub out: KeyName,
+}
+
+#[derive(Args)]
+pub struct Export {
+    /// The private key that gives up its last signatures
+    #[arg(long, value_name = "NAME.key")]
+    pub key: PathBuf,
+    /// How many signatures move [default: all that are left]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
+    pub count: Option<u64>,
+    /// The files' path, without .record, .tree and .pub
+    #[arg(long, value_name = "NAME", value_parser = KeyName::parser())]
+    pub out: KeyName,
+    /// How many low rows of the top tree stay out of the device's flash, as in its firmware
+    #[arg(long, value_name = "ROWS", default_value = "3")]
+    #[arg(value_parser = value_parser!(u32).range(0..=8))]
+    pub uncached_height: u32,
 }
 
 #[derive(Args)]

@@ -93,3 +93,7 @@ struct LinkManual;
 #[cfg(all(doctest, feature = "ml-dsa"))]
 #[doc = include_str!("../../../docs/ml-dsa.md")]
 struct MlDsaManual;
+
+#[cfg(all(doctest, feature = "lms", feature = "embedded-storage-03"))]
+#[doc = include_str!("../../../docs/device-signing.md")]
+struct DeviceManual;

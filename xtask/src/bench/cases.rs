@@ -6,6 +6,7 @@ use crate::firmware::{OptLevel, Sample};
 
 const FAMILIES: &[&[Case]] = &[
     super::lms::CASES,
+    super::lms_device::CASES,
     super::mldsa::CASES,
     super::falcon::CASES,
     super::classical::CASES,

@@ -4,6 +4,7 @@ pub mod cases;
 mod classical;
 pub mod falcon;
 mod lms;
+mod lms_device;
 pub mod measure;
 pub mod mldsa;
 pub mod mlkem;

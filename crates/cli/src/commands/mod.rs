@@ -2,6 +2,7 @@
 
 mod advance;
 mod audit;
+mod export;
 mod import;
 mod info;
 mod keygen;
@@ -22,6 +23,7 @@ pub fn run(command: Command) -> Result<()> {
         Command::Pubkey(args) => pubkey::run(&args),
         Command::Info(args) => info::run(&args),
         Command::Key(Key::Split(args)) => split::run(&args),
+        Command::Key(Key::Export(args)) => export::run(&args),
         Command::Key(Key::Advance(args)) => advance::run(&args),
         Command::Key(Key::Import(args)) => import::run(&args),
         Command::Key(Key::Audit(args)) => audit::run(&args),

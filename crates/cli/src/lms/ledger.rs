@@ -136,7 +136,7 @@ impl Ledger {
 
 /// What to do for a key that no ledger vouches for.
 pub const RECOVERY: &str = "if the key file may be an old copy, first repeat each `key split` \
-    that it predates, and delete the new files. Then use `pqmote key advance --to` to pass the \
+    or `key export` that it predates, and delete the new files. Then use `pqmote key advance --to` to pass the \
     highest index below its `end_index` (`pqmote info`) that `pqmote key audit` finds";
 
 const MOVE_IT: &str = "the ledger is out of reach (PQMOTE_STATE_DIR says where it is kept)";

@@ -6,6 +6,7 @@ mod accidents;
 mod audit;
 mod basics;
 mod cache;
+mod export;
 #[cfg(target_os = "linux")]
 mod faults;
 mod files;
