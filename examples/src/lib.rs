@@ -19,6 +19,8 @@ pub mod lms;
 #[cfg(not(feature = "footprint"))]
 pub mod meter;
 pub mod mldsa;
+pub mod multivariate;
+pub mod ntru;
 pub mod rlwe;
 pub mod walnut;
 

@@ -4,6 +4,7 @@ mod counter;
 mod link;
 mod mldsa;
 mod mlkem;
+mod research;
 mod rlwe;
 
 use std::fs;
@@ -27,6 +28,8 @@ const TARGETS: &[Target] = &[
     ("lms", lms_seeds),
     ("mldsa", mldsa::seeds),
     ("mlkem", mlkem::seeds),
+    ("multivariate", research::multivariate_seeds),
+    ("ntru", research::ntru_seeds),
     ("rlwe", rlwe::seeds),
     ("walnut", pqmote_testkit::walnut::fuzz_seeds),
 ];

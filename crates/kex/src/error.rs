@@ -21,6 +21,8 @@ pub enum Error {
     },
     /// A coefficient in a message or a key is not below the modulus.
     Unreduced,
+    /// A key has another header than the scheme's, or values that key generation cannot give.
+    Malformed,
     /// The peer's point has a low order, so the shared secret would be all zeros.
     LowOrderPoint,
     /// The parts of a private key do not belong together.
@@ -38,6 +40,7 @@ impl fmt::Display for Error {
                 write!(f, "the input has {actual} bytes instead of {expected}")
             }
             Self::Unreduced => f.write_str("a coefficient is not below the modulus"),
+            Self::Malformed => f.write_str("the key is not one of this scheme"),
             Self::LowOrderPoint => f.write_str("the peer's point has a low order"),
             Self::InconsistentKey => f.write_str("the parts of the private key do not match"),
             Self::Rejected => f.write_str("the reply does not decrypt"),

@@ -18,7 +18,7 @@
 //! | `tls-x509`, `tls-chacha20-poly1305` | X.509 chains; a third cipher suite |
 //! | `newhope` | the module `rlwe`: NewHope key exchange, which ML-KEM supersedes |
 //! | `kem-03` | RustCrypto's `kem` 0.3 traits for CCA-secure schemes |
-//! | `research` | **for study only**: `braid`, with the broken WalnutDSA, and `rlwe::research` |
+//! | `research` | **for study only**: `braid` and `multivariate`, with the broken WalnutDSA, Rainbow and TTS; `ntru`; `rlwe::research` |
 //! | `defmt` | `defmt::Format` for errors and parameters |
 //! | `embedded-storage-03` | `counter`, and with `lms` signing on a device, over `embedded-storage` 0.3 |
 //! | `embedded-io-07` | signature readers, links and TLS over `embedded-io` 0.7 |
@@ -46,6 +46,10 @@ pub use pqmote_lms as lms;
 pub use pqmote_mldsa as mldsa;
 #[cfg(feature = "ml-kem")]
 pub use pqmote_mlkem as mlkem;
+#[cfg(feature = "research")]
+pub use pqmote_multivariate as multivariate;
+#[cfg(feature = "research")]
+pub use pqmote_ntru as ntru;
 #[cfg(feature = "newhope")]
 pub use pqmote_rlwe as rlwe;
 pub use pqmote_sig as sig;
@@ -64,6 +68,10 @@ pub mod prelude {
     pub use pqmote_mldsa::ParameterSet as _;
     #[cfg(feature = "ml-kem")]
     pub use pqmote_mlkem::ParameterSet as _;
+    #[cfg(feature = "research")]
+    pub use pqmote_multivariate::{ParameterSet as _, SigningSet as _};
+    #[cfg(feature = "research")]
+    pub use pqmote_ntru::ParameterSet as _;
     pub use pqmote_sig::{
         Signer as _, Signing as _, StreamingSigner as _, StreamingVerifier as _, Verification as _,
         Verifier as _,

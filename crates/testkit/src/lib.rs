@@ -7,6 +7,7 @@ mod flash;
 pub mod kex;
 pub mod link;
 pub mod lms;
+pub mod multivariate;
 mod replay_rng;
 mod rng;
 pub mod sig;

@@ -13,6 +13,8 @@ const FAMILIES: &[&[Case]] = &[
     super::walnut::CASES,
     super::mlkem::CASES,
     super::rlwe::CASES,
+    super::ntru::CASES,
+    super::multivariate::CASES,
 ];
 
 pub const ALL: &[&str] = &["qemu-m0", "qemu-m3", "qemu-m4", "qemu-rv32"];

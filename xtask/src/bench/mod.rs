@@ -8,6 +8,8 @@ mod lms_device;
 pub mod measure;
 pub mod mldsa;
 pub mod mlkem;
+pub mod multivariate;
+pub mod ntru;
 pub mod peers;
 pub mod record;
 pub mod rlwe;

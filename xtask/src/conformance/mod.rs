@@ -1,11 +1,14 @@
 //! `cargo xtask conformance`: published test vectors, run on the host.
 
 mod ascon;
+mod by_set;
 mod falcon;
 mod lms;
 mod mldsa;
 mod mlkem;
 mod newhope;
+mod ntru;
+mod rainbow;
 mod rlwe;
 mod walnut;
 
@@ -24,6 +27,8 @@ const SUITES: &[(&str, Suite)] = &[
     ("ml-dsa", mldsa::run),
     ("ml-kem", mlkem::run),
     ("newhope", newhope::run),
+    ("ntru", ntru::run),
+    ("rainbow", rainbow::run),
     ("rlwe", rlwe::run),
     ("walnut", walnut::run),
 ];

@@ -1,5 +1,6 @@
 //! Readers for published test vectors. The files are not part of the project.
 
+pub mod cases;
 pub mod drbg;
 pub mod falcon;
 pub mod kat;

@@ -10,6 +10,7 @@
 mod instruction;
 mod mldsa;
 mod mlkem;
+mod research;
 mod rlwe;
 mod trace;
 
@@ -35,6 +36,8 @@ pub struct Row {
     pub unwatched: &'static [&'static str],
     /// Whether the scheme's docs say that it needs a long multiply of fixed time.
     pub needs_long_multiply: bool,
+    /// Whether the scheme's docs say that its addresses depend on secrets.
+    pub has_secret_addresses: bool,
     /// Whether to check it on a board at a level. A long operation leaves some out.
     pub runs_on: fn(&str, OptLevel) -> bool,
 }
@@ -48,12 +51,13 @@ impl Row {
             public: &[],
             unwatched: &["keccak_f1600"],
             needs_long_multiply: false,
+            has_secret_addresses: false,
             runs_on: |_, _| true,
         }
     }
 }
 
-const ROWS: &[&[Row]] = &[mldsa::ROWS, mlkem::ROWS, rlwe::ROWS];
+const ROWS: &[&[Row]] = &[mldsa::ROWS, mlkem::ROWS, rlwe::ROWS, research::ROWS];
 
 /// One level on each board, which is what CI has time for.
 pub fn check() -> Result<()> {
@@ -91,7 +95,10 @@ fn check_row(row: &Row, firmware: &Firmware, samples: &[Sample]) -> Result<Strin
         let trace = Trace::record(firmware, sample, row.public)?;
         reference.check_same_path(&trace).with_context(|| format!("sample {number}"))?;
     }
-    let accesses = reference.check_same_addresses(firmware, [first, last], row.unwatched)?;
+    let accesses = match row.has_secret_addresses {
+        true => 0,
+        false => reference.check_same_addresses(firmware, [first, last], row.unwatched)?,
+    };
     Ok(format!(
         "{} samples take one path of {} instructions; {} pointers agree",
         samples.len(),
