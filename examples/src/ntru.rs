@@ -1,6 +1,7 @@
 //! The operations of the NTRUEncrypt programs. Their outputs go to a buffer that `main` lends.
 
 use pqmote::ntru::{DecryptError, Ees1499Ep1, ParameterSet, PrivateKey, PublicKey};
+use pqmote_ntru::self_test::{KERNEL, kernel_agrees_with_twin};
 
 use crate::arch::Lent;
 use crate::harness;
@@ -16,12 +17,14 @@ pub fn main<P: ParameterSet>() -> ! {
 }
 
 /// `K` makes a key, `E` encrypts, `D` decrypts, and `R` expects a ciphertext to be rejected.
+/// `T` tests the kernel.
 fn operation<P: ParameterSet>([name, input, key, random, expected]: &[&[u8]; 5]) -> Outcome {
     match *name {
         b"K" => generate::<P>(input, expected),
         b"E" => encrypt::<P>(input, key, random, expected),
         b"D" => decrypt::<P>(input, key, Ok(expected)),
         b"R" => decrypt::<P>(input, key, Err(DecryptError)),
+        b"T" if cfg!(not(feature = "footprint")) => compare::<P>(key, input, expected),
         _ => Err("no such operation"),
     }
 }
@@ -51,4 +54,12 @@ fn decrypt<P: ParameterSet>(
 ) -> Outcome {
     let (key, mut out) = (PrivateKey::<P>::new(key).or(Err("bad key"))?, P::EMPTY_MESSAGE_BUFFER);
     if key.decrypt(ciphertext, &mut out) == expected { Ok(()) } else { Err("another outcome") }
+}
+
+#[inline(never)]
+fn compare<P: ParameterSet>(sparse: &[u8], dense: &[u8], kernel: &[u8]) -> Outcome {
+    if kernel != KERNEL.as_bytes() {
+        return Err("this build has another kernel");
+    }
+    if kernel_agrees_with_twin::<P>(sparse, dense) { Ok(()) } else { Err("the twins differ") }
 }

@@ -24,6 +24,8 @@
 
 #![no_std]
 
+#[cfg(thumb2)]
+mod arch;
 mod error;
 mod exchange;
 mod keygen;
@@ -32,6 +34,9 @@ mod packing;
 mod params;
 mod ring;
 mod sample;
+#[cfg(feature = "self-test")]
+#[doc(hidden)]
+pub mod self_test;
 mod sves;
 mod trits;
 

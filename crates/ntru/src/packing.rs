@@ -22,10 +22,10 @@ pub(crate) fn unpack(packed: &[u8], mut take: impl FnMut([u32; 8])) {
     let mut last = [0; GROUP_LEN];
     bytes::copy(&mut last, rest);
     for index in 0..packed.len().div_ceil(GROUP_LEN) {
-        let [a, b, c, d, e, f, g, h, i, j, k] = *groups.get(index).unwrap_or(&last);
-        let high = u32::from_be_bytes([a, b, c, d]);
-        let middle = u32::from_be_bytes([e, f, g, h]);
-        let low = u32::from_be_bytes([h, i, j, k]);
+        let group = groups.get(index).unwrap_or(&last);
+        let word =
+            |at: usize| group[at..].first_chunk().map_or(0, |word| u32::from_be_bytes(*word));
+        let (high, middle, low) = (word(0), word(4), word(7));
         take([
             high >> 21,
             high >> 10 & 0x7FF,

@@ -6,6 +6,7 @@ mod constant_time;
 mod falcon;
 mod host_services;
 mod mlkem;
+mod ntru;
 mod openssl;
 mod rlwe;
 mod source;
@@ -59,6 +60,7 @@ const ON_CHIPS: &[Step] = &[
     ("firmware walnut", walnut::on_every_board),
     ("firmware ML-KEM", mlkem::known_answers),
     ("firmware Ring-LWE", rlwe::known_answers),
+    ("firmware NTRU", ntru::kernel_agrees_with_twin),
     ("firmware key exchange", mlkem::example),
     ("boards: trigger pin", boards::trigger),
     ("boards: too large a case", boards::too_large),

@@ -4,9 +4,16 @@
 //! 21 to 31. One addition then serves both: the odd one wraps by itself, and the even one has room
 //! for a thousand carries.
 
+pub(crate) mod convolve;
+
 use pqmote_core::ct::{Mask, barrier};
 use zeroize::Zeroize;
 
+use self::convolve::Distances;
+#[cfg(not(thumb2))]
+pub(crate) use self::convolve::portable as kernel;
+#[cfg(thumb2)]
+pub(crate) use crate::arch::convolve as kernel;
 use crate::packing::{pack, unpack};
 use crate::params::{Array, MAX_D, MAX_N, ParameterSet};
 
@@ -84,16 +91,9 @@ impl<P: ParameterSet> Poly<P> {
     /// Adds `sparse` times the polynomial whose reduced words start `table`, and overwrites the rest
     /// of that.
     pub(crate) fn add_product(&mut self, sparse: &Sparse, table: &mut P::Table) {
-        go_round_twice::<P>(table.as_mut());
-
-        // Times x^i, word j is word j - i / 2 of the table, with the division modulo N.
         let mut distances = [[0; 2]; MAX_D];
-        let halve = |i: u16| (u32::from(i) + (barrier(i.into()) % 2) * P::N as u32) as u16 / 2;
-        let (plus, minus) = sparse.signs::<P>();
-        for (distances, (&plus, &minus)) in distances.iter_mut().zip(plus.iter().zip(minus)) {
-            *distances = [halve(plus), halve(minus)];
-        }
-        convolve::<P>(&mut self.0, table, &distances);
+        prepare::<P>(sparse, table, &mut distances);
+        kernel::<P>(&mut self.0, table, &distances);
         distances.as_flattened_mut().zeroize();
         self.edit(|_| ());
     }
@@ -105,8 +105,19 @@ impl<P: ParameterSet> Drop for Poly<P> {
     }
 }
 
+/// Times x^i, word j of a polynomial is word j - i / 2 of its table, with the division modulo N.
 #[inline(never)]
-fn unpack_words(packed: &[u8], words: &mut [u32]) {
+pub(crate) fn prepare<P: ParameterSet>(sparse: &Sparse, table: &mut P::Table, out: &mut Distances) {
+    go_round_twice::<P>(table.as_mut());
+    let halve = |i: u16| (u32::from(i) + barrier(u32::from(i) % 2) * P::N as u32) as u16 / 2;
+    let (plus, minus) = sparse.0[..2 * P::D].split_at(P::D);
+    for (distances, (&plus, &minus)) in out.iter_mut().zip(plus.iter().zip(minus)) {
+        *distances = [halve(plus), halve(minus)];
+    }
+}
+
+#[inline(never)]
+pub(crate) fn unpack_words(packed: &[u8], words: &mut [u32]) {
     let mut groups = words.as_chunks_mut().0.iter_mut();
     unpack(packed, |[a, b, c, d, e, f, g, h]| {
         if let Some(group) = groups.next() {
@@ -127,38 +138,11 @@ fn go_round_twice<P: ParameterSet>(table: &mut [u32]) {
     overhang.copy_from_slice(&first[..BLOCK]);
 }
 
-/// No branch depends on `distances`, which are below N, but the addresses in `table` do.
-#[inline(never)]
-fn convolve<P: ParameterSet>(sum: &mut P::Words, table: &P::Table, distances: &[[u16; 2]; MAX_D]) {
-    // Keeps the even coefficient from borrowing. It ends below (2 D + 1) q < 2^19.
-    let bias = P::D as u32 * Q;
-    let blocks = sum.as_mut().as_chunks_mut::<BLOCK>().0.iter_mut().take(P::PAIRS.div_ceil(BLOCK));
-    for (number, block) in blocks.enumerate() {
-        let run = |distance: u16| {
-            let start = ((number * BLOCK) as u32).wrapping_sub(distance.into());
-            let start = start.wrapping_add(barrier((start as i32 >> 31) as u32) & P::N as u32);
-            table.as_ref().get(start as usize..)?.first_chunk::<BLOCK>()
-        };
-        let mut sums = block.map(|word| word.wrapping_add(bias));
-        for &[plus, minus] in &distances[..P::D] {
-            let Some(words) = run(plus) else { return };
-            sums = core::array::from_fn(|at| sums[at].wrapping_add(words[at]));
-            let Some(words) = run(minus) else { return };
-            sums = core::array::from_fn(|at| sums[at].wrapping_sub(words[at]));
-        }
-        *block = sums.map(reduce);
-    }
-}
-
 /// F or r, wiped on drop: the D indices of +1, then the D of -1, and room to round up to eights.
 pub(crate) struct Sparse(pub [u16; (2 * MAX_D + 1).next_multiple_of(8)]);
 
 impl Sparse {
     pub(crate) const EMPTY: Self = Self([0; _]);
-
-    pub(crate) fn signs<P: ParameterSet>(&self) -> (&[u16], &[u16]) {
-        self.0[..2 * P::D].split_at(P::D)
-    }
 
     pub(crate) fn unpack(&mut self, packed: &[u8]) {
         let mut groups = self.0.as_chunks_mut().0.iter_mut();
