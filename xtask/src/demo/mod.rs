@@ -1,5 +1,6 @@
 //! `cargo xtask demo`: one module per demonstration.
 
+pub mod link;
 pub mod scratch;
 pub mod verify;
 
@@ -13,11 +14,15 @@ use pqmote_boards::Board;
 pub enum Demo {
     /// Accept a signed image and refuse a tampered one
     Verify,
+    /// Have two boards exchange signed messages, through a meddling relay and power cuts
+    Link,
 }
 
 pub fn run(demo: Demo, board: Option<&'static Board>, image: Option<&Path>) -> Result<()> {
     match demo {
         Demo::Verify => verify::run(board, image),
+        Demo::Link if image.is_some() => anyhow::bail!("the link demo takes no --image"),
+        Demo::Link => link::run(board),
     }
 }
 

@@ -64,6 +64,7 @@ const ON_CHIPS: &[Step] = &[
     ("firmware key exchange", mlkem::example),
     ("boards: trigger pin", boards::trigger),
     ("boards: too large a case", boards::too_large),
+    ("link demo", || demo::link::run(None)),
     ("constant time", constant_time::check),
     ("boards: firmware links", boards::link),
     ("boards: probe-rs", boards::probe_rs_agrees),
