@@ -6,6 +6,7 @@ mod mldsa;
 mod mlkem;
 mod research;
 mod rlwe;
+mod suit;
 
 use std::fs;
 use std::process::Command;
@@ -31,6 +32,7 @@ const TARGETS: &[Target] = &[
     ("multivariate", research::multivariate_seeds),
     ("ntru", research::ntru_seeds),
     ("rlwe", rlwe::seeds),
+    ("suit", suit::seeds),
     ("walnut", pqmote_testkit::walnut::fuzz_seeds),
 ];
 

@@ -20,6 +20,7 @@
 //! | `kem-03` | RustCrypto's `kem` 0.3 traits for CCA-secure schemes |
 //! | `research` | **for study only**: `braid` and `multivariate`, with the broken WalnutDSA, Rainbow and TTS; `ntru`; `rlwe::research` |
 //! | `defmt` | `defmt::Format` for errors and parameters |
+//! | `embassy-boot-07` | `suit::EmbassyUpdater`, for `embassy-boot` 0.7 |
 //! | `embedded-storage-03` | `counter`, and with `lms` signing on a device, over `embedded-storage` 0.3 |
 //! | `embedded-io-07` | signature readers, links and TLS over `embedded-io` 0.7 |
 //! | `embedded-io-async-07` | links and TLS over `embedded-io-async` 0.7 |
@@ -97,6 +98,10 @@ struct FalconManual;
 ))]
 #[doc = include_str!("../../../docs/link.md")]
 struct LinkManual;
+
+#[cfg(all(doctest, feature = "suit", feature = "lms", feature = "ed25519"))]
+#[doc = include_str!("../../../docs/suit.md")]
+struct SuitManual;
 
 #[cfg(all(doctest, feature = "ml-dsa"))]
 #[doc = include_str!("../../../docs/ml-dsa.md")]

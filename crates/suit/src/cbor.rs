@@ -1,189 +1,238 @@
-//! Strict CBOR over `minicbor`: definite lengths, shortest forms and no duplicate keys.
+//! Strict CBOR: definite lengths, shortest forms and no duplicate keys.
 //!
-//! `minicbor`'s own `skip` is not used. It takes indefinite lengths, and takes more of them if any
-//! other crate in the build turns on its `alloc` feature.
+//! An item is checked once, and after that nothing that reads it can fail. `minicbor` decodes the
+//! heads. Its `skip` is not used: that takes indefinite lengths, and takes more of them if any other
+//! crate in the build turns on `alloc`.
 
 use minicbor::Decoder;
+use pqmote_core::bytes;
 
 use crate::{Malformed, limits};
 
-type Result<T> = core::result::Result<T, Malformed>;
+pub(crate) const UNSIGNED: u8 = 0;
+const NEGATIVE: u8 = 1;
+pub(crate) const BYTES: u8 = 2;
+pub(crate) const TEXT: u8 = 3;
+pub(crate) const ARRAY: u8 = 4;
+pub(crate) const MAP: u8 = 5;
+pub(crate) const TAG: u8 = 6;
+pub(crate) const SIMPLE: u8 = 7;
 
-/// A scalar, a whole string, or the head of what holds further items.
-#[derive(Clone, Copy)]
-pub(crate) enum Item<'a> {
-    Unsigned(u64),
-    /// The value is -1 minus this.
-    Negative(u64),
-    Bytes(&'a [u8]),
-    Text(&'a str),
-    Array(usize),
-    Map(usize),
-    Tag(u64),
-    Bool(bool),
-    Null,
+pub(crate) const FALSE: u8 = 0xF4;
+pub(crate) const TRUE: u8 = 0xF5;
+pub(crate) const NULL: u8 = 0xF6;
+
+/// Reads a head, and returns its argument. If it is cut short or reserved, nothing is read.
+///
+/// Every type writes its argument as an unsigned integer does. Decoding it as one takes 2 KB less
+/// flash than a method for each type.
+#[inline(never)]
+fn argument(rest: &mut &[u8]) -> u64 {
+    if let [first, after @ ..] = *rest
+        && first & 31 < 24
+    {
+        *rest = after;
+        return (first & 31).into();
+    }
+    let mut head = [0; 9];
+    bytes::copy(&mut head, rest);
+    head[0] &= 31;
+    let mut decoder = Decoder::new(&head);
+    let value = decoder.u64().ok();
+    let after = value.and(rest.get(decoder.position()..));
+    *rest = after.unwrap_or(rest);
+    value.unwrap_or(0)
 }
 
-impl Item<'_> {
-    /// An integer as a label. No known label is near the ends, where this saturates.
-    pub(crate) fn label(self) -> Result<i32> {
-        let clamp = |value| i32::try_from(value).unwrap_or(i32::MAX);
-        match self {
-            Self::Unsigned(value) => Ok(clamp(value)),
-            Self::Negative(value) => Ok(!clamp(value)),
-            _ => Err(Malformed::UnexpectedItem),
-        }
-    }
-}
+/// The encoding of one item that has been checked, or nothing.
+///
+/// The methods are safe on any bytes, but mean something only on an item of their type.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Item<'a>(pub(crate) &'a [u8]);
 
-/// The bytes that are still to be read.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct Reader<'a>(&'a [u8]);
+impl<'a> Item<'a> {
+    pub(crate) const ABSENT: Self = Self(&[]);
 
-impl<'a> Reader<'a> {
-    /// Checks that `bytes` are exactly one strict item.
-    pub(crate) fn checked(bytes: &'a [u8]) -> Result<Self> {
-        let mut reader = Self(bytes);
-        reader.check(limits::CBOR_DEPTH)?;
-        if reader.0.is_empty() { Ok(Self(bytes)) } else { Err(Malformed::TrailingBytes) }
+    /// Checks that it is exactly one strict item, of the type `major`.
+    #[inline(never)]
+    pub(crate) fn check(self, major: u8) -> Result<(), Malformed> {
+        let mut rest = Items(self.0);
+        rest.check(limits::CBOR_DEPTH)?;
+        if rest.0.is_empty() { self.expect(major) } else { Err(Malformed::TrailingBytes) }
     }
 
-    /// For bytes that were checked before. On others it is safe, but lets duplicate keys pass.
-    pub(crate) fn new(bytes: &'a [u8]) -> Self {
-        Self(bytes)
-    }
-
-    pub(crate) fn rest(self) -> &'a [u8] {
-        self.0
+    /// Checks a byte string that holds an item: CDDL's `bstr .cbor`.
+    #[inline(never)]
+    pub(crate) fn check_inner(self, major: u8) -> Result<(), Malformed> {
+        self.expect(BYTES)?;
+        self.inner().check(major)
     }
 
     #[inline(never)]
-    pub(crate) fn item(&mut self) -> Result<Item<'a>> {
-        let first = *self.0.first().ok_or(Malformed::Truncated)?;
-        let (major, info) = (first >> 5, first & 31);
-        if info == 31 && matches!(major, 2..=5) {
-            return Err(Malformed::IndefiniteLength);
+    pub(crate) fn expect(self, major: u8) -> Result<(), Malformed> {
+        match self.0 {
+            [] => Err(Malformed::MissingMember),
+            [first, ..] if first >> 5 == major => Ok(()),
+            _ => Err(Malformed::UnexpectedItem),
         }
-        // Every item takes a byte, so a count above the bytes left is never met.
-        let count = |count: Option<u64>| count.map_or(0, |n| n.min(self.0.len() as u64) as usize);
-        let mut decoder = Decoder::new(self.0);
-        let item = match (major, info) {
-            (0, _) => decoder.u64().map(Item::Unsigned),
-            (1, _) => decoder.int().map(|value| Item::Negative(!i128::from(value) as u64)),
-            (2, _) => decoder.bytes().map(Item::Bytes),
-            (3, _) => decoder.str().map(Item::Text),
-            (4, _) => decoder.array().map(|len| Item::Array(count(len))),
-            (5, _) => decoder.map().map(|len| Item::Map(count(len))),
-            (6, _) => decoder.tag().map(|tag| Item::Tag(tag.as_u64())),
-            (_, 20 | 21) => decoder.bool().map(Item::Bool),
-            (_, 22) => decoder.null().map(|()| Item::Null),
-            _ => return Err(Malformed::UnexpectedItem),
-        };
-        let item = item.map_err(|error| match error.is_end_of_input() {
-            true => Malformed::Truncated,
-            false => Malformed::UnexpectedItem,
-        })?;
-        // With one encoding for each value, keys are equal exactly when their bytes are.
-        if let (24, [_, 0..24, ..])
-        | (25, [_, 0, ..])
-        | (26, [_, 0, 0, ..])
-        | (27, [_, 0, 0, 0, 0, ..]) = (info, self.0)
-        {
-            return Err(Malformed::NotShortest);
-        }
-        self.0 = self.0.get(decoder.position()..).unwrap_or_default();
-        Ok(item)
     }
 
-    /// Passes over one item and all that it holds, and returns its encoding.
-    pub(crate) fn skip(&mut self) -> Result<&'a [u8]> {
+    pub(crate) fn is(self, major: u8) -> bool {
+        self.expect(major).is_ok()
+    }
+
+    pub(crate) fn is_present(self) -> bool {
+        !self.0.is_empty()
+    }
+
+    /// Its first byte, which is all of a simple value, or of an integer from 0 to 23.
+    pub(crate) fn first(self) -> u8 {
+        self.0.first().copied().unwrap_or(0xFF)
+    }
+
+    /// The value of an unsigned integer.
+    pub(crate) fn unsigned(mut self) -> u64 {
+        argument(&mut self.0)
+    }
+
+    /// An unsigned integer, a tag's number, or a length. It saturates.
+    #[inline(never)]
+    pub(crate) fn count(self) -> usize {
+        self.unsigned().try_into().unwrap_or(usize::MAX)
+    }
+
+    /// An integer. It saturates, and any other item gives the maximum, which is no known label.
+    #[inline(never)]
+    pub(crate) fn label(self) -> i32 {
+        let value = self.count().try_into().unwrap_or(i32::MAX);
+        match self.first() >> 5 {
+            UNSIGNED => value,
+            NEGATIVE => !value,
+            _ => i32::MAX,
+        }
+    }
+
+    /// The label as an error gives it.
+    pub(crate) fn short_label(self) -> i8 {
+        self.label().clamp(i8::MIN.into(), i8::MAX.into()) as i8
+    }
+
+    /// What follows the head: the bytes of a string.
+    #[inline(never)]
+    pub(crate) fn content(mut self) -> &'a [u8] {
+        argument(&mut self.0);
+        self.0
+    }
+
+    /// The item in a byte string, or under a tag.
+    pub(crate) fn inner(self) -> Self {
+        Self(self.content())
+    }
+
+    /// The elements of an array, or the keys and values of a map.
+    pub(crate) fn items(self) -> Items<'a> {
+        Items(self.content())
+    }
+
+    /// An element of an array.
+    #[inline(never)]
+    pub(crate) fn at(self, index: usize) -> Self {
+        let mut items = self.items();
+        (0..index).for_each(|_| _ = items.pop());
+        items.pop()
+    }
+
+    /// The value in a map of a key from 0 to 23.
+    #[inline(never)]
+    pub(crate) fn get(self, key: u8) -> Self {
+        self.items().value_of(Item(&[key]))
+    }
+}
+
+/// Items one after another.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Items<'a>(pub(crate) &'a [u8]);
+
+impl<'a> Items<'a> {
+    /// The next item, which is absent at the end.
+    #[inline(never)]
+    pub(crate) fn pop(&mut self) -> Item<'a> {
         let (start, mut pending) = (*self, 1_usize);
         while pending > 0 {
-            pending = (pending - 1).saturating_add(match self.item()? {
-                Item::Array(len) => len,
-                Item::Map(len) => len.saturating_mul(2),
-                Item::Tag(_) => 1,
-                _ => 0,
-            });
+            let Ok(held) = self.enter() else { return Item::ABSENT };
+            pending = (pending - 1).saturating_add(held);
         }
-        Ok(start.up_to(*self))
+        Item(start.up_to(*self))
+    }
+
+    /// Among keys and values.
+    #[inline(never)]
+    pub(crate) fn value_of(mut self, key: Item<'_>) -> Item<'a> {
+        loop {
+            let (found, value) = (self.pop(), self.pop());
+            if found == key || !found.is_present() {
+                return value;
+            }
+        }
     }
 
     fn up_to(self, later: Self) -> &'a [u8] {
         self.0.get(..self.0.len().wrapping_sub(later.0.len())).unwrap_or_default()
     }
 
-    fn check(&mut self, depth: usize) -> Result<()> {
-        let (len, is_map) = match self.item()? {
-            Item::Map(len) if len > limits::MAP_ENTRIES => return Err(Malformed::TooManyEntries),
-            Item::Map(len) => (len, true),
-            Item::Array(len) => (len, false),
-            Item::Tag(_) => (1, false),
-            _ => return Ok(()),
+    /// Passes over a head, and the bytes of a string. Returns how many items it holds.
+    #[inline(never)]
+    fn enter(&mut self) -> Result<usize, Malformed> {
+        let (item, rest) = (Item(self.0), Item(self.0).content());
+        let (major, count) = (item.first() >> 5, item.count());
+        match (item.first() & 31, item.0) {
+            (_, []) => return Err(Malformed::Truncated),
+            (_, [FALSE..=NULL, ..]) => {}
+            (31, _) if matches!(major, BYTES..=MAP) => return Err(Malformed::IndefiniteLength),
+            (info, _) if info > 27 || major == SIMPLE => return Err(Malformed::UnexpectedItem),
+            _ if rest.len() == item.0.len() => return Err(Malformed::Truncated),
+            // With one encoding for each value, keys are equal exactly when their bytes are.
+            (24, [_, 0..24, ..])
+            | (25, [_, 0, ..])
+            | (26, [_, 0, 0, ..])
+            | (27, [_, 0, 0, 0, 0, ..]) => return Err(Malformed::NotShortest),
+            _ => {}
+        }
+        let (len, held) = match major {
+            BYTES | TEXT => (count, 0),
+            ARRAY => (0, count),
+            MAP => (0, count.saturating_mul(2)),
+            _ => (0, usize::from(major == TAG)),
         };
-        let (first, depth) = (*self, depth.checked_sub(1).ok_or(Malformed::TooDeep)?);
-        for index in 0..len {
+        self.0 = rest.get(len..).ok_or(Malformed::Truncated)?;
+        Ok(held)
+    }
+
+    fn check(&mut self, depth: usize) -> Result<(), Malformed> {
+        let (is_map, held) = (Item(self.0).is(MAP), self.enter()?);
+        if is_map && held > 2 * limits::MAP_ENTRIES {
+            return Err(Malformed::TooManyEntries);
+        }
+        let first = *self;
+        for index in 0..held {
             let start = *self;
-            self.check(depth)?;
-            if is_map {
-                if first.find(index, start.up_to(*self))?.is_some() {
+            self.check(depth.checked_sub(1).ok_or(Malformed::TooDeep)?)?;
+            if is_map && index % 2 == 0 {
+                let (earlier, key) = (Self(first.up_to(start)), Item(start.up_to(*self)));
+                if earlier.value_of(key).is_present() {
                     return Err(Malformed::DuplicateKey);
                 }
-                self.check(depth)?;
             }
         }
         Ok(())
     }
+}
 
-    /// Looks through the next `entries` pairs for an encoded key, and returns its value.
-    pub(crate) fn find(mut self, entries: usize, key: &[u8]) -> Result<Option<Self>> {
-        for _ in 0..entries {
-            let (found, value) = (self.skip()?, self.skip()?);
-            if found == key {
-                return Ok(Some(Self(value)));
-            }
-        }
-        Ok(None)
-    }
+impl<'a> Iterator for Items<'a> {
+    type Item = Item<'a>;
 
-    pub(crate) fn label(&mut self) -> Result<i32> {
-        self.item()?.label()
-    }
-
-    pub(crate) fn unsigned(&mut self) -> Result<u64> {
-        let Item::Unsigned(value) = self.item()? else { return Err(Malformed::UnexpectedItem) };
-        Ok(value)
-    }
-
-    pub(crate) fn bytes(&mut self) -> Result<&'a [u8]> {
-        let Item::Bytes(bytes) = self.item()? else { return Err(Malformed::UnexpectedItem) };
-        Ok(bytes)
-    }
-
-    pub(crate) fn text(&mut self) -> Result<&'a str> {
-        let Item::Text(text) = self.item()? else { return Err(Malformed::UnexpectedItem) };
-        Ok(text)
-    }
-
-    pub(crate) fn array(&mut self) -> Result<usize> {
-        let Item::Array(len) = self.item()? else { return Err(Malformed::UnexpectedItem) };
-        Ok(len)
-    }
-
-    pub(crate) fn map(&mut self) -> Result<usize> {
-        let Item::Map(len) = self.item()? else { return Err(Malformed::UnexpectedItem) };
-        Ok(len)
-    }
-
-    /// Reads a byte string, and returns it with its head, as digests and signatures cover it.
-    pub(crate) fn wrapped(&mut self) -> Result<&'a [u8]> {
-        let start = *self;
-        self.bytes()?;
-        Ok(start.up_to(*self))
-    }
-
-    /// Reads a byte string that holds one strict item: CDDL's `bstr .cbor`.
-    pub(crate) fn embedded(&mut self) -> Result<Self> {
-        Self::checked(self.bytes()?)
+    #[inline(always)]
+    fn next(&mut self) -> Option<Item<'a>> {
+        Some(self.pop()).filter(|item| item.is_present())
     }
 }

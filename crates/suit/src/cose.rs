@@ -1,11 +1,11 @@
 //! `COSE_Sign1` (RFC 9052, section 4.2).
 
-use crate::cbor::{Item, Reader};
+use crate::cbor::{ARRAY, BYTES, Item, MAP, NULL, TAG};
 use crate::{Error, Malformed, TrustedKey};
 
-const SIGN1_TAG: u64 = 18;
+const SIGN1_TAG: usize = 18;
 /// `COSE_Mac0`, `COSE_Mac` and `COSE_Sign`, which an envelope may hold for other recipients.
-const OTHER_TAGS: [u64; 3] = [17, 97, 98];
+const OTHER_TAGS: [usize; 3] = [17, 97, 98];
 
 const ALGORITHM: u8 = 1;
 const CRITICAL: u8 = 2;
@@ -62,90 +62,103 @@ impl Algorithm {
 /// This is for one that stands alone.
 #[derive(Debug, Clone, Copy)]
 pub struct Sign1<'a> {
-    algorithm: Option<Algorithm>,
-    key_id: Option<&'a [u8]>,
-    /// These two keep their heads.
-    protected: &'a [u8],
-    payload: Option<&'a [u8]>,
-    signature: &'a [u8],
+    /// The protected header, the unprotected one, the payload and the signature.
+    fields: Item<'a>,
 }
 
 impl<'a> Sign1<'a> {
     /// Checks the form of `bytes`. The algorithm must be in the protected header.
     pub fn parse(bytes: &'a [u8]) -> Result<Self, Malformed> {
-        Self::parse_block(bytes)?.ok_or(Malformed::UnexpectedItem)
+        Item(bytes).check(TAG)?;
+        let signature = Self::within(Item(bytes)).ok_or(Malformed::UnexpectedItem)?;
+        signature.check().map(|()| signature)
     }
 
-    /// Reads a `SUIT_Authentication_Block`, which may be of another kind.
-    pub(crate) fn parse_block(bytes: &'a [u8]) -> Result<Option<Self>, Malformed> {
-        let mut reader = Reader::checked(bytes)?;
-        match reader.item()? {
-            Item::Tag(SIGN1_TAG) if reader.array()? == 4 => {}
-            Item::Tag(tag) if OTHER_TAGS.contains(&tag) => return Ok(None),
-            _ => return Err(Malformed::UnexpectedItem),
+    /// Checks a `SUIT_Authentication_Block` in its byte string. It may be of another kind.
+    pub(crate) fn check_block(block: Item<'a>) -> Result<(), Malformed> {
+        block.check_inner(TAG)?;
+        match Self::within(block.inner()) {
+            Some(signature) if signature.check().map(|()| signature.payload().first())? == NULL => {
+                Ok(())
+            }
+            Some(_) => Err(Malformed::AttachedPayload),
+            None if OTHER_TAGS.iter().any(|tag| *tag == block.inner().count()) => Ok(()),
+            None => Err(Malformed::UnexpectedItem),
         }
-        let protected = reader.wrapped()?;
-        let headers = match Reader::new(protected).bytes()? {
-            [] => return Err(Malformed::MissingMember),
-            map => [Reader::checked(map)?, Reader::new(reader.skip()?)],
-        };
-        let algorithm = header(headers, ALGORITHM)?.ok_or(Malformed::MissingMember)?.item()?;
-        if let Some(mut labels) = header(headers, CRITICAL)? {
-            for _ in 0..labels.array()? {
-                if !matches!(labels.skip()?, [ALGORITHM | KEY_ID]) {
-                    return Err(Malformed::CriticalHeader);
-                }
+    }
+
+    pub(crate) fn within(tagged: Item<'a>) -> Option<Self> {
+        (tagged.count() == SIGN1_TAG).then(|| Self { fields: tagged.inner() })
+    }
+
+    fn check(self) -> Result<(), Malformed> {
+        self.fields.expect(ARRAY)?;
+        self.fields.at(0).check_inner(MAP)?;
+        self.fields.at(1).expect(MAP)?;
+        let is_payload = self.payload().is(BYTES) || self.payload().first() == NULL;
+        if self.fields.count() != 4 || !is_payload || !self.fields.at(3).is(BYTES) {
+            return Err(Malformed::UnexpectedItem);
+        }
+        // Only the key id may be unprotected.
+        for label in [ALGORITHM, CRITICAL, KEY_ID] {
+            match (self.protected(label).is_present(), self.fields.at(1).get(label).is_present()) {
+                (true, true) => return Err(Malformed::DuplicateKey),
+                (false, true) if label != KEY_ID => return Err(Malformed::Misplaced),
+                (false, false) if label == ALGORITHM => return Err(Malformed::MissingMember),
+                _ => {}
             }
         }
-        Ok(Some(Self {
-            algorithm: algorithm.label().ok().and_then(Algorithm::from_cose),
-            key_id: header(headers, KEY_ID)?.map(|mut id| id.bytes()).transpose()?,
-            protected,
-            payload: match reader.skip()? {
-                [0xF6] => None,
-                attached => Some(Reader::new(attached).wrapped()?),
-            },
-            signature: reader.bytes()?,
-        }))
+        for (header, major) in [(self.id(), BYTES), (self.protected(CRITICAL), ARRAY)] {
+            if header.is_present() {
+                header.expect(major)?;
+            }
+        }
+        let is_known = |label: Item<'_>| matches!(label.first(), ALGORITHM | KEY_ID);
+        if self.protected(CRITICAL).items().all(is_known) {
+            Ok(())
+        } else {
+            Err(Malformed::CriticalHeader)
+        }
     }
 
     /// The algorithm that it names, if this crate knows it.
     pub fn algorithm(&self) -> Option<Algorithm> {
-        self.algorithm
+        Algorithm::from_cose(self.protected(ALGORITHM).label())
     }
 
     /// The key id, from either header. It is only a hint.
     pub fn key_id(&self) -> Option<&'a [u8]> {
-        self.key_id
+        Some(self.id()).filter(|id| id.is_present()).map(Item::content)
     }
 
     /// Verifies the attached payload under `key`, whatever the key id, and returns it.
     pub fn verify(&self, key: &TrustedKey<'_>) -> Result<&'a [u8], Error> {
-        let payload = self.payload.ok_or(Malformed::MissingMember)?;
-        self.verify_wrapped(key, payload)?;
-        Ok(Reader::new(payload).bytes()?)
-    }
-
-    pub(crate) fn is_detached(&self) -> bool {
-        self.payload.is_none()
-    }
-
-    /// `payload` is a byte string with its head.
-    pub(crate) fn verify_wrapped(&self, key: &TrustedKey<'_>, payload: &[u8]) -> Result<(), Error> {
-        if self.algorithm != Some(key.algorithm()) {
+        self.payload().expect(BYTES).or(Err(Malformed::MissingMember))?;
+        if self.algorithm() != Some(key.algorithm()) {
             return Err(Error::UnknownSigner);
         }
-        // The `Sig_structure` of section 4.4, with no external data.
-        key.verify(&[b"\x84\x6ASignature1", self.protected, b"\x40", payload], self.signature)
+        self.verify_detached(key, self.payload()).map(|()| self.payload().content())
     }
-}
 
-/// Finds a header. Only the key id may be unprotected.
-fn header<'a>(maps: [Reader<'a>; 2], label: u8) -> Result<Option<Reader<'a>>, Malformed> {
-    let find = |mut map: Reader<'a>| map.map().and_then(|entries| map.find(entries, &[label]));
-    match (find(maps[0])?, find(maps[1])?) {
-        (Some(_), Some(_)) => Err(Malformed::DuplicateKey),
-        (None, Some(_)) if label != KEY_ID => Err(Malformed::Misplaced),
-        (protected, unprotected) => Ok(protected.or(unprotected)),
+    /// The caller has compared the algorithms.
+    pub(crate) fn verify_detached(self, key: &TrustedKey<'_>, payload: Item) -> Result<(), Error> {
+        // The `Sig_structure` of section 4.4, with no external data.
+        let message = [b"\x84\x6ASignature1", self.fields.at(0).0, b"\x40", payload.0];
+        key.verify(&message, self.fields.at(3).content())
+    }
+
+    #[inline(never)]
+    fn protected(self, label: u8) -> Item<'a> {
+        self.fields.at(0).inner().get(label)
+    }
+
+    #[inline(never)]
+    fn id(self) -> Item<'a> {
+        let protected = self.protected(KEY_ID);
+        if protected.is_present() { protected } else { self.fields.at(1).get(KEY_ID) }
+    }
+
+    fn payload(self) -> Item<'a> {
+        self.fields.at(2)
     }
 }

@@ -2,7 +2,7 @@
 
 use pqmote_core::hash::{Digest, Hash, HashFunction, Hasher, Sha256};
 
-use crate::cbor::Reader;
+use crate::cbor::{ARRAY, BYTES, Item};
 use crate::{Error, Malformed};
 
 const SHA_256: i32 = -16;
@@ -42,36 +42,44 @@ impl<'a> Hashes<'a> {
         }
     }
 
-    /// Reads a `SUIT_Digest`.
-    pub(crate) fn read(&self, reader: &mut Reader<'a>) -> Result<Expected<'a>, Error> {
-        if reader.array()? != 2 {
-            return Err(Malformed::UnexpectedItem.into());
+    fn named_by(&self, digest: Item<'_>) -> Result<&'a dyn AnyHash, Error> {
+        match digest.at(0).label() {
+            SHA_256 => Ok(self.sha256),
+            SHA3_256 => self.sha3_256.ok_or(Error::Sha3NotGiven),
+            _ => Err(Error::UnknownDigest(digest.at(0).short_label())),
         }
-        let hash = match (reader.label()?, self.sha3_256) {
-            (SHA_256, _) => self.sha256,
-            (SHA3_256, Some(hash)) => hash,
-            (other, _) => return Err(Error::UnknownDigest(other)),
-        };
-        let digest = reader.bytes()?.try_into().or(Err(Malformed::UnexpectedItem))?;
-        Ok(Expected { hash, digest })
-    }
-}
-
-/// A digest that something must have.
-#[derive(Clone, Copy)]
-pub(crate) struct Expected<'a> {
-    hash: &'a dyn AnyHash,
-    pub(crate) digest: &'a Digest,
-}
-
-impl Expected<'_> {
-    pub(crate) fn matches_input(&self, feed: Feed<'_>) -> Result<bool, Error> {
-        let mut digest = Digest::default();
-        self.hash.digest(feed, &mut digest)?;
-        Ok(digest == *self.digest)
     }
 
-    pub(crate) fn matches(&self, bytes: &[u8]) -> Result<bool, Error> {
-        self.matches_input(&mut |hasher| Ok(hasher.update(bytes)?))
+    /// Checks the form of a `SUIT_Digest`, and that its hash is at hand.
+    #[inline(never)]
+    pub(crate) fn check(&self, digest: Item<'_>) -> Result<(), Error> {
+        digest.check(ARRAY)?;
+        self.named_by(digest)?;
+        let bytes = digest.at(1);
+        let is_well_formed = digest.count() == 2 && bytes.is(BYTES) && bytes.count() == 32;
+        if is_well_formed { Ok(()) } else { Err(Malformed::UnexpectedItem.into()) }
+    }
+
+    /// Fails with `mismatch` unless what `feed` gives has the checked `SUIT_Digest`.
+    #[inline(never)]
+    pub(crate) fn compare(
+        &self,
+        digest: Item<'_>,
+        feed: Feed,
+        mismatch: Error,
+    ) -> Result<(), Error> {
+        let mut found = Digest::default();
+        self.named_by(digest)?.digest(feed, &mut found)?;
+        if found == digest.at(1).content() { Ok(()) } else { Err(mismatch) }
+    }
+
+    #[inline(never)]
+    pub(crate) fn compare_bytes(
+        &self,
+        digest: Item<'_>,
+        bytes: &[u8],
+        mismatch: Error,
+    ) -> Result<(), Error> {
+        self.compare(digest, &mut |hasher| Ok(hasher.update(bytes)?), mismatch)
     }
 }

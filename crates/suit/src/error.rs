@@ -86,7 +86,8 @@ impl core::error::Error for Malformed {}
 
 /// Why an update or a boot did not go ahead.
 ///
-/// A label that does not fit an `i32` is given as the nearest that does.
+/// A label that does not fit an `i8` is given as the nearest that does. With two bytes, an error
+/// travels in registers, which saves much flash.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -113,18 +114,20 @@ pub enum Error {
     Severed,
     /// The manifest's version is not 1.
     UnknownVersion,
-    /// The trust store has no hash for this COSE algorithm.
-    UnknownDigest(i32),
+    /// A digest is SHA3-256, and the trust store was not given that hash.
+    Sha3NotGiven,
+    /// A digest has this COSE algorithm, which is not implemented.
+    UnknownDigest(i8),
     /// The envelope or the manifest has a member with this unknown key.
-    UnknownMember(i32),
+    UnknownMember(i8),
     /// A sequence has this command, which is not implemented.
-    UnknownCommand(i32),
+    UnknownCommand(i8),
     /// A sequence sets this parameter, which is not implemented.
-    UnknownParameter(i32),
+    UnknownParameter(i8),
     /// The manifest lists a component that the device does not have.
     UnknownComponent,
     /// A command needs the parameter with this label, and it is not set.
-    MissingParameter(i32),
+    MissingParameter(i8),
     /// A procedure ran more than [`limits::COMMANDS`] commands.
     TooManyCommands,
     /// The shared sequence does not check both the vendor id and the class id.
@@ -199,6 +202,11 @@ impl From<HashError> for Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut unknown = |what, label| match label {
+            i8::MIN => write!(f, "a custom {what} is not supported"),
+            i8::MAX => write!(f, "an unknown {what} is not supported"),
+            _ => write!(f, "{what} {label} is not supported"),
+        };
         let text = match self {
             Self::Malformed(cause) => return write!(f, "the envelope is malformed: {cause}"),
             Self::NothingTrusted => "the trust store or its policy is empty",
@@ -211,12 +219,11 @@ impl fmt::Display for Error {
             Self::SeverableMismatch => "a severable member does not match the manifest",
             Self::Severed => "a sequence that is needed was severed from the envelope",
             Self::UnknownVersion => "the manifest's version is not 1",
-            Self::UnknownDigest(id) => return write!(f, "digest algorithm {id} is not supported"),
-            Self::UnknownMember(key) => return write!(f, "member {key} is not supported"),
-            Self::UnknownCommand(label) => return write!(f, "command {label} is not supported"),
-            Self::UnknownParameter(label) => {
-                return write!(f, "parameter {label} is not supported");
-            }
+            Self::Sha3NotGiven => "a digest is SHA3-256, which the trust store was not given",
+            Self::UnknownDigest(label) => return unknown("digest algorithm", *label),
+            Self::UnknownMember(label) => return unknown("member", *label),
+            Self::UnknownCommand(label) => return unknown("command", *label),
+            Self::UnknownParameter(label) => return unknown("parameter", *label),
             Self::UnknownComponent => "the manifest lists a component that this device lacks",
             Self::MissingParameter(label) => return write!(f, "parameter {label} is not set"),
             Self::TooManyCommands => "the manifest runs too many commands",

@@ -50,6 +50,11 @@ impl<F: NorFlash> FlashSlot<F> {
         Ok(self.start + offset..self.start + end)
     }
 
+    #[cfg(feature = "embassy-boot-07")]
+    pub(crate) fn erase_all(&mut self) -> Result<(), StorageError> {
+        self.flash.erase(self.start, self.start + self.len).map_err(failed)
+    }
+
     /// Writes to erased flash, and fills the last word with ones.
     pub(crate) fn program(&mut self, offset: u32, chunk: &[u8]) -> Result<(), StorageError> {
         let at = self.place(offset, chunk.len())?.start;

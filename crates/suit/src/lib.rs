@@ -9,13 +9,16 @@
 //! | run a manifest in a layout of your own | [`TrustStore::authenticate`], then the methods of [`Manifest`] |
 //!
 //! The features `lms`, `ml-dsa`, `falcon`, `ed25519` and `p256` each add a [`Scheme`]. Firmware
-//! links only those that it names. Section numbers in this crate are the draft's.
+//! links only those that it names. `embassy-boot-07` adds `EmbassyUpdater`.
+//! Section numbers in this crate are the draft's.
 
 #![no_std]
 
 mod cbor;
 mod cose;
 mod digest;
+#[cfg(feature = "embassy-boot-07")]
+mod embassy;
 mod envelope;
 mod error;
 mod fetch;
@@ -30,6 +33,8 @@ mod trust;
 mod update;
 
 pub use cose::{Algorithm, Sign1};
+#[cfg(feature = "embassy-boot-07")]
+pub use embassy::EmbassyUpdater;
 pub use error::{Error, Malformed};
 pub use fetch::{Fetch, FetchError, NoFetch, Payload};
 pub use flash::FlashSlot;

@@ -12,7 +12,8 @@ pub const COMPONENTS: usize = 8;
 /// How deep try-each and run-sequence nest.
 pub const SEQUENCE_DEPTH: usize = 4;
 
-/// The commands that one procedure executes. Each counts once for each component that it acts on.
+/// The commands that one procedure executes. Each counts once for each component that it acts on;
+/// set-component-index does not count.
 pub const COMMANDS: usize = 1024;
 
 /// How deep arrays, maps and tags nest within one encoded item.

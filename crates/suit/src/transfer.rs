@@ -4,7 +4,8 @@ use core::ops::Range;
 
 use pqmote_core::bytes;
 
-use crate::digest::Expected;
+use crate::cbor::Item;
+use crate::digest::{Feed, Hashes};
 use crate::{CHUNK_LEN, Error, Slot, StorageError};
 
 /// Drivers that use DMA want their buffers on a word boundary.
@@ -25,6 +26,9 @@ pub(crate) fn scan(
     range: Range<u32>,
     visit: &mut dyn FnMut(&[u8]) -> Result<(), Error>,
 ) -> Result<(), Error> {
+    if range.end > slot.capacity() {
+        return Err(StorageError::TooLarge.into());
+    }
     match slot.mapped() {
         Some(all) => {
             visit(all.get(range.start as usize..range.end as usize).ok_or(StorageError::TooLarge)?)
@@ -50,9 +54,15 @@ pub(crate) fn in_chunks(Range { mut start, end }: Range<u32>, step: Step<'_>) ->
     Ok(())
 }
 
-/// Whether the first `len` bytes of `slot` have the digest.
-pub(crate) fn holds(slot: &mut dyn Slot, len: u32, expected: &Expected<'_>) -> Result<bool, Error> {
-    expected.matches_input(&mut |hasher| scan(slot, 0..len, &mut |part| Ok(hasher.update(part)?)))
+/// Checks that the first `len` bytes of `slot` have an image-digest.
+pub(crate) fn check(
+    slot: &mut dyn Slot,
+    len: u32,
+    hashes: &Hashes<'_>,
+    digest: Item<'_>,
+) -> Result<(), Error> {
+    let feed: Feed = &mut |hasher| scan(slot, 0..len, &mut |part| Ok(hasher.update(part)?));
+    hashes.compare(digest.inner(), feed, Error::ImageMismatch)
 }
 
 /// Whether two slots start with the same `len` bytes. It stops at the first chunk that differs.

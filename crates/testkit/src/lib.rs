@@ -11,6 +11,7 @@ pub mod multivariate;
 mod replay_rng;
 mod rng;
 pub mod sig;
+pub mod suit;
 mod unit;
 pub mod vectors;
 pub mod walnut;

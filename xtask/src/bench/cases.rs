@@ -15,6 +15,7 @@ const FAMILIES: &[&[Case]] = &[
     super::rlwe::CASES,
     super::ntru::CASES,
     super::multivariate::CASES,
+    super::suit::CASES,
 ];
 
 pub const ALL: &[&str] = &["qemu-m0", "qemu-m3", "qemu-m4", "qemu-rv32"];

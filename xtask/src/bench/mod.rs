@@ -13,6 +13,7 @@ pub mod ntru;
 pub mod peers;
 pub mod record;
 pub mod rlwe;
+pub mod suit;
 mod walnut;
 
 use std::fs;

@@ -10,6 +10,7 @@ mod ntru;
 mod openssl;
 mod rlwe;
 mod source;
+mod suit;
 mod walnut;
 
 use std::panic::resume_unwind;
@@ -65,6 +66,7 @@ const ON_CHIPS: &[Step] = &[
     ("boards: trigger pin", boards::trigger),
     ("boards: too large a case", boards::too_large),
     ("link demo", || demo::link::run(None)),
+    ("firmware SUIT", suit::cost_is_linear),
     ("constant time", constant_time::check),
     ("boards: firmware links", boards::link),
     ("boards: probe-rs", boards::probe_rs_agrees),

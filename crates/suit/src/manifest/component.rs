@@ -1,6 +1,6 @@
 //! The list of components (section 8.4.5).
 
-use crate::cbor::Reader;
+use crate::cbor::{ARRAY, BYTES, Item};
 use crate::{Malformed, limits};
 
 /// The id of a component: a list of byte strings.
@@ -11,51 +11,30 @@ pub struct ComponentId<'a>(pub(crate) &'a [u8]);
 impl<'a> ComponentId<'a> {
     /// The byte strings.
     pub fn segments(self) -> impl Iterator<Item = &'a [u8]> {
-        let mut reader = Reader::new(self.0);
-        (0..reader.array().unwrap_or(0)).map_while(move |_| reader.bytes().ok())
+        Item(self.0).items().map(Item::content)
     }
 
     /// Whether it has exactly these segments.
     pub fn is(self, segments: &[&[u8]]) -> bool {
-        self.segments().eq(segments.iter().copied())
+        Item(self.0).count() == segments.len()
+            && self.segments().zip(segments).all(|(ours, theirs)| ours == *theirs)
     }
 }
 
-/// The encoded ids, one after another.
-#[derive(Clone, Copy)]
-pub(crate) struct Components<'a> {
-    ids: Reader<'a>,
-    count: usize,
-}
-
-impl<'a> Components<'a> {
-    pub(super) fn parse(mut list: Reader<'a>) -> Result<Self, Malformed> {
-        let components = match list.array()? {
-            0 => return Err(Malformed::MissingMember),
-            count @ ..=limits::COMPONENTS => Self { ids: list, count },
-            _ => return Err(Malformed::TooManyComponents),
-        };
-        for (index, id) in components.iter().enumerate() {
-            for _ in 0..list.array()? {
-                list.bytes()?;
-            }
-            // Under a second index, an image could be written after its digest was checked.
-            if components.iter().take(index).any(|earlier| earlier == id) {
-                return Err(Malformed::DuplicateComponent);
-            }
+pub(super) fn check(list: Item<'_>) -> Result<(), Malformed> {
+    list.expect(ARRAY)?;
+    list.at(0).expect(ARRAY)?;
+    if list.count() > limits::COMPONENTS {
+        return Err(Malformed::TooManyComponents);
+    }
+    let mut ids = list.items();
+    while let Some(id) = ids.next() {
+        id.expect(ARRAY)?;
+        id.items().try_for_each(|segment| segment.expect(BYTES))?;
+        // Under a second index, an image could be written after its digest was checked.
+        if { ids }.any(|later| later == id) {
+            return Err(Malformed::DuplicateComponent);
         }
-        Ok(components)
     }
-
-    pub(crate) fn count(&self) -> usize {
-        self.count
-    }
-
-    pub(crate) fn iter(mut self) -> impl Iterator<Item = ComponentId<'a>> {
-        (0..self.count).map_while(move |_| self.ids.skip().ok().map(ComponentId))
-    }
-
-    pub(crate) fn get(&self, index: usize) -> Result<ComponentId<'a>, Malformed> {
-        self.iter().nth(index).ok_or(Malformed::IndexOutOfRange)
-    }
+    Ok(())
 }

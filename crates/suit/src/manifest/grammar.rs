@@ -1,91 +1,163 @@
-//! Checks every command of a sequence before any runs, in the branches not taken too. So no update
-//! stops halfway at something that this processor does not know.
+//! Checks all of a manifest before any of it runs, the branches not taken too. So no update stops
+//! halfway at something that this processor does not know.
 
-use super::command::{Command, Commands, Parameter, Selection, component_index};
-use crate::cbor::{Item, Reader};
-use crate::digest::Hashes;
+use super::labels::*;
+use super::{COMMON, COMPONENTS, Manifest, Phase, SEQUENCE_NUMBER, SHARED, component};
+use crate::cbor::{ARRAY, BYTES, Item, MAP, NULL, TAG, TEXT, TRUE, UNSIGNED};
+use crate::envelope::is_severable;
 use crate::{Error, Malformed, limits};
 
+const VERSION: u8 = 1;
+const REFERENCE_URI: u8 = 4;
+const DESCRIPTIONS: u8 = 23;
 /// The tag of a Private Enterprise Number.
-const PEN_TAG: u64 = 112;
+const PEN_TAG: usize = 112;
 
-/// What a sequence may do besides checking conditions and setting parameters.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Rights {
-    None,
-    Store,
-    StoreAndInvoke,
+const UNEXPECTED: Result<(), Error> = Err(Error::Malformed(Malformed::UnexpectedItem));
+const MISPLACED: Result<(), Error> = Err(Error::Malformed(Malformed::Misplaced));
+
+/// Checks a byte string that holds a manifest or a sequence.
+#[inline(never)]
+fn check_wrapped(wrapped: Item<'_>, major: u8) -> Result<(), Malformed> {
+    match wrapped.content().len() {
+        ..=limits::MANIFEST_LEN => wrapped.check_inner(major),
+        _ => Err(Malformed::TooLong),
+    }
 }
 
-pub(super) struct Grammar<'h, 'a> {
-    pub(super) hashes: &'h Hashes<'a>,
-    pub(super) components: usize,
-    pub(super) rights: Rights,
-}
+impl Manifest<'_> {
+    /// An extension may change what the rest means, so no unknown member is passed over.
+    #[inline(never)]
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        check_wrapped(self.envelope.manifest(), MAP)?;
+        if self.member(VERSION).first() != 1 {
+            return Err(Error::UnknownVersion);
+        }
+        self.member(SEQUENCE_NUMBER).expect(UNSIGNED)?;
+        self.member(COMMON).check_inner(MAP)?;
+        component::check(self.common(COMPONENTS))?;
+        let mut entries = self.member(COMMON).inner().items();
+        while let Some(key) = entries.next() {
+            match (key.first(), entries.pop()) {
+                (COMPONENTS, _) => {}
+                (SHARED, sequence) => self.check_sequence(sequence, SHARED, 0)?,
+                _ => return Err(Error::UnknownMember(key.short_label())),
+            }
+        }
 
-impl<'a> Grammar<'_, 'a> {
-    /// Checks the sequence in the byte string that `wrapped` starts with, and returns it.
-    pub(super) fn check(&self, mut wrapped: Reader<'a>) -> Result<Reader<'a>, Error> {
-        self.sequence(&mut wrapped, 0)
+        for key in self.envelope.map().items().step_by(2).map(Item::first) {
+            if is_severable(key) && !self.member(key).is(ARRAY) {
+                return Err(Error::SeverableMismatch);
+            }
+        }
+        let mut entries = self.envelope.manifest().inner().items();
+        while let Some(label) = entries.next() {
+            let (key, mut value) = (label.first(), entries.pop());
+            // A digest stands for a member of the envelope (section 8.6).
+            if is_severable(key) && value.is(ARRAY) {
+                self.hashes.check(value)?;
+                let digest = core::mem::replace(&mut value, self.envelope.map().get(key));
+                if !value.is_present() {
+                    continue;
+                }
+                self.hashes.compare_bytes(digest, value.0, Error::SeverableMismatch)?;
+            }
+            match key {
+                VERSION | SEQUENCE_NUMBER | COMMON => {}
+                REFERENCE_URI => value.expect(TEXT)?,
+                DESCRIPTIONS => value.check_inner(MAP)?,
+                _ if Phase::has_key(key) => self.check_sequence(value, key, 0)?,
+                _ => return Err(Error::UnknownMember(label.short_label())),
+            }
+        }
+        Ok(())
     }
 
-    fn sequence(&self, wrapped: &mut Reader<'a>, depth: usize) -> Result<Reader<'a>, Error> {
+    /// `within` is the key of the outermost sequence.
+    fn check_sequence(&self, wrapped: Item<'_>, within: u8, depth: usize) -> Result<(), Error> {
         if depth > limits::SEQUENCE_DEPTH {
             return Err(Malformed::TooDeep.into());
         }
-        let sequence = super::open(wrapped)?;
-        let mut commands = Commands::new(sequence)?;
-        let mut must_select = depth == 0 && self.components > 1;
-        while let Some((command, mut argument)) = commands.next()? {
-            if core::mem::take(&mut must_select) && !matches!(command, Command::SetComponentIndex) {
-                return Err(Malformed::NoComponentIndex.into());
-            }
-            match command {
-                Command::SetComponentIndex => _ = Selection::read(argument, self.components)?,
-                Command::OverrideParameters => self.parameters(argument, depth)?,
-                Command::RunSequence => _ = self.sequence(&mut argument, depth + 1)?,
-                Command::TryEach => {
-                    let len = argument.array()?;
-                    if len < 2 {
-                        return Err(Malformed::UnexpectedItem.into());
+        check_wrapped(wrapped, ARRAY)?;
+        let (sequence, len) = (wrapped.inner(), wrapped.inner().count());
+        if len == 0 || len % 2 == 1 {
+            return UNEXPECTED;
+        }
+        if depth == 0 && self.component_count() > 1 && sequence.at(0).label() != SET_COMPONENT_INDEX
+        {
+            return Err(Malformed::NoComponentIndex.into());
+        }
+        let mut items = sequence.items();
+        while let Some(command) = items.next() {
+            let argument = items.pop();
+            match command.label() {
+                SET_COMPONENT_INDEX => self.check_selection(argument)?,
+                OVERRIDE_PARAMETERS => self.check_parameters(argument, depth)?,
+                RUN_SEQUENCE => self.check_sequence(argument, within, depth + 1)?,
+                TRY_EACH if !argument.is(ARRAY) || argument.count() < 2 => return UNEXPECTED,
+                TRY_EACH => {
+                    let mut branches = argument.items();
+                    // Only the last may be nil.
+                    while !matches!(branches.0, [] | [NULL]) {
+                        self.check_sequence(branches.pop(), within, depth + 1)?;
                     }
-                    for index in 0..len {
-                        // Only the last may be nil.
-                        if index == 0 || argument.rest() != [0xF6] {
-                            self.sequence(&mut argument, depth + 1)?;
-                        }
-                    }
                 }
-                Command::Write | Command::Fetch | Command::Copy if self.rights < Rights::Store => {
-                    return Err(Malformed::Misplaced.into());
+                WRITE | FETCH | COPY if within == SHARED => return MISPLACED,
+                INVOKE if within != Phase::Invoke as u8 => return MISPLACED,
+                // The argument is a reporting policy, which is a hint.
+                CHECK_VENDOR | CHECK_CLASS | CHECK_DEVICE | IMAGE_MATCH | CHECK_SLOT
+                | CHECK_CONTENT | ABORT | WRITE | FETCH | COPY | INVOKE => {
+                    argument.expect(UNSIGNED)?;
                 }
-                Command::Invoke if self.rights < Rights::StoreAndInvoke => {
-                    return Err(Malformed::Misplaced.into());
-                }
-                // A reporting policy, which is a hint.
-                _ => _ = argument.unsigned()?,
+                _ => return Err(Error::UnknownCommand(command.short_label())),
             }
         }
-        Ok(sequence)
+        Ok(())
+    }
+
+    fn check_selection(&self, selection: Item<'_>) -> Result<(), Malformed> {
+        match (selection.is(ARRAY), selection.count()) {
+            (true, 1..=limits::COMPONENTS) => {
+                selection.items().try_for_each(|index| self.check_index(index))
+            }
+            (true, 1..) => Err(Malformed::TooManyComponents),
+            _ if selection.first() == TRUE => Ok(()),
+            _ => self.check_index(selection),
+        }
     }
 
     #[inline(never)]
-    fn parameters(&self, mut map: Reader<'a>, depth: usize) -> Result<(), Error> {
+    fn check_index(&self, index: Item<'_>) -> Result<(), Malformed> {
+        index.expect(UNSIGNED)?;
+        if index.count() < self.component_count() {
+            Ok(())
+        } else {
+            Err(Malformed::IndexOutOfRange)
+        }
+    }
+
+    #[inline(never)]
+    fn check_parameters(&self, map: Item<'_>, depth: usize) -> Result<(), Error> {
         use Parameter::*;
-        for _ in 0..map.map()? {
-            let (parameter, mut value) = Parameter::read(&mut map)?;
-            let mut rest = value;
-            match (parameter, rest.item()?) {
-                (Vendor | Class | Device, Item::Bytes(id)) if id.len() == 16 => {}
-                (Vendor, Item::Tag(PEN_TAG)) => _ = rest.bytes()?,
-                (ImageDigest, _) => _ = self.hashes.read(&mut value.embedded()?)?,
-                (SourceComponent, _) => _ = component_index(&mut value, self.components)?,
-                (SoftFailure, _) if depth == 0 => return Err(Malformed::Misplaced.into()),
-                (ImageSize | ComponentSlot, Item::Unsigned(_))
-                | (Content | InvokeArguments | FetchArguments, Item::Bytes(_))
-                | (Uri, Item::Text(_))
-                | (StrictOrder | SoftFailure, Item::Bool(_)) => {}
-                _ => return Err(Malformed::UnexpectedItem.into()),
+        map.expect(MAP)?;
+        let mut entries = map.items();
+        while let Some(key) = entries.next() {
+            let value = entries.pop();
+            let Some(parameter) = Parameter::with_key(key) else {
+                return Err(Error::UnknownParameter(key.short_label()));
+            };
+            if parameter == Vendor && value.is(TAG) && value.count() == PEN_TAG {
+                value.inner().expect(BYTES)?;
+                continue;
+            }
+            value.expect(parameter.major_type())?;
+            match parameter {
+                Vendor | Class | Device if value.count() != 16 => return UNEXPECTED,
+                ImageDigest => self.hashes.check(value.inner())?,
+                SourceComponent => self.check_index(value)?,
+                SoftFailure if depth == 0 => return MISPLACED,
+                _ if value.first() == NULL => return UNEXPECTED,
+                _ => {}
             }
         }
         Ok(())

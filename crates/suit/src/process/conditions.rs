@@ -1,93 +1,84 @@
 //! The conditions (section 8.4.9). One whose parameter is not set fails like any other.
 
-use subtle::{Choice, ConstantTimeEq};
+use core::hint::black_box;
 
-use super::machine::{Machine, Stop};
-use crate::cbor::Item;
-use crate::manifest::command::{Condition, Parameter};
-use crate::{Error, Identifier, Malformed, StorageError, transfer};
-
-fn require(is_met: bool, otherwise: Error) -> Result<(), Stop> {
-    if is_met { Ok(()) } else { Err(Stop::Unmet(otherwise)) }
-}
+use super::machine::Machine;
+use crate::cbor::{Item, TAG};
+use crate::manifest::labels::*;
+use crate::{Error, Identifier, StorageError, transfer};
 
 impl Machine<'_, '_> {
     #[inline(never)]
-    pub(super) fn check(&mut self, index: usize, condition: Condition) -> Result<(), Stop> {
-        match condition {
-            Condition::Vendor => {
-                require(self.has_id(index, Parameter::Vendor)?, Error::WrongVendor)?;
-                self.has_vendor = true;
-                Ok(())
-            }
-            Condition::Class => {
-                require(self.has_id(index, Parameter::Class)?, Error::WrongClass)?;
-                self.has_class = true;
-                Ok(())
-            }
-            Condition::Device => {
-                require(self.has_id(index, Parameter::Device)?, Error::WrongDevice)
-            }
-            Condition::ImageMatch => self.image_match(index),
-            Condition::ComponentSlot => {
-                let mut wanted = self.get(index, Parameter::ComponentSlot).map_err(Stop::Unmet)?;
-                let actual = self.storage.slot_index(self.manifest.components.get(index)?);
-                require(wanted.unsigned()? == actual.into(), Error::WrongSlot)
-            }
-            Condition::CheckContent => {
-                let content = self.get(index, Parameter::Content).map_err(Stop::Unmet)?.bytes()?;
-                require(self.starts_with(index, content)?, Error::ContentMismatch)
-            }
-            Condition::Abort => Err(Stop::Unmet(Error::Aborted)),
-        }
+    pub(super) fn check(&mut self, index: usize, condition: i32) -> Result<(), Error> {
+        let verdict = self.judge(index, condition);
+        // A fault says nothing about the condition, so it must not choose a branch.
+        self.is_unmet = !matches!(
+            verdict,
+            Ok(()) | Err(Error::HashFailed | Error::Storage(StorageError::Failed))
+        );
+        verdict
     }
 
-    #[inline(never)]
-    fn has_id(&mut self, index: usize, parameter: Parameter) -> Result<bool, Stop> {
-        let mut value = self.get(index, parameter).map_err(Stop::Unmet)?;
-        let id = match value.item()? {
-            Item::Bytes(bytes) => {
-                let uuid = bytes.try_into().or(Err(Malformed::UnexpectedItem))?;
-                match parameter {
-                    Parameter::Vendor => Identifier::Vendor(uuid),
-                    Parameter::Class => Identifier::Class(uuid),
-                    _ => Identifier::Device(uuid),
-                }
-            }
-            _ => Identifier::EnterpriseNumber(value.bytes()?),
+    fn judge(&mut self, index: usize, condition: i32) -> Result<(), Error> {
+        let (parameter, refusal) = match condition {
+            CHECK_VENDOR => (Parameter::Vendor, Error::WrongVendor),
+            CHECK_CLASS => (Parameter::Class, Error::WrongClass),
+            CHECK_DEVICE => (Parameter::Device, Error::WrongDevice),
+            CHECK_SLOT => (Parameter::ComponentSlot, Error::WrongSlot),
+            CHECK_CONTENT => (Parameter::Content, Error::ContentMismatch),
+            IMAGE_MATCH => (Parameter::ImageDigest, Error::ImageMismatch),
+            _ => return Err(Error::Aborted),
         };
-        Ok(self.device.has(self.manifest.components.get(index)?, id))
+        let (value, component) = (self.get(index, parameter), self.manifest.component(index));
+        let is_met = match parameter {
+            _ if !value.is_present() => return Err(parameter.missing()),
+            Parameter::ImageDigest => return self.image_match(index, value),
+            Parameter::Content => return self.check_content(index, value.content()),
+            Parameter::ComponentSlot => {
+                value.unsigned() == self.storage.slot_index(component).into()
+            }
+            _ => self.device.has(component, identifier(parameter, value)),
+        };
+        self.has_vendor |= is_met && parameter == Parameter::Vendor;
+        self.has_class |= is_met && parameter == Parameter::Class;
+        if is_met { Ok(()) } else { Err(refusal) }
     }
 
     /// With no image-size, the image is what this procedure stored.
-    fn image_match(&mut self, index: usize) -> Result<(), Stop> {
-        let missing = |parameter: Parameter| Stop::Unmet(parameter.missing());
-        let digest = self.offset(index, Parameter::ImageDigest);
-        let digest = digest.ok_or(missing(Parameter::ImageDigest))?;
-        let stored = self.state(index).stored;
-        let len = self.size(index)?.or(stored).ok_or(missing(Parameter::ImageSize))?;
-        require(stored.is_none_or(|stored| stored == len), Error::WrongSize)?;
-        let expected = digest.expected(self.manifest)?;
-        let slot = self.slot(index)?;
-        require(len <= slot.capacity(), StorageError::TooLarge.into())?;
-        require(transfer::holds(slot, len, &expected)?, Error::ImageMismatch)?;
+    fn image_match(&mut self, index: usize, digest: Item<'_>) -> Result<(), Error> {
+        let (size, state) = (self.size(index), self.state(index));
+        let len = match (size, state.is_stored) {
+            (None, false) => return Err(Parameter::ImageSize.missing()),
+            (Some(size), true) if size != state.len => return Err(Error::WrongSize),
+            _ => size.unwrap_or(state.len),
+        };
+        let hashes = &self.manifest.hashes;
+        transfer::check(self.slot(index).ok_or(Error::UnknownComponent)?, len, hashes, digest)?;
         let state = self.state(index);
-        (state.matched, state.awaits_check) = (Some((digest, len)), false);
+        state.matched = state.parameters[Parameter::ImageDigest as usize];
+        (state.len, state.awaits_check) = (len, false);
         Ok(())
     }
 
-    /// The time that this takes does not depend on where the bytes differ.
-    #[inline(never)]
-    pub(super) fn starts_with(&mut self, index: usize, mut content: &[u8]) -> Result<bool, Error> {
-        let (slot, len) = (self.slot(index)?, content.len() as u32);
-        if len > slot.capacity() {
-            return Ok(false);
-        }
-        let mut is_equal = Choice::from(1);
-        transfer::scan(slot, 0..len, &mut |part| {
-            is_equal &= content.split_off(..part.len()).unwrap_or_default().ct_eq(part);
+    /// Compares the start of the slot, in a time that does not depend on where the bytes differ.
+    pub(super) fn check_content(&mut self, index: usize, content: &[u8]) -> Result<(), Error> {
+        let slot = self.slot(index).ok_or(Error::UnknownComponent)?;
+        let (mut expected, mut difference) = (content.iter(), 0);
+        transfer::scan(slot, 0..content.len() as u32, &mut |part| {
+            for (found, expected) in part.iter().zip(&mut expected) {
+                difference = black_box(difference | (found ^ expected));
+            }
             Ok(())
         })?;
-        Ok(is_equal.into())
+        if difference == 0 { Ok(()) } else { Err(Error::ContentMismatch) }
+    }
+}
+
+fn identifier(parameter: Parameter, value: Item<'_>) -> Identifier<'_> {
+    match (value.0.last_chunk().filter(|_| !value.is(TAG)), parameter) {
+        (None, _) => Identifier::EnterpriseNumber(value.inner().content()),
+        (Some(uuid), Parameter::Vendor) => Identifier::Vendor(uuid),
+        (Some(uuid), Parameter::Class) => Identifier::Class(uuid),
+        (Some(uuid), _) => Identifier::Device(uuid),
     }
 }

@@ -1,150 +1,131 @@
 //! The abstract machine (section 6.4): its state, and the flow of control.
 
-use core::num::NonZeroU32;
+use crate::cbor::{ARRAY, Item, Items, NULL, TRUE};
+use crate::manifest::labels::*;
+use crate::{Error, Identify, Manifest, Slot, Storage, StorageError, limits};
 
-use crate::cbor::{Item, Reader};
-use crate::digest::Expected;
-use crate::manifest::command::{Command, Commands, Parameter, Selection};
-use crate::{Error, Fetch, Identify, Malformed, Manifest, Slot, Storage, StorageError, limits};
-
-/// Where an item lies in the envelope. It takes half the RAM of a slice.
-#[derive(Clone, Copy)]
-pub(super) struct Offset(NonZeroU32);
+/// Where an item lies in the envelope, in half the RAM of a slice. Zero is none.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Offset(usize);
 
 impl Offset {
-    pub(super) fn of(item: &[u8], envelope: &[u8]) -> Result<Self, Malformed> {
-        let offset = item.as_ptr().addr().wrapping_sub(envelope.as_ptr().addr());
-        u32::try_from(offset).ok().and_then(NonZeroU32::new).map(Self).ok_or(Malformed::TooLong)
+    pub(super) fn of(item: &[u8], envelope: &[u8]) -> Self {
+        Self(item.as_ptr().addr().wrapping_sub(envelope.as_ptr().addr()))
     }
 
-    pub(super) fn reader(self, envelope: &[u8]) -> Reader<'_> {
-        Reader::new(envelope.get(self.0.get() as usize..).unwrap_or_default())
+    pub(super) fn is_set(self) -> bool {
+        self.0 != 0
     }
 
-    /// Reads the item as an image-digest.
-    pub(super) fn expected<'a>(self, manifest: &Manifest<'a>) -> Result<Expected<'a>, Error> {
-        manifest.hashes.read(&mut Reader::new(self.reader(manifest.envelope.bytes).bytes()?))
+    #[inline(never)]
+    pub(super) fn item(self, envelope: &[u8]) -> Item<'_> {
+        Items(envelope.get(self.0..).filter(|_| self.is_set()).unwrap_or_default()).pop()
     }
 }
 
 /// What is known of one component.
 #[derive(Clone, Copy, Default)]
 pub(super) struct State {
-    pub(super) parameters: [Option<Offset>; Parameter::PER_COMPONENT],
-    /// The length of what this procedure stored there.
-    pub(super) stored: Option<u32>,
-    /// The digest and the length that it has matched since then.
-    pub(super) matched: Option<(Offset, u32)>,
+    pub(super) parameters: [Offset; Parameter::PER_COMPONENT],
+    /// The image-digest that it has matched since it was last written.
+    pub(super) matched: Offset,
+    /// The bytes that matched, and that this procedure stored if `is_stored`.
+    pub(super) len: u32,
+    pub(super) is_stored: bool,
     /// It was fetched or copied into, and neither checked nor passed on to another component.
     pub(super) awaits_check: bool,
 }
 
-/// Why a sequence ended early.
-pub(super) enum Stop {
-    /// A condition failed, which soft failure may forgive.
-    Unmet(Error),
-    /// Anything else failed.
-    Abort(Error),
-    /// Control passes to this component.
-    Invoked(usize),
-}
-
-impl<E: Into<Error>> From<E> for Stop {
-    fn from(cause: E) -> Self {
-        Self::Abort(cause.into())
-    }
-}
+/// Runs fetch, copy or write on a component. It is passed in, so that validating need not link them.
+pub(super) type Store<'m, 'a> =
+    &'m mut dyn FnMut(&mut Machine<'_, 'a>, i32, usize) -> Result<(), Error>;
 
 pub(super) struct Machine<'m, 'a> {
     pub(super) manifest: &'m Manifest<'a>,
     pub(super) device: &'m dyn Identify,
     pub(super) storage: &'m mut dyn Storage,
-    pub(super) fetcher: &'m mut dyn Fetch,
-    pub(super) states: [State; limits::COMPONENTS],
+    /// Taken out while it runs.
+    pub(super) store: Option<Store<'m, 'a>>,
+    pub(super) states: &'m mut [State; limits::COMPONENTS],
     pub(super) has_vendor: bool,
     pub(super) has_class: bool,
-    executed: usize,
+    /// Whether the error under way is a condition that failed, which soft failure may forgive.
+    pub(super) is_unmet: bool,
+    /// The component that control passes to. No command runs after that.
+    pub(super) invoked: Option<u8>,
+    pub(super) executed: usize,
 }
 
-impl<'m, 'a> Machine<'m, 'a> {
-    #[inline(always)]
-    pub(super) fn new(
-        manifest: &'m Manifest<'a>,
-        device: &'m dyn Identify,
-        storage: &'m mut dyn Storage,
-        fetcher: &'m mut dyn Fetch,
-    ) -> Self {
-        Self {
-            manifest,
-            device,
-            storage,
-            fetcher,
-            states: [State::default(); limits::COMPONENTS],
-            has_vendor: false,
-            has_class: false,
-            executed: 0,
-        }
-    }
-
+impl<'a> Machine<'_, 'a> {
     /// Every index was checked against the list. The remainder only shows that to the compiler.
     pub(super) fn state(&mut self, index: usize) -> &mut State {
         &mut self.states[index % limits::COMPONENTS]
     }
 
-    pub(super) fn slot(&mut self, index: usize) -> Result<&mut dyn Slot, Error> {
-        self.storage.slot(self.manifest.components.get(index)?).ok_or(Error::UnknownComponent)
+    #[inline(never)]
+    pub(super) fn slot(&mut self, index: usize) -> Option<&mut dyn Slot> {
+        self.storage.slot(self.manifest.component(index))
     }
 
-    pub(super) fn offset(&mut self, index: usize, parameter: Parameter) -> Option<Offset> {
-        *self.state(index).parameters.get(parameter as usize)?
+    #[inline(never)]
+    pub(super) fn get(&mut self, index: usize, parameter: Parameter) -> Item<'a> {
+        let offset = self.state(index).parameters.get(parameter as usize).copied();
+        offset.unwrap_or_default().item(self.manifest.envelope.0)
     }
 
-    pub(super) fn get(&mut self, index: usize, parameter: Parameter) -> Result<Reader<'a>, Error> {
-        let offset = self.offset(index, parameter).ok_or(parameter.missing())?;
-        Ok(offset.reader(self.manifest.envelope.bytes))
+    /// The image-size parameter, if it is set. It saturates.
+    pub(super) fn size(&mut self, index: usize) -> Option<u32> {
+        let size = self.get(index, Parameter::ImageSize);
+        size.is_present().then(|| size.count().try_into().unwrap_or(u32::MAX))
     }
 
-    /// The image-size parameter, if it is set.
-    pub(super) fn size(&mut self, index: usize) -> Result<Option<u32>, Error> {
-        let Ok(mut size) = self.get(index, Parameter::ImageSize) else { return Ok(None) };
-        Ok(Some(size.unsigned()?.try_into().or(Err(StorageError::TooLarge))?))
-    }
-
-    /// Runs `sequence`, starting on one component. The selection and `is_soft` are its own.
-    ///
-    /// The grammar has bounded how deep this recurses.
+    /// Runs the sequence in `wrapped`, starting on one component. The selection and `is_soft` are
+    /// its own. The grammar has bounded how deep this recurses.
     pub(super) fn run(
         &mut self,
-        sequence: Reader<'a>,
-        index: usize,
+        wrapped: Item<'a>,
+        first: usize,
         is_soft: &mut bool,
-    ) -> Result<(), Stop> {
-        let (mut commands, mut selection) = (Commands::new(sequence)?, Selection::one(index));
-        while let Some((command, argument)) = commands.next()? {
-            for index in { selection }.iter() {
+    ) -> Result<(), Error> {
+        // An index is below 24, so it is one byte, and a selection is a list of those (section 6.5).
+        static EVERY: [u8; limits::COMPONENTS] = [0, 1, 2, 3, 4, 5, 6, 7];
+        let mut selection = EVERY.get(first..first + 1).unwrap_or_default();
+        let mut items = wrapped.inner().items();
+        while let Some(command) = items.next() {
+            let (command, argument) = (command.label(), items.pop());
+            if command == SET_COMPONENT_INDEX {
+                selection = match argument.first() {
+                    TRUE => EVERY.get(..self.manifest.component_count()).unwrap_or_default(),
+                    _ if argument.is(ARRAY) => argument.content(),
+                    _ => argument.0,
+                };
+                continue;
+            }
+            for &index in selection {
+                if self.invoked.is_some() {
+                    return Ok(());
+                }
                 self.executed += 1;
                 if self.executed > limits::COMMANDS {
-                    return Err(Error::TooManyCommands.into());
+                    return Err(Error::TooManyCommands);
                 }
                 match command {
-                    Command::SetComponentIndex => {
-                        selection = Selection::read(argument, self.manifest.components.count())?;
-                        break;
-                    }
-                    Command::OverrideParameters => self.set(index, argument, is_soft)?,
-                    Command::TryEach => self.try_each(index, argument)?,
-                    Command::RunSequence => {
+                    OVERRIDE_PARAMETERS => self.set(index.into(), argument, is_soft),
+                    TRY_EACH => self.try_each(index.into(), argument)?,
+                    RUN_SEQUENCE => {
                         let mut is_soft = false;
-                        match self.run(Reader::new({ argument }.bytes()?), index, &mut is_soft) {
-                            Err(Stop::Unmet(_)) if is_soft => {}
-                            other => other?,
+                        let verdict = self.run(argument, index.into(), &mut is_soft);
+                        if !(is_soft && core::mem::take(&mut self.is_unmet)) {
+                            verdict?;
                         }
                     }
-                    Command::Check(condition) => self.check(index, condition)?,
-                    Command::Fetch => self.fetch(index)?,
-                    Command::Copy => self.copy(index)?,
-                    Command::Write => self.write(index)?,
-                    Command::Invoke => return Err(Stop::Invoked(index)),
+                    INVOKE => self.invoked = Some(index),
+                    FETCH | COPY | WRITE => {
+                        let store = self.store.take().ok_or(StorageError::ReadOnly)?;
+                        store(self, command, index.into())?;
+                        self.store = Some(store);
+                    }
+                    condition => self.check(index.into(), condition)?,
                 }
             }
         }
@@ -152,32 +133,33 @@ impl<'m, 'a> Machine<'m, 'a> {
     }
 
     /// If no sequence succeeds, this fails as the last one's condition did.
-    fn try_each(&mut self, index: usize, mut list: Reader<'a>) -> Result<(), Stop> {
-        let mut last = Error::Aborted;
-        for _ in 0..list.array()? {
-            let Item::Bytes(sequence) = list.item()? else { return Ok(()) };
+    fn try_each(&mut self, index: usize, branches: Item<'a>) -> Result<(), Error> {
+        let mut verdict = Ok(());
+        for branch in branches.items() {
+            if branch.first() == NULL {
+                return Ok(());
+            }
             let mut is_soft = true;
-            match self.run(Reader::new(sequence), index, &mut is_soft) {
-                Err(Stop::Unmet(cause)) if is_soft => last = cause,
-                Err(Stop::Unmet(cause)) => return Err(Stop::Abort(cause)),
-                other => return other,
+            verdict = self.run(branch, index, &mut is_soft);
+            if !(core::mem::take(&mut self.is_unmet) && is_soft) {
+                return verdict;
             }
         }
-        Err(Stop::Unmet(last))
+        self.is_unmet = true;
+        verdict
     }
 
     /// Strict order is dropped: commands always run in order.
-    #[inline(never)]
-    fn set(&mut self, index: usize, mut map: Reader<'a>, is_soft: &mut bool) -> Result<(), Error> {
-        for _ in 0..map.map()? {
-            let (parameter, mut value) = Parameter::read(&mut map)?;
-            let offset = Offset::of(value.rest(), self.manifest.envelope.bytes)?;
+    fn set(&mut self, index: usize, map: Item<'a>, is_soft: &mut bool) {
+        let mut entries = map.items();
+        while let Some(parameter) = Parameter::with_key(entries.pop()) {
+            let value = entries.pop();
+            let offset = Offset::of(value.0, self.manifest.envelope.0);
             if let Some(place) = self.state(index).parameters.get_mut(parameter as usize) {
-                *place = Some(offset);
+                *place = offset;
             } else if parameter == Parameter::SoftFailure {
-                *is_soft = matches!(value.item()?, Item::Bool(true));
+                *is_soft = value.first() == TRUE;
             }
         }
-        Ok(())
     }
 }

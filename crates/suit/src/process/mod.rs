@@ -4,13 +4,15 @@ mod conditions;
 mod directives;
 mod machine;
 
-use self::machine::{Machine, Offset, Stop};
-use crate::cbor::Reader;
+use self::machine::{Machine, Offset, State, Store};
 use crate::manifest::Phase;
-use crate::manifest::command::Parameter;
+use crate::manifest::labels::Parameter;
 use crate::{
-    ComponentId, Error, Fetch, Identify, Manifest, NoFetch, Slot, Storage, StorageError, transfer,
+    ComponentId, Error, Fetch, Identify, Manifest, NoFetch, Slot, Storage, StorageError, limits,
+    transfer,
 };
+
+const UPDATE: &[Phase] = &[Phase::PayloadFetch, Phase::Install, Phase::Validate];
 
 /// An image that is ready to run: its digest was checked in its slot, after the last write there.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,7 +32,7 @@ pub struct Invocation<'a> {
 #[derive(Clone, Copy)]
 pub(crate) struct Launch {
     component: Offset,
-    arguments: Option<Offset>,
+    arguments: Offset,
     digest: Offset,
     len: u32,
 }
@@ -43,7 +45,7 @@ impl Launch {
         storage: &mut dyn Storage,
         run: &mut dyn Slot,
     ) -> Result<(), Error> {
-        let id = self.within(manifest.envelope.bytes)?.component;
+        let id = self.within(manifest.envelope.0).component;
         let source = storage.slot(id).ok_or(Error::UnknownComponent)?;
         if self.len > run.capacity() {
             return Err(StorageError::TooLarge.into());
@@ -54,19 +56,23 @@ impl Launch {
                 Ok(run.write(offset, chunk)?)
             })?;
         }
-        let is_intact = transfer::holds(run, self.len, &self.digest.expected(manifest)?)?;
-        if is_intact { Ok(()) } else { Err(Error::ImageMismatch) }
+        transfer::check(run, self.len, &manifest.hashes, self.digest.item(manifest.envelope.0))
     }
 
-    pub(crate) fn within(self, envelope: &[u8]) -> Result<Invocation<'_>, Error> {
-        let arguments = self.arguments.map(|at| at.reader(envelope).bytes()).transpose()?;
-        Ok(Invocation {
-            component: ComponentId(self.component.reader(envelope).skip()?),
+    pub(crate) fn within(self, envelope: &[u8]) -> Invocation<'_> {
+        Invocation {
+            component: ComponentId(self.component.item(envelope).0),
             len: self.len,
-            arguments: arguments.unwrap_or_default(),
-        })
+            arguments: self.arguments.item(envelope).content(),
+        }
     }
 }
+
+fn read_only(_: &mut Machine<'_, '_>, _: i32, _: usize) -> Result<(), Error> {
+    Err(StorageError::ReadOnly.into())
+}
+
+type States = [State; limits::COMPONENTS];
 
 impl<'a> Manifest<'a> {
     /// Runs the shared sequence alone, to learn whether this is an update for the device. It
@@ -76,7 +82,20 @@ impl<'a> Manifest<'a> {
         device: &dyn Identify,
         storage: &mut dyn Storage,
     ) -> Result<(), Error> {
-        Machine::new(self, device, storage, &mut NoFetch).procedure(&[]).map(drop)
+        self.procedure(&[], device, storage, &mut read_only, &mut States::default()).map(drop)
+    }
+
+    /// What an installer asks before its first write.
+    pub(crate) fn can_update(
+        &self,
+        device: &dyn Identify,
+        storage: &mut dyn Storage,
+    ) -> Result<(), Error> {
+        UPDATE
+            .iter()
+            .try_for_each(|phase| self.sequence(*phase).map(drop))
+            .ok_or(Error::Severed)?;
+        self.applies_to(device, storage)
     }
 
     /// Runs the update procedure: payload-fetch, install and validate.
@@ -89,17 +108,15 @@ impl<'a> Manifest<'a> {
         storage: &mut dyn Storage,
         fetcher: &mut dyn Fetch,
     ) -> Result<(), Error> {
-        let mut machine = Machine::new(self, device, storage, fetcher);
-        machine.procedure(&[Phase::PayloadFetch, Phase::Install, Phase::Validate])?;
-        machine.require_a_checked_image()
+        let store: Store = &mut |machine, command, index| machine.direct(command, index, fetcher);
+        self.check_images(UPDATE, device, storage, store)
     }
 
     /// Runs the validate sequence on what the slots hold. It fails if that checks no image.
+    ///
+    /// It writes nothing, and links no code that could.
     pub fn validate(&self, device: &dyn Identify, storage: &mut dyn Storage) -> Result<(), Error> {
-        let fetcher = &mut NoFetch;
-        let mut machine = Machine::new(self, device, storage, fetcher);
-        machine.procedure(&[Phase::Validate])?;
-        machine.require_a_checked_image()
+        self.check_images(&[Phase::Validate], device, storage, &mut read_only)
     }
 
     /// Runs the invocation procedure, which is validate, load and invoke, up to the first invoke
@@ -109,73 +126,86 @@ impl<'a> Manifest<'a> {
         device: &dyn Identify,
         storage: &mut dyn Storage,
     ) -> Result<Invocation<'a>, Error> {
-        self.launch(device, storage)?.within(self.envelope.bytes)
+        Ok(self.launch(device, storage)?.within(self.envelope.0))
     }
 
+    #[inline(never)]
     pub(crate) fn launch(
         &self,
         device: &dyn Identify,
         storage: &mut dyn Storage,
     ) -> Result<Launch, Error> {
-        let fetcher = &mut NoFetch;
-        let mut machine = Machine::new(self, device, storage, fetcher);
-        let index = match machine.procedure(&[Phase::Validate, Phase::Load, Phase::Invoke])? {
-            Some(index) => index,
-            None if self.sequence(Phase::Invoke)?.is_none() => 0,
+        let store: Store = &mut |machine, command, at| machine.direct(command, at, &mut NoFetch);
+        let (phases, mut states) =
+            ([Phase::Validate, Phase::Load, Phase::Invoke], States::default());
+        let index = match self.procedure(&phases, device, storage, store, &mut states)? {
+            Some(index) => index.into(),
+            None if self.sequence(Phase::Invoke).is_some_and(|it| !it.is_present()) => 0,
             None => return Err(Error::NothingInvoked),
         };
-        let state = machine.state(index);
-        let (digest, len) = state.matched.ok_or(Error::ImageNotChecked)?;
+        let state = states.get(index).filter(|state| state.matched.is_set());
+        let state = state.ok_or(Error::ImageNotChecked)?;
         Ok(Launch {
-            component: Offset::of(self.components.get(index)?.0, self.envelope.bytes)?,
+            component: Offset::of(self.component(index).0, self.envelope.0),
             arguments: state.parameters[Parameter::InvokeArguments as usize],
-            digest,
-            len,
+            digest: state.matched,
+            len: state.len,
         })
     }
-}
 
-impl<'a> Machine<'_, 'a> {
+    #[inline(never)]
+    fn check_images<'m>(
+        &'m self,
+        phases: &[Phase],
+        device: &'m dyn Identify,
+        storage: &'m mut dyn Storage,
+        store: Store<'m, 'a>,
+    ) -> Result<(), Error> {
+        let mut states = States::default();
+        self.procedure(phases, device, storage, store, &mut states)?;
+        let is_checked = states.iter().any(|state| state.matched.is_set());
+        if is_checked { Ok(()) } else { Err(Error::ImageNotChecked) }
+    }
+
     /// Runs each of `phases` after the shared sequence. Returns the component that was invoked.
-    fn procedure(&mut self, phases: &[Phase]) -> Result<Option<usize>, Error> {
-        for id in self.manifest.components() {
-            self.storage.slot(id).ok_or(Error::UnknownComponent)?;
+    fn procedure<'m>(
+        &'m self,
+        phases: &[Phase],
+        device: &'m dyn Identify,
+        storage: &'m mut dyn Storage,
+        store: Store<'m, 'a>,
+        states: &'m mut States,
+    ) -> Result<Option<u8>, Error> {
+        let mut machine = Machine {
+            manifest: self,
+            device,
+            storage,
+            store: Some(store),
+            states,
+            has_vendor: false,
+            has_class: false,
+            is_unmet: false,
+            invoked: None,
+            executed: 0,
+        };
+        for index in 0..self.component_count() {
+            machine.slot(index).ok_or(Error::UnknownComponent)?;
         }
-        for phase in phases {
-            self.manifest.sequence(*phase)?;
+        machine.run(self.shared(), 0, &mut false)?;
+        if !(machine.has_vendor && machine.has_class) {
+            return Err(Error::IdentityNotChecked);
         }
-        self.shared()?;
-        let (mut invoked, mut is_shared_due) = (None, false);
+        let mut is_shared_due = false;
         for phase in phases {
-            if let Some(sequence) = self.manifest.sequence(*phase)? {
-                if core::mem::replace(&mut is_shared_due, true) {
-                    self.shared()?;
-                }
-                // Only the last phase can invoke.
-                invoked = self.top_level(sequence)?;
+            let sequence = self.sequence(*phase).ok_or(Error::Severed)?;
+            if sequence.is_present() && core::mem::replace(&mut is_shared_due, true) {
+                machine.run(self.shared(), 0, &mut false)?;
             }
+            machine.run(sequence, 0, &mut false)?;
         }
-        if self.states.iter().any(|state| state.awaits_check) {
+        if machine.states.iter().any(|state| state.awaits_check) {
             return Err(Error::ImageNotChecked);
         }
-        Ok(invoked)
-    }
-
-    fn shared(&mut self) -> Result<(), Error> {
-        self.top_level(self.manifest.shared.ok_or(Error::IdentityNotChecked)?)?;
-        if self.has_vendor && self.has_class { Ok(()) } else { Err(Error::IdentityNotChecked) }
-    }
-
-    fn top_level(&mut self, sequence: Reader<'a>) -> Result<Option<usize>, Error> {
-        match self.run(sequence, 0, &mut false) {
-            Ok(()) => Ok(None),
-            Err(Stop::Invoked(index)) => Ok(Some(index)),
-            Err(Stop::Unmet(cause) | Stop::Abort(cause)) => Err(cause),
-        }
-    }
-
-    fn require_a_checked_image(&self) -> Result<(), Error> {
-        let is_checked = self.states.iter().any(|state| state.matched.is_some());
-        if is_checked { Ok(()) } else { Err(Error::ImageNotChecked) }
+        Ok(machine.invoked)
     }
 }

@@ -9,10 +9,10 @@ use core::fmt;
 use pqmote_core::hash::Hash;
 
 pub use self::{key::TrustedKey, policy::Policy, scheme::Scheme};
-use crate::cbor::Reader;
+use crate::cbor::{BYTES, Item};
 use crate::digest::Hashes;
-use crate::envelope::{Blocks, Envelope};
-use crate::{Error, Manifest};
+use crate::envelope::Envelope;
+use crate::{Error, Malformed, Manifest, Sign1, limits};
 
 /// The keys that may sign an update, and how many of them must.
 #[derive(Clone, Copy)]
@@ -39,60 +39,76 @@ impl<'a> TrustStore<'a> {
     ///
     /// A signature that no trusted key verifies counts for nothing, and does no harm.
     /// The bytes must not change while the manifest is in use.
+    #[inline(always)]
     pub fn authenticate<'e>(&self, envelope: &'e [u8]) -> Result<Manifest<'e>, Error>
     where
         'a: 'e,
     {
-        if self.keys.is_empty() || self.policy.is_empty() {
-            return Err(Error::NothingTrusted);
-        }
-        let envelope = Envelope::parse(envelope)?;
-        let (signed, blocks) = envelope.authentication()?;
-        let expected = self.hashes.read(&mut Reader::new(signed).embedded()?)?;
-        self.count_signers(signed, blocks)?;
-        if !expected.matches(envelope.manifest)? {
-            return Err(Error::ManifestMismatch);
-        }
-        Manifest::parse(&envelope, expected.digest, &self.hashes)
+        let envelope = Envelope(envelope);
+        self.verify(envelope)?;
+        Manifest::unchecked(envelope, self.hashes).check()?;
+        // Built again in place, since moving it into the `Result` would link `memcpy`.
+        Ok(Manifest::unchecked(envelope, self.hashes))
     }
 
     #[inline(never)]
-    fn count_signers(&self, signed: &[u8], blocks: Blocks<'_>) -> Result<(), Error> {
-        // A malformed block is refused even if the policy is met before it.
-        let mut all = blocks;
-        while all.next_signature()?.is_some() {}
+    fn verify(&self, envelope: Envelope<'_>) -> Result<(), Error> {
+        if self.keys.is_empty() || self.policy.is_empty() {
+            return Err(Error::NothingTrusted);
+        }
+        envelope.check()?;
+        let list = envelope.authentication().inner();
+        if list.count() > 1 + limits::SIGNATURES {
+            return Err(Malformed::TooManySignatures.into());
+        }
+        let mut blocks = list.items();
+        let signed = blocks.pop();
+        signed.expect(BYTES)?;
+        self.hashes.check(signed.inner())?;
+        blocks.try_for_each(Sign1::check_block)?;
+        if list.count() == 1 {
+            return Err(Error::Unsigned);
+        }
+        self.count_signers(list)?;
+        self.hashes.compare_bytes(signed.inner(), envelope.manifest().0, Error::ManifestMismatch)
+    }
 
-        let mut owed = self.policy;
-        let mut refusal = if blocks.is_empty() { Error::Unsigned } else { Error::UnknownSigner };
+    fn count_signers(&self, list: Item<'_>) -> Result<(), Error> {
+        let (mut owed, mut refusal) = (self.policy, Error::UnknownSigner);
         for (index, key) in self.keys.iter().enumerate() {
-            // A key that is listed twice counts at its first place, under any of its ids.
-            if self.keys.iter().take(index).any(|earlier| earlier.is_same_key(key)) {
-                continue;
-            }
-            let mut verdict = Err(Error::UnknownSigner);
-            for alias in self.keys.iter().filter(|alias| alias.is_same_key(key)) {
-                let mut blocks = blocks;
-                while verdict.is_err()
-                    && let Some(signature) = blocks.next_signature()?
-                {
-                    if alias.is_named_by(&signature, &self.hashes)? {
-                        verdict = signature.verify_wrapped(alias, signed);
+            let mut earlier = self.keys.iter().take(index);
+            match self.has_signed(key, list) {
+                // A key that is listed twice counts once.
+                Ok(())
+                    if earlier
+                        .any(|it| it.is_same_key(key) && self.has_signed(it, list).is_ok()) => {}
+                Ok(()) => {
+                    owed = owed.less_one(key.algorithm());
+                    if owed.is_empty() {
+                        return Ok(());
+                    }
+                    if matches!(refusal, Error::UnknownSigner) {
+                        refusal = Error::PolicyNotMet;
                     }
                 }
-            }
-            match verdict {
-                Ok(()) => owed = owed.less_one(key.algorithm()),
-                Err(Error::UnknownSigner) => continue,
+                Err(Error::UnknownSigner) => {}
                 Err(cause) => refusal = cause,
-            }
-            if owed.is_empty() {
-                return Ok(());
-            }
-            if refusal == Error::UnknownSigner {
-                refusal = Error::PolicyNotMet;
             }
         }
         Err(refusal)
+    }
+
+    /// `list` is the signed digest, and then the blocks.
+    #[inline(never)]
+    fn has_signed(&self, key: &TrustedKey<'_>, list: Item<'_>) -> Result<(), Error> {
+        let (mut blocks, mut verdict) = (list.items(), Err(Error::UnknownSigner));
+        let signed = blocks.pop();
+        for signature in blocks.filter_map(|block| Sign1::within(block.inner())) {
+            if verdict.is_err() && key.is_named_by(&signature, &self.hashes)? {
+                verdict = signature.verify_detached(key, signed);
+            }
+        }
+        verdict
     }
 }
 

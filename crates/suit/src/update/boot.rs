@@ -85,7 +85,7 @@ impl<F: NorFlash> Updater<'_, F> {
                         bank: bank.into(),
                         sequence_number: mark.sequence_number,
                         is_on_trial: next.stage == Stage::Trial,
-                        invocation: launch.within(buffer)?,
+                        invocation: launch.within(buffer),
                     });
                 }
                 Err(cause) if refusal == Error::NoImage => refusal = cause,

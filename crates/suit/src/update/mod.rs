@@ -10,9 +10,8 @@ use core::fmt;
 use embedded_storage::nor_flash::NorFlash;
 
 use self::bank::View;
-pub(crate) use self::state::Mark;
-use self::state::Record;
 pub use self::state::{BootState, Stage};
+pub(crate) use self::state::{Mark, Record};
 pub use self::{bank::Bank, boot::Boot};
 use crate::{Error, Fetch, Identify, Storage, TrustStore};
 
@@ -73,7 +72,7 @@ impl<'a, F: NorFlash> Updater<'a, F> {
         fetcher: &mut dyn Fetch,
     ) -> Result<Installed, Error> {
         let (manifest, device) = (self.trust.authenticate(envelope)?, self.device);
-        let (record, candidate) = (self.state.record(), Mark::of(&manifest));
+        let (mut record, candidate) = (self.state.record(), Mark::of(&manifest));
         record.admit(candidate)?;
         if let Some(kept) = record.kept.filter(|_| candidate == record.floor) {
             let view = &mut self.view(kept);
@@ -87,8 +86,12 @@ impl<'a, F: NorFlash> Updater<'a, F> {
         if record.can_revert() {
             return Err(Error::Unconfirmed);
         }
+        if record.stage == Stage::Pending {
+            // A first image that has yet to boot is all that the device has.
+            record.kept.get_or_insert(record.candidate_bank);
+        }
         let spare = record.kept == Some(false);
-        manifest.applies_to(device, &mut self.view(spare))?;
+        manifest.can_update(device, &mut self.view(spare))?;
         stored::len_within(self.view(spare).bank.envelope, &manifest)?;
 
         // Stored even if nothing changes: a torn record that read as blank may read as whole later,

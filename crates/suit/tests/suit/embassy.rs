@@ -1,0 +1,200 @@
+//! The adapter, with `embassy-boot`'s own updater and bootloader.
+
+use embassy_boot::{
+    BlockingFirmwareUpdater, BootLoader, BootLoaderConfig, FirmwareUpdaterConfig, State,
+};
+use embedded_storage::nor_flash::{ErrorType, NorFlash, ReadNorFlash};
+use pqmote_suit::{
+    BootState, EmbassyUpdater, Error, FlashSlot, Installed, Payload, Stage, StorageError,
+};
+use pqmote_testkit::Tear;
+use pqmote_testkit::suit::*;
+
+use crate::board::{ENVELOPES, Flash, PAGE, Release, STATE};
+use crate::support::{DEVICE, TRUST, image};
+
+type Embassy<'a> = BlockingFirmwareUpdater<'a, Flash, Flash>;
+
+/// `embassy-boot` clears one word of its state again after a cut, which the strict flash refuses.
+struct Rewritable(Flash);
+
+impl ErrorType for Rewritable {
+    type Error = <Flash as ErrorType>::Error;
+}
+
+impl ReadNorFlash for Rewritable {
+    const READ_SIZE: usize = Flash::READ_SIZE;
+
+    fn read(&mut self, offset: u32, bytes: &mut [u8]) -> Result<(), Self::Error> {
+        self.0.read(offset, bytes)
+    }
+
+    fn capacity(&self) -> usize {
+        self.0.capacity()
+    }
+}
+
+impl NorFlash for Rewritable {
+    const WRITE_SIZE: usize = Flash::WRITE_SIZE;
+    const ERASE_SIZE: usize = Flash::ERASE_SIZE;
+
+    fn erase(&mut self, from: u32, to: u32) -> Result<(), Self::Error> {
+        self.0.erase(from, to)
+    }
+
+    fn write(&mut self, offset: u32, bytes: &[u8]) -> Result<(), Self::Error> {
+        let is_there = self.0.bytes()[offset as usize..].starts_with(bytes);
+        if is_there { Ok(()) } else { self.0.write(offset, bytes) }
+    }
+}
+
+struct Board {
+    active: Flash,
+    dfu: Flash,
+    progress: Flash,
+    ours: Flash,
+}
+
+impl Board {
+    /// As it leaves the factory, with version 1.
+    fn new() -> Self {
+        let mut active = image(1);
+        active.resize(2 * PAGE as usize, 0xFF);
+        let (active, ours) = (Flash::from_bytes(&active), Flash::new(4));
+        BootState::provision(ours.clone(), STATE, 1).unwrap();
+        Self { active, dfu: Flash::new(3), progress: Flash::new(1), ours }
+    }
+
+    fn app<T>(
+        &self,
+        act: impl FnOnce(&mut EmbassyUpdater<Flash>, &mut Embassy) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let config = FirmwareUpdaterConfig { dfu: self.dfu.clone(), state: self.progress.clone() };
+        let state = &mut BootState::open(self.ours.clone(), STATE)?;
+        let active = &mut FlashSlot::new(self.active.clone(), self.active.range())?;
+        let envelope = &mut FlashSlot::new(self.ours.clone(), ENVELOPES[0].clone())?;
+        act(
+            &mut EmbassyUpdater::new(&TRUST, &DEVICE, state, active, envelope, &mut [0; 400]),
+            &mut BlockingFirmwareUpdater::new(config, &mut [0; 8]),
+        )
+    }
+
+    fn install(&self, release: &Release) -> Result<Installed, Error> {
+        self.app(|ours, embassy| ours.install(embassy, &release.0, &mut Payload::new(&release.1)))
+    }
+
+    fn confirm(&self) -> Result<(), Error> {
+        self.app(|ours, embassy| ours.confirm(embassy))
+    }
+
+    fn status(&self) -> (u64, Stage) {
+        self.app(|ours, _| Ok((ours.state().floor(), ours.state().stage()))).unwrap()
+    }
+
+    /// Runs the bootloader. Returns what it did, and the version that is then active.
+    fn reset(&self) -> (State, Option<u64>) {
+        let [active, dfu] = [&self.active, &self.dfu].map(Flash::clone);
+        let state = Rewritable(self.progress.clone());
+        let state =
+            BootLoader::new(BootLoaderConfig { active, dfu, state }).prepare_boot(&mut [0; 64]);
+        (state.unwrap(), (1..5).find(|number| self.active.bytes().starts_with(&image(*number))))
+    }
+}
+
+#[test]
+fn a_verified_update_is_swapped_in_and_confirmed() {
+    let board = Board::new();
+    assert_eq!(
+        (board.confirm(), board.install(&Release::new(3))),
+        (Ok(()), Ok(Installed::Pending))
+    );
+    assert_eq!(board.confirm(), Err(Error::ImageMismatch));
+    assert_eq!((board.reset(), board.status()), ((State::Swap, Some(3)), (1, Stage::Pending)));
+    assert_eq!(board.install(&Release::new(4)), Err(Error::Unconfirmed));
+    assert_eq!((board.confirm(), board.status()), (Ok(()), (3, Stage::Idle)));
+    assert_eq!(board.reset(), (State::Boot, Some(3)));
+    assert_eq!(board.install(&Release::new(3)), Ok(Installed::Already));
+    assert_eq!(board.install(&Release::new(2)), Err(Error::Rollback));
+    assert_eq!(board.dfu.erases(), [1, 2, 2]);
+}
+
+#[test]
+fn nothing_is_marked_unless_it_verifies() {
+    let manifest = Manifest::for_image(2, &image(2));
+    let stranger = Envelope::of(&manifest.encode()).signed_by(&ToyKey(*b"key2")).encode();
+    let mut other_class = manifest.clone();
+    other_class.shared.extend([set(&[(parameter::CLASS, bytes(&[0; 16]))]), run(2)]);
+    // It fits the DFU partition, but the swap would cut it short.
+    let long = vec![7; 2 * PAGE as usize + 1];
+    let board = Board::new();
+    for (envelope, payload, cause) in [
+        (manifest.sealed(), image(3), Error::ImageMismatch),
+        (stranger, image(2), Error::UnknownSigner),
+        (other_class.sealed(), image(2), Error::WrongClass),
+        (Release::new(0).0, image(0), Error::Rollback),
+        (Manifest::for_image(2, &long).sealed(), long, StorageError::TooLarge.into()),
+        (manifest.with_value(4, text(&"a".repeat(200))).sealed(), image(2), Error::BufferTooSmall),
+    ] {
+        assert_eq!(board.install(&Release(envelope, payload)), Err(cause));
+        assert_eq!((board.reset(), board.progress.work()), ((State::Boot, Some(1)), 0));
+    }
+}
+
+#[test]
+fn a_manifest_may_fetch_twice() {
+    let twice = Manifest::for_image(2, &image(2)).with(member::PAYLOAD_FETCH, &fetch(URI));
+    assert_eq!(Board::new().install(&Release(twice.sealed(), image(2))), Ok(Installed::Pending));
+}
+
+#[test]
+fn an_update_that_is_unconfirmed_or_badly_copied_reverts() {
+    for is_damaged in [false, true] {
+        let board = Board::new();
+        board.install(&Release::new(2)).unwrap();
+        assert_eq!(board.reset(), (State::Swap, Some(2)));
+        if is_damaged {
+            board.active.flip(0);
+            assert_eq!(board.confirm(), Err(Error::ImageMismatch));
+        }
+        assert_eq!(board.reset().1, Some(1));
+        assert_eq!((board.confirm(), board.status()), (Ok(()), (1, Stage::Reverted)));
+        assert_eq!(board.install(&Release::new(2)), Ok(Installed::Pending));
+    }
+}
+
+#[test]
+fn no_cut_in_an_install_or_a_confirmation_parts_the_floor_from_the_image() {
+    let two = Release::new(2);
+    type Part = (fn(&Board) -> &Flash, &'static [Tear]);
+    // `embassy-boot` has no checksum on its own state, so there an operation happens or does not.
+    let parts: [Part; 3] = [
+        (|it| &it.dfu, &Tear::ALL),
+        (|it| &it.ours, &Tear::ALL),
+        (|it| &it.progress, &[Tear::Untouched, Tear::Complete]),
+    ];
+    let mut cuts = 0;
+    for ((part, tears), is_confirming) in parts.into_iter().flat_map(|it| [(it, false), (it, true)])
+    {
+        for (cut, &tear) in (0..).zip(tears.iter().cycle()) {
+            let mut board = Board::new();
+            if is_confirming {
+                board.install(&two).unwrap();
+                board.reset();
+            }
+            part(&board).cut_after(cut, tear);
+            let verdict =
+                if is_confirming { board.confirm() } else { board.install(&two).map(drop) };
+            assert_eq!(verdict.is_err(), part(&board).power_on());
+            if verdict.is_ok() {
+                break;
+            }
+            cuts += 1;
+            // `embassy-boot` writes again to a torn word that reads as blank.
+            board.progress = Flash::from_bytes(&board.progress.bytes());
+            let (_, version) = board.reset();
+            board.confirm().unwrap();
+            assert_eq!(Some(board.status().0), version, "cut {cut}, {tear:?}, {is_confirming}");
+        }
+    }
+    assert!(cuts > 3000);
+}

@@ -1,0 +1,11 @@
+//! The device's side of an update, from the bytes of an envelope to power cuts.
+
+mod board;
+mod embassy;
+mod malformed;
+mod power_cuts;
+mod processor;
+mod slots;
+mod support;
+mod trust;
+mod updater;
