@@ -73,6 +73,8 @@ impl<const N: usize> Survey<N> {
                 lost_later_record |= sealed;
                 continue;
             };
+            // A record that does not rise was not written by a counter.
+            found.take_if(|later: &mut Self| later.newest.value <= record.value);
             let rank =
                 Rank { firm: None, newest: record.value, both_copies, sealed, lost_later_record };
             let survey = found.get_or_insert(Self { page, newest: record, settled: record, rank });
