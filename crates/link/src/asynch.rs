@@ -9,19 +9,21 @@ use embedded_io_async::{Read, Write};
 use pqmote_sig::Verifier;
 
 use crate::error::moved;
-use crate::link::Next;
+use crate::link::{BYTES_PER_TURN, Next};
 use crate::{CounterStore, Event, Link, StreamError};
 
 /// A delay that is cut short does not say how long it ran, so time is counted in short ones.
 const TICK_MS: u32 = 10;
+/// What one counts as if an event cuts it short. At 0, a stream of messages would stop the clock.
+const CUT_TICK_MS: u32 = 1;
 
 impl<V: Verifier + ?Sized, C: CounterStore> Link<'_, V, C> {
     /// Runs the link until its next event. It uses `delay` only while a message is being sent.
     ///
     /// The future can be dropped, by a `select` or a timeout, and no event is lost. It drops reads
     /// that have not finished, so those should lose no bytes, as with a buffered UART. Verifying
-    /// and storing the counter do not yield. Time is counted in whole delays of 10 ms, so a future
-    /// that is always dropped sooner never retransmits.
+    /// and storing the counter do not yield. Time is counted in whole delays of 10 ms, and 1 ms for
+    /// each event, so a future that is always dropped sooner never retransmits.
     pub async fn wait_async<S: Read + Write + ?Sized>(
         &mut self,
         stream: &mut S,
@@ -30,6 +32,7 @@ impl<V: Verifier + ?Sized, C: CounterStore> Link<'_, V, C> {
         while !self.run_for_a_tick(stream, delay).await? {
             self.now_ms = self.now_ms.wrapping_add(TICK_MS);
         }
+        self.now_ms = self.now_ms.wrapping_add(CUT_TICK_MS);
         // There is an event, so this error never occurs.
         self.take_event().ok_or(StreamError::Closed)
     }
@@ -45,6 +48,10 @@ impl<V: Verifier + ?Sized, C: CounterStore> Link<'_, V, C> {
             match self.advance().map_err(StreamError::Store)? {
                 Next::Transmit(len) => write_frame(stream, self.frame(len)).await?,
                 Next::Event => return Ok(true),
+                Next::Idle if self.bytes_left == 0 => {
+                    self.bytes_left = BYTES_PER_TURN;
+                    yield_once().await;
+                }
                 Next::Idle => {
                     let is_timed = self.is_sending();
                     let read = {
@@ -58,11 +65,26 @@ impl<V: Verifier + ?Sized, C: CounterStore> Link<'_, V, C> {
                         .await
                     };
                     let Some(read) = read else { return Ok(false) };
-                    self.deframer.commit(moved(read)?);
+                    let count = moved(read)?;
+                    self.deframer.commit(count);
+                    self.bytes_left = self.bytes_left.saturating_sub(count);
                 }
             }
         }
     }
+}
+
+/// Lets other tasks run, and the caller's timeout, while reads are always ready.
+async fn yield_once() {
+    let mut has_yielded = false;
+    poll_fn(|context| {
+        if core::mem::replace(&mut has_yielded, true) {
+            return Poll::Ready(());
+        }
+        context.waker().wake_by_ref();
+        Poll::Pending
+    })
+    .await;
 }
 
 /// Unlike `write_all`, this does not panic if the stream takes nothing.

@@ -5,11 +5,8 @@ use embedded_io::{Read, ReadReady, Write};
 use pqmote_sig::Verifier;
 
 use crate::error::moved;
-use crate::link::Next;
+use crate::link::{BYTES_PER_TURN, Next};
 use crate::{CounterStore, Event, Link, StreamError};
-
-/// So that a line that never falls silent cannot hold the caller.
-const BYTES_PER_TURN: usize = 256;
 
 impl<V: Verifier + ?Sized, C: CounterStore> Link<'_, V, C> {
     /// Runs the link until its next event, or for `timeout_ms`, after which it returns `None`.
@@ -49,15 +46,14 @@ impl<V: Verifier + ?Sized, C: CounterStore> Link<'_, V, C> {
         &mut self,
         stream: &mut S,
     ) -> Result<bool, StreamError<S::Error, C::Error>> {
-        let mut total = 0;
         loop {
             let mut next = self.work_off_input().map_err(StreamError::Store)?;
             if matches!(next, Next::Idle) {
                 // Reading between the frames of a burst keeps a small receive buffer from filling.
-                if total < BYTES_PER_TURN && stream.read_ready().map_err(StreamError::Io)? {
+                if self.bytes_left > 0 && stream.read_ready().map_err(StreamError::Io)? {
                     let count = moved(stream.read(self.deframer.room()))?;
                     self.deframer.commit(count);
-                    total = total.saturating_add(count);
+                    self.bytes_left = self.bytes_left.saturating_sub(count);
                     continue;
                 }
                 next = self.work_on_output();
@@ -65,7 +61,10 @@ impl<V: Verifier + ?Sized, C: CounterStore> Link<'_, V, C> {
             match next {
                 Next::Transmit(len) => write_frame(stream, self.frame(len))?,
                 Next::Event => return Ok(true),
-                Next::Idle => return Ok(false),
+                Next::Idle => {
+                    self.bytes_left = BYTES_PER_TURN;
+                    return Ok(false);
+                }
             }
         }
     }

@@ -47,7 +47,14 @@ pub struct Link<'a, V: ?Sized, C> {
     packet: &'a mut Packet,
     /// The caller's clock, or the sum of the delays so far.
     pub(crate) now_ms: u32,
+    /// What may still be read in this turn. An event does not end a turn, since anyone can cause one.
+    #[cfg(any(feature = "embedded-io-07", feature = "embedded-io-async-07"))]
+    pub(crate) bytes_left: usize,
 }
+
+/// So that a line that never falls silent can hold neither the caller nor the sending.
+#[cfg(any(feature = "embedded-io-07", feature = "embedded-io-async-07"))]
+pub(crate) const BYTES_PER_TURN: usize = 256;
 
 /// A [`Step`] that borrows nothing, so that a loop can return its event.
 pub(crate) enum Next {
@@ -79,6 +86,8 @@ impl<'a, V: Verifier + ?Sized, C: CounterStore> Link<'a, V, C> {
             deframer: &mut buffers.deframer,
             packet: &mut buffers.packet,
             now_ms: 0,
+            #[cfg(any(feature = "embedded-io-07", feature = "embedded-io-async-07"))]
+            bytes_left: BYTES_PER_TURN,
         })
     }
 

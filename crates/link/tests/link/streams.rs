@@ -6,7 +6,7 @@ use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
 use embedded_io::ErrorKind;
-use pqmote_link::{Outcome, StreamError};
+use pqmote_link::{Outcome, Refusal, StreamError};
 use pqmote_testkit::link::burst;
 
 use crate::support::*;
@@ -20,6 +20,8 @@ struct Stream {
     /// How many of the next frames are lost.
     losses: usize,
     is_noisy: bool,
+    /// What comes again and again, once `incoming` is empty.
+    refrain: Vec<u8>,
     failure: Option<ErrorKind>,
 }
 
@@ -33,12 +35,13 @@ impl Stream {
             piece: 7,
             losses: 0,
             is_noisy: false,
+            refrain: vec![],
             failure: None,
         }
     }
 
     fn has_bytes(&self) -> bool {
-        self.is_noisy || !self.incoming.is_empty()
+        self.is_noisy || !self.incoming.is_empty() || !self.refrain.is_empty()
     }
 }
 
@@ -55,6 +58,9 @@ impl embedded_io::ReadReady for Stream {
 impl embedded_io::Read for Stream {
     fn read(&mut self, buffer: &mut [u8]) -> Result<usize, ErrorKind> {
         assert!(self.has_bytes() && !buffer.is_empty(), "this read would block or mislead");
+        if self.incoming.is_empty() {
+            self.incoming.extend(&self.refrain);
+        }
         let len = if self.is_noisy { 1 } else { self.incoming.len() };
         let len = len.min(buffer.len()).min(self.piece);
         buffer[..len].fill_with(|| self.incoming.pop_front().unwrap_or(0x55));
@@ -196,6 +202,27 @@ fn endless_noise_does_not_stop_the_clock() {
 }
 
 #[test]
+fn endless_messages_stop_neither_sending_nor_the_clock() {
+    let ended = DRIVERS.map(|next| {
+        let (mut a, b) = pair_with(|config| (config.timeout_ms, config.retries) = (20, 2));
+        let mut stream = Stream { losses: usize::MAX, refrain: burst(3, b"?"), ..Stream::to(b) };
+        let mut delay = Delay::default();
+        a.send(b"x");
+        let mut events = (0..5000).map(|_| next(&mut a.link, &mut stream, &mut delay).unwrap());
+        events.find(|event| *event != Seen::Refused(Refusal::Truncated))
+    });
+    assert_eq!(ended, [const { Some(Seen::Sent(1, Outcome::TimedOut)) }; 3]);
+}
+
+#[test]
+fn a_stream_that_is_always_ready_does_not_hold_the_executor() {
+    let (mut a, b) = pair();
+    let mut stream = Stream { incoming: vec![0x55; 10_000].into(), ..Stream::to(b) };
+    assert!(drive(a.link.wait_async(&mut stream, &mut Delay::default()), 1).is_none());
+    assert!(stream.incoming.len() > 9000, "{} bytes are left", stream.incoming.len());
+}
+
+#[test]
 fn a_failing_or_closed_stream_is_reported_and_loses_no_message() {
     for next in DRIVERS {
         let (mut a, b) = pair();
@@ -236,7 +263,9 @@ fn dropping_the_future_between_storing_and_delivering_loses_no_message() {
     let (mut a, b) = pair();
     let (mut stream, mut delay) = (Stream::to(b), Delay::default());
     stream.incoming.extend(burst(1, &message(B, [B, A], 1, b"kept")));
-    assert!(drive(a.link.wait_async(&mut stream, &mut delay), 1).is_none());
+    while !stream.incoming.is_empty() {
+        assert!(drive(a.link.wait_async(&mut stream, &mut delay), 1).is_none());
+    }
     assert_eq!(counters(&a.flash).received.value(), 1);
     assert_eq!(DRIVERS[1](&mut a.link, &mut stream, &mut delay), Ok(received(1, b"kept")));
 }
