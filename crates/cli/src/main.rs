@@ -8,6 +8,7 @@ mod report;
 mod scheme;
 mod stateless;
 mod storage;
+mod suit;
 
 use std::process::ExitCode;
 

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-/// A verdict against a signature. It gives exit status 1, and every other error gives 2.
+/// A verdict against a signature or an envelope. It gives exit status 1, and every other error gives 2.
 #[derive(Debug)]
 pub struct Invalid(pub String);
 

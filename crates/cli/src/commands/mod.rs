@@ -9,6 +9,7 @@ mod keygen;
 mod pubkey;
 mod sign;
 mod split;
+mod suit;
 mod verify;
 
 use anyhow::Result;
@@ -27,5 +28,6 @@ pub fn run(command: Command) -> Result<()> {
         Command::Key(Key::Advance(args)) => advance::run(&args),
         Command::Key(Key::Import(args)) => import::run(&args),
         Command::Key(Key::Audit(args)) => audit::run(&args),
+        Command::Suit(command) => suit::run(&command),
     }
 }

@@ -4,16 +4,16 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use pqmote::hash::Hash;
-use pqmote::lms::{Candidate, SignError, SigningKey};
+use pqmote::lms::{Candidate, SigningKey};
 use pqmote::prelude::*;
 use pqmote::sig;
 
 use crate::args::Sign;
 use crate::input::private_key::{self, PrivateKey};
 use crate::input::{self, Kind, Message, signature};
-use crate::lms::{Cache, Custody, with_hash};
+use crate::lms::{Cache, Custody, explain, with_hash};
 use crate::scheme::{Algorithm, PublicKey};
 use crate::storage::{Access, Pending, resolve, with_suffix};
 use crate::{report, stateless};
@@ -68,12 +68,7 @@ fn run_lms(args: &Sign) -> Result<()> {
     let jobs = plan(args, Algorithm::Lms, &custody.own_files())?;
 
     let (name, remaining) = (args.key.display(), custody.key().share.remaining());
-    let advice = match custody.key().is_split() {
-        true => "Go on with another part of the key, or with a new key",
-        false => "Move to a new key",
-    };
-    ensure!(remaining > 0, "{name} is used up: it has no one-time keys left. {advice}");
-    custody.check_current()?;
+    custody.check_usable()?;
     ensure!(
         remaining >= jobs.len() as u64,
         "{name} has {} left, too few for {} files. Nothing was signed",
@@ -94,12 +89,7 @@ fn run_lms(args: &Sign) -> Result<()> {
         let (input, output) = (job.input.display(), job.output.display());
         report::done(format!("Signed {input} as {output}, with index {index}."));
     }
-
-    let share = custody.key().share;
-    if share.is_low() {
-        let left = report::signatures(share.remaining());
-        report::warn(format!("{name} has {left} left. {advice}"));
-    }
+    custody.warn_if_low();
     Ok(())
 }
 
@@ -183,11 +173,4 @@ fn check(
     key.verify(&mut message, signature, context)?.with_context(|| {
         format!("the new signature was withheld. Did {} change meanwhile?", job.input.display())
     })
-}
-
-fn explain(error: SignError<anyhow::Error>) -> anyhow::Error {
-    match error {
-        SignError::Store(cause) => cause.context("nothing was signed"),
-        other => anyhow!("{other}"),
-    }
 }

@@ -103,3 +103,10 @@ pub fn names_an_algorithm(der: &[u8]) -> bool {
 pub fn is_ecdsa_signature(der: &[u8]) -> bool {
     Vec::<UintRef<'_>>::from_der(der).is_ok_and(|numbers| numbers.len() == 2)
 }
+
+/// The same signature on P-256 as r and s, in 32 bytes each.
+pub fn ecdsa_signature_as_pair(der: &[u8]) -> Option<Vec<u8>> {
+    let [r, s] = Vec::<UintRef<'_>>::from_der(der).ok()?[..] else { return None };
+    let padded = |bytes: &[u8]| Some([[0; 32].get(bytes.len()..)?, bytes].concat());
+    Some([padded(r.as_bytes())?, padded(s.as_bytes())?].concat())
+}

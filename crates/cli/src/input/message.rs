@@ -1,7 +1,7 @@
 //! The signed file, taken byte for byte and in constant memory.
 
 use std::fs::File;
-use std::io::{ErrorKind, Read, Seek};
+use std::io::{self, Cursor, ErrorKind, Read, Seek};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -13,8 +13,24 @@ use crate::storage::{cannot, open_regular};
 const CHUNK_LEN: usize = 64 * 1024;
 
 pub struct Message {
-    file: File,
+    file: Box<dyn Source>,
     path: PathBuf,
+}
+
+trait Source: Read + Seek {
+    fn len(&self) -> io::Result<u64>;
+}
+
+impl Source for File {
+    fn len(&self) -> io::Result<u64> {
+        Ok(self.metadata()?.len())
+    }
+}
+
+impl Source for Cursor<Vec<u8>> {
+    fn len(&self) -> io::Result<u64> {
+        Ok(self.get_ref().len() as u64)
+    }
 }
 
 impl Message {
@@ -23,14 +39,18 @@ impl Message {
         let open = || {
             let file = File::open(path)?;
             ensure!(!file.metadata()?.is_dir(), "it is a folder");
-            Ok(Self { file, path: path.into() })
+            Ok(Self { file: Box::new(file), path: path.into() })
         };
         open().with_context(|| cannot("read", path))
     }
 
     /// Opens a message that can be [rewound](Self::rewind).
     pub fn open_regular(path: &Path) -> Result<Self> {
-        Ok(Self { file: open_regular(path)?, path: path.into() })
+        Ok(Self { file: Box::new(open_regular(path)?), path: path.into() })
+    }
+
+    pub fn in_memory(bytes: Vec<u8>) -> Self {
+        Self { file: Box::new(Cursor::new(bytes)), path: "the message".into() }
     }
 
     pub fn rewind(&mut self) -> Result<()> {
@@ -40,7 +60,7 @@ impl Message {
     /// Fails if the file is too long for a signer that takes at most `limit` bytes.
     pub fn check_len(&self, limit: usize) -> Result<()> {
         ensure!(
-            self.file.metadata()?.len() <= limit as u64,
+            self.file.len()? <= limit as u64,
             "{} is over {} MiB, which is all that this scheme signs: its signer cannot stream",
             self.path.display(),
             limit >> 20
@@ -50,7 +70,7 @@ impl Message {
 
     pub fn read_all(&mut self, limit: usize) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        let read = (&self.file).take(limit as u64).read_to_end(&mut bytes);
+        let read = (&mut self.file).take(limit as u64).read_to_end(&mut bytes);
         read.with_context(|| cannot("read", &self.path))?;
         self.check_len(limit).map(|()| bytes)
     }
@@ -72,7 +92,7 @@ impl Message {
     }
 
     pub fn stream(&mut self, mut consume: impl FnMut(&[u8])) -> Result<()> {
-        let len = self.file.metadata().map_or(0, |metadata| metadata.len());
+        let len = self.file.len().unwrap_or(0);
         let bar = (len > CHUNK_LEN as u64).then(|| report::progress_bar("Hashing", 0, len));
         let mut chunk = vec![0; CHUNK_LEN];
         loop {

@@ -6,7 +6,7 @@ mod message;
 pub mod private_key;
 pub mod public_key;
 pub mod signature;
-mod text;
+pub mod text;
 
 use std::fs::File;
 use std::io::Read;

@@ -44,7 +44,7 @@ fn blocks(text: &str) -> Result<Vec<Block>> {
 }
 
 /// `None` for binary data. DER and LMS data always have control characters.
-fn as_text(file: &[u8]) -> Result<Option<String>> {
+pub fn as_text(file: &[u8]) -> Result<Option<String>> {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         let units: Vec<_> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
         String::from_utf16_lossy(&units)

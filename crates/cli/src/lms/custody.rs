@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
-use pqmote::lms::IndexStore;
+use anyhow::{Result, anyhow, bail, ensure};
+use pqmote::lms::{IndexStore, SignError};
 
 use super::{Cache, Key, Ledger, Share, names};
 use crate::input::private_key;
@@ -59,6 +59,31 @@ impl Custody {
         self.ledger.history().correct(self.key.share)
     }
 
+    /// Fails if the key is used up, or its file is an old copy.
+    pub fn check_usable(&self) -> Result<()> {
+        ensure!(
+            self.key.share.remaining() > 0,
+            "{} is used up: it has no one-time keys left. {}",
+            self.name.display(),
+            self.advice()
+        );
+        self.check_current()
+    }
+
+    pub fn warn_if_low(&self) {
+        if self.key.share.is_low() {
+            let left = report::signatures(self.key.share.remaining());
+            report::warn(format!("{} has {left} left. {}", self.name.display(), self.advice()));
+        }
+    }
+
+    fn advice(&self) -> &'static str {
+        match self.key.is_split() {
+            true => "Go on with another part of the key, or with a new key",
+            false => "Move to a new key",
+        }
+    }
+
     /// Fails if the file is an old copy of the key.
     pub fn check_current(&self) -> Result<()> {
         if let Some(problem) = outdated(&self.name, self.key.share, self.corrected_share()) {
@@ -109,6 +134,14 @@ pub fn outdated(name: &Path, share: Share, corrected: Share) -> Option<String> {
          been made on another machine",
         name = name.display()
     ))
+}
+
+/// Why a key in custody did not sign.
+pub fn explain(error: SignError<anyhow::Error>) -> anyhow::Error {
+    match error {
+        SignError::Store(cause) => cause.context("nothing was signed"),
+        other => anyhow!("{other}"),
+    }
 }
 
 impl IndexStore for Custody {

@@ -9,7 +9,7 @@ mod public_key;
 mod share;
 
 pub use cache::Cache;
-pub use custody::{Custody, outdated};
+pub use custody::{Custody, explain, outdated};
 pub use key::{Key, Secret};
 pub use ledger::{Ledger, RECOVERY};
 pub use public_key::PublicKey;

@@ -24,9 +24,14 @@ pub struct LockedFile {
 impl LockedFile {
     /// Waits for its turn, and returns the file with its content.
     pub fn open(name: &Path) -> Result<(Self, Zeroizing<Vec<u8>>)> {
-        let locked = Self::lock(name).with_context(|| cannot("use", name))?;
+        let locked = Self::hold(name)?;
         let content = input::read_limited(&locked.file, name)?;
         Ok((locked, content))
+    }
+
+    /// Waits for its turn, and reads nothing.
+    pub fn hold(name: &Path) -> Result<Self> {
+        Self::lock(name).with_context(|| cannot("use", name))
     }
 
     /// [`open`](Self::open), after creating the file with `initial` if there is none.

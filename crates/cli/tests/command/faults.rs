@@ -6,6 +6,7 @@ use std::process::Output;
 
 use crate::import::{prv, with_cisco_key};
 use crate::sandbox::{PQMOTE, Sandbox, said};
+use crate::suit::CREATE;
 
 /// `?` marks the calls that some processors lack.
 const CALLS: [&str; 9] = [
@@ -81,6 +82,21 @@ fn sign_may_skip_a_leaf_but_never_reuses_one() {
             s.refuses("sign --key backup.key fw", "old copy");
         }
         assert_eq!(s.sign("k.key"), next);
+        outcomes[next as usize + usize::from(released)]
+    });
+}
+
+#[test]
+fn suit_create_may_skip_a_leaf_but_never_reuses_one() {
+    let outcomes = ["untouched", "skipped", "signed"];
+    sweep(with_backup, &format!("{CREATE} --key k.key"), &outcomes, |s, succeeded| {
+        let (next, released) = (s.number("k.key", "next_index"), s.has("fw.suit"));
+        assert!(released || !succeeded);
+        if released {
+            assert_eq!(next, 1);
+            s.ok("suit verify fw.suit --pub k.pub --image fw");
+            s.refuses(&format!("{CREATE} --key backup.key"), "old copy");
+        }
         outcomes[next as usize + usize::from(released)]
     });
 }

@@ -15,3 +15,4 @@ mod sandbox;
 mod split;
 mod stateless;
 mod stored;
+mod suit;

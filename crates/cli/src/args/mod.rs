@@ -1,5 +1,7 @@
 //! The command line.
 
+pub mod suit;
+
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
@@ -12,7 +14,7 @@ use crate::scheme::Algorithm;
 use crate::storage::KeyName;
 
 const AFTER_HELP: &str = "\
-Exit status: 0 done or valid, 1 a signature is not valid, 2 anything else.
+Exit status: 0 done or valid, 1 a signature or an envelope is not valid, 2 anything else.
 PQMOTE_STATE_DIR moves the signer's ledger from the user's state directory.";
 
 /// Sign and verify firmware with post-quantum signatures
@@ -32,6 +34,9 @@ pub enum Command {
     /// Look after a stateful key
     #[command(subcommand)]
     Key(Key),
+    /// Make, sign and check firmware updates
+    #[command(subcommand)]
+    Suit(suit::Suit),
 }
 
 #[derive(Subcommand)]

@@ -1,0 +1,156 @@
+//! The command line of `pqmote suit`.
+
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+use uuid::Uuid;
+
+use crate::suit::digest::Function;
+use crate::suit::identity::{parse_class, parse_vendor};
+
+#[derive(Subcommand)]
+pub enum Suit {
+    /// Make the envelope for a firmware image, and sign it
+    Create(Create),
+    /// Add a signature to an envelope
+    Sign(Sign),
+    /// Check an envelope's signatures as a device does, and its image
+    Verify(Verify),
+    /// Describe an envelope, without verifying it
+    Show(Show),
+    /// Write the bytes that a key in a hardware module must sign
+    ToBeSigned(ToBeSigned),
+    /// Add a signature that was made elsewhere, if it is valid
+    Attach(Attach),
+}
+
+#[derive(Args)]
+pub struct Create {
+    /// The firmware as a raw binary: the bytes that lie in flash
+    #[arg(long, value_name = "FILE")]
+    pub image: PathBuf,
+    /// The release's number, which must rise: a device refuses a lower one than it has confirmed
+    #[arg(long, value_name = "N")]
+    pub sequence: u64,
+    /// The vendor's domain name, or its UUID
+    #[arg(long, value_name = "DOMAIN", value_parser = parse_vendor)]
+    pub vendor: Uuid,
+    /// The name of the kind of device, or its UUID
+    #[arg(long, value_name = "NAME", value_parser = parse_class)]
+    pub class: String,
+    /// Where the envelope goes
+    #[arg(long, value_name = "FILE.suit")]
+    pub out: PathBuf,
+    /// A private key to sign with. Repeat it for several signatures
+    #[arg(long = "key", value_name = "NAME.key")]
+    pub keys: Vec<PathBuf>,
+    #[command(flatten)]
+    pub key_id: KeyId,
+    /// Where a device fetches the image [default: the image's file name]
+    #[arg(long, conflicts_with = "integrate")]
+    pub uri: Option<String>,
+    /// Put the image inside the envelope
+    #[arg(long)]
+    pub integrate: bool,
+    /// The hash function for the image and the manifest
+    #[arg(long, value_name = "HASH", default_value = "sha256")]
+    pub digest: Function,
+    /// Take the image byte for byte, even if it is an ELF, Intel HEX, S-record or UF2 file
+    #[arg(long)]
+    pub as_is: bool,
+}
+
+#[derive(Args)]
+pub struct Sign {
+    /// The envelope
+    #[arg(value_name = "FILE.suit")]
+    pub envelope: PathBuf,
+    /// A private key. Repeat it for several signatures
+    #[arg(long = "key", value_name = "NAME.key", required = true)]
+    pub keys: Vec<PathBuf>,
+    #[command(flatten)]
+    pub key_id: KeyId,
+    /// Where the signed envelope goes [default: in the place of FILE.suit]
+    #[arg(long, value_name = "FILE.suit")]
+    pub out: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Verify {
+    /// The envelope
+    #[arg(value_name = "FILE.suit")]
+    pub envelope: PathBuf,
+    /// A public key. If it is repeated, every key must have signed
+    #[arg(long = "pub", value_name = "NAME.pub", required = true)]
+    pub public_keys: Vec<PathBuf>,
+    /// An image, which must have a digest and size that the manifest names
+    #[arg(long, value_name = "FILE")]
+    pub image: Option<PathBuf>,
+    /// The vendor that the manifest must name
+    #[arg(long, value_name = "DOMAIN", value_parser = parse_vendor)]
+    pub vendor: Option<Uuid>,
+    /// The class that the manifest must name
+    #[arg(long, value_name = "NAME", value_parser = parse_class, requires = "vendor")]
+    pub class: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Show {
+    /// The envelope
+    #[arg(value_name = "FILE.suit")]
+    pub envelope: PathBuf,
+    /// Write one JSON object
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct ToBeSigned {
+    /// The envelope
+    #[arg(value_name = "FILE.suit")]
+    pub envelope: PathBuf,
+    /// The public half of the key that will sign
+    #[arg(long = "pub", value_name = "NAME.pub")]
+    pub public_key: PathBuf,
+    #[command(flatten)]
+    pub key_id: KeyId,
+    /// Where the bytes go [default: standard output]
+    #[arg(long, value_name = "FILE.tbs")]
+    pub out: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Attach {
+    /// The envelope
+    #[arg(value_name = "FILE.suit")]
+    pub envelope: PathBuf,
+    /// The public half of the key that signed
+    #[arg(long = "pub", value_name = "NAME.pub")]
+    pub public_key: PathBuf,
+    /// Its signature of what `to-be-signed` wrote: raw, hex or base64, and for P-256 also DER
+    #[arg(long, value_name = "FILE.sig")]
+    pub sig: PathBuf,
+    #[command(flatten)]
+    pub key_id: KeyId,
+    /// Where the signed envelope goes [default: in the place of FILE.suit]
+    #[arg(long, value_name = "FILE.suit")]
+    pub out: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct KeyId {
+    /// The key's id in the devices [default: the first 8 bytes of SHA-256 of the raw public key]
+    #[arg(long = "key-id", value_name = "HEX", value_parser = parse_key_id)]
+    bytes: Option<Box<[u8]>>,
+}
+
+impl KeyId {
+    pub fn get(&self) -> Option<&[u8]> {
+        self.bytes.as_deref()
+    }
+}
+
+fn parse_key_id(text: &str) -> Result<Box<[u8]>, &'static str> {
+    let id = hex::decode(text).ok().filter(|id| (1..=64).contains(&id.len()));
+    id.map(Box::from).ok_or("it is not 1 to 64 bytes in hex")
+}

@@ -1,0 +1,87 @@
+//! `pqmote suit create`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::args::suit::Create;
+use crate::input::Message;
+use crate::report;
+use crate::suit::image::Image;
+use crate::suit::manifest::Manifest;
+use crate::suit::output::{Content, Output};
+use crate::suit::{Envelope, EnvelopeFile, identity, signers};
+
+/// The name of an integrated image. A URI that is only a fragment refers to the envelope.
+const INTEGRATED: &str = "#image";
+
+/// This leaves room for the manifest and the signatures.
+const LONGEST_INTEGRATED: usize = EnvelopeFile::MAX_LEN - (1 << 20);
+
+pub fn run(args: &Create) -> Result<()> {
+    let uri = uri(args)?;
+    let inputs: Vec<_> = args.keys.iter().chain([&args.image]).map(PathBuf::as_path).collect();
+    let output = Output::plan(&args.out, Content::Envelope, &inputs)?;
+
+    let keep = if args.integrate { LONGEST_INTEGRATED } else { 0 };
+    let image = Image::read(Message::open(&args.image)?, &[args.digest], keep)?;
+    image.check_plausible(&args.image)?;
+    if !args.as_is {
+        image.check_raw(&args.image).map_err(|error| {
+            anyhow::anyhow!("{error}. If your devices take this very file, add --as-is")
+        })?;
+    }
+    ensure!(
+        !args.integrate || image.size <= keep as u64,
+        "{} is over {} MiB, too large to integrate",
+        args.image.display(),
+        keep >> 20
+    );
+
+    let manifest = Manifest {
+        sequence_number: args.sequence,
+        vendor: args.vendor,
+        class: identity::id(&args.vendor, &args.class),
+        digest: &image.digests[0],
+        size: image.size,
+        uri: &uri,
+    };
+    let payload = args.integrate.then_some((INTEGRATED, &image.head[..]));
+    let bytes = Envelope::write(&manifest.encode(), args.digest, payload);
+    let file = EnvelopeFile { path: &args.out, bytes };
+    let signed = signers::sign(&file, &args.keys, args.key_id.get(), &output)?;
+
+    report::done(format!(
+        "Wrote {}: sequence number {}, for an image of {} bytes.\nVendor id {}, class id {}.",
+        args.out.display(),
+        args.sequence,
+        image.size,
+        manifest.vendor,
+        manifest.class
+    ));
+    signed.iter().for_each(report::done);
+    Ok(())
+}
+
+fn uri(args: &Create) -> Result<String> {
+    match &args.uri {
+        None if args.integrate => Ok(INTEGRATED.into()),
+        None => file_name_as_uri(&args.image),
+        Some(uri) => {
+            let is_uri = !uri.is_empty() && uri.bytes().all(|byte| byte.is_ascii_graphic());
+            ensure!(is_uri, "--uri must be ASCII with no spaces: write other bytes as %XX");
+            ensure!(!uri.starts_with('#'), "a URI that starts with # needs --integrate instead");
+            Ok(uri.clone())
+        }
+    }
+}
+
+/// A relative reference (RFC 3986, section 4.2).
+fn file_name_as_uri(path: &Path) -> Result<String> {
+    let name = path.file_name().context("--image has no file name")?;
+    let escape = |&byte: &u8| match byte.is_ascii_alphanumeric() || b"-._~".contains(&byte) {
+        true => char::from(byte).to_string(),
+        false => format!("%{byte:02X}"),
+    };
+    Ok(name.as_encoded_bytes().iter().map(escape).collect())
+}

@@ -1,0 +1,87 @@
+//! `pqmote suit verify`.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use uuid::Uuid;
+
+use crate::args::suit::Verify;
+use crate::input::{Kind, Message, public_key};
+use crate::report::{self, Invalid};
+use crate::suit::cose::Header;
+use crate::suit::describe::Summary;
+use crate::suit::image::Image;
+use crate::suit::{EnvelopeFile, device, identity};
+
+pub fn run(args: &Verify) -> Result<()> {
+    let mut keys: Vec<(_, &Path)> = Vec::new();
+    for path in &args.public_keys {
+        let key = public_key::read(path)
+            .map_err(|error| Kind::PublicKey.hint_at_swap(error, &args.envelope))?;
+        Header::of(&key, None).with_context(|| format!("cannot use {}", path.display()))?;
+        if let Some((_, twin)) = keys.iter().find(|(other, _)| *other == key) {
+            anyhow::bail!("{} and {} are the same key", twin.display(), path.display());
+        }
+        keys.push((key, path));
+    }
+    let image = args.image.as_deref().map(Message::open).transpose()?;
+    let file = EnvelopeFile::read(&args.envelope)?;
+
+    let mut lines = Vec::new();
+    for (key, path) in &keys {
+        let id = device::authenticate(&file, key, path)?;
+        let id = id.map_or("no key id".into(), |id| format!("key id {}", hex::encode(id)));
+        lines.push(format!("Signed by {} ({}, {id}).", path.display(), key.algorithm().name()));
+    }
+    let (summary, _) = file.describe()?;
+    let class = args.vendor.zip(args.class.as_ref()).map(|(id, name)| identity::id(&id, name));
+    check_id(&file, "vendor", args.vendor, &summary.vendors)?;
+    check_id(&file, "class", class, &summary.classes)?;
+
+    let payloads = file.check_payloads()?;
+    lines.extend(payloads.iter().map(|name| format!("The integrated image {name:?} matches.")));
+    if let (Some(image), Some(path)) = (image, &args.image) {
+        check_image(&file, &summary, image, path)?;
+        lines.push(format!("The image {} matches.", path.display()));
+    } else if payloads.is_empty() {
+        lines.push("No image was checked: --image does that.".into());
+    }
+    let (name, number) = (args.envelope.display(), summary.sequence_number);
+    report::done(format!("{name}: the envelope is valid, with sequence number {number}."));
+    lines.iter().for_each(report::done);
+    Ok(())
+}
+
+fn check_id(file: &EnvelopeFile<'_>, kind: &str, wanted: Option<Uuid>, ids: &[Uuid]) -> Result<()> {
+    let Some(wanted) = wanted.filter(|wanted| !ids.contains(wanted)) else { return Ok(()) };
+    let named = ids.first().map_or("none".into(), Uuid::to_string);
+    let name = file.path.display();
+    Err(Invalid(format!("{name} is for another {kind}: it names {named}, not {wanted}")).into())
+}
+
+fn check_image(
+    file: &EnvelopeFile<'_>,
+    summary: &Summary,
+    image: Message,
+    path: &Path,
+) -> Result<()> {
+    let functions = summary.functions();
+    ensure!(
+        summary.images.is_empty() || !functions.is_empty(),
+        "the manifest's images are hashed with a function that pqmote lacks"
+    );
+    let image = Image::read(image, &functions, 0)?;
+    if summary.names(&image.digests, image.size) {
+        return Ok(());
+    }
+    let cause = match (image.check_raw(path), &summary.images[..]) {
+        (_, []) => "the manifest names no image".into(),
+        (Err(format), _) => format.to_string(),
+        (_, [only]) if let Some(size) = only.size.filter(|&size| size != image.size) => {
+            format!("it has {} bytes, and the manifest says {size}", image.size)
+        }
+        _ => "its digest differs".into(),
+    };
+    let (image, envelope) = (path.display(), file.path.display());
+    Err(Invalid(format!("{image} is not the image of {envelope}: {cause}")).into())
+}

@@ -1,0 +1,251 @@
+//! What an envelope says, whether or not it is authentic.
+
+use anyhow::{Context, Result, bail, ensure};
+use uuid::Uuid;
+
+use super::Envelope;
+use super::cbor::Item;
+use super::cose::Claim;
+use super::digest::{Digest, Function};
+use super::numbers::{self, COMPONENT_TEXTS, MANIFEST_TEXTS, command, common, member, parameter};
+use super::outline::Outline;
+
+// Each is more than a device takes.
+const MAX_NESTING: usize = 16;
+const MAX_VALUES: usize = 8192;
+const MAX_MANIFEST_LEN: usize = 1 << 20;
+
+/// The values that a manifest sets anywhere, each once.
+#[derive(Default)]
+pub struct Summary {
+    pub sequence_number: u64,
+    pub vendors: Vec<Uuid>,
+    pub classes: Vec<Uuid>,
+    pub images: Vec<Image>,
+    pub uris: Vec<String>,
+}
+
+/// A digest, and the size that is set with it.
+#[derive(PartialEq)]
+pub struct Image {
+    pub digest: Digest,
+    pub size: Option<u64>,
+}
+
+pub fn describe(envelope: &Envelope<'_>) -> Result<(Summary, Outline)> {
+    let digest = Digest::decode(&Item::decode(envelope.digest)?).context("in its digest")?;
+    let signatures = list(&envelope.blocks, |block| signature(block)).context("in a signature")?;
+    let members = envelope.members.map()?.iter().filter(|(key, _)| key.int().is_ok());
+    let len: usize = members.map(|(_, value)| value.bytes().map_or(0, <[u8]>::len)).sum();
+    ensure!(len <= MAX_MANIFEST_LEN, "it is over 1 MiB without its payloads");
+
+    let mut summary = Summary::default();
+    let manifest = summary.manifest(envelope).context("in its manifest")?;
+    let image = |image: &Image| {
+        let size = image.size.map_or(Outline::Null, Outline::Number);
+        Outline::fields([("digest", Outline::word(&image.digest)), ("size", size)])
+    };
+    let payload = |(name, payload): (&str, &[u8])| {
+        let size = Outline::Number(payload.len() as u64);
+        Outline::fields([("name", Outline::Text(name.into())), ("size", size)])
+    };
+    let first = |ids: &[Uuid]| ids.first().map_or(Outline::Null, Outline::word);
+    let outline = Outline::fields([
+        ("sequence_number", Outline::Number(summary.sequence_number)),
+        ("vendor_id", first(&summary.vendors)),
+        ("class_id", first(&summary.classes)),
+        ("images", Outline::List(summary.images.iter().map(image).collect())),
+        ("integrated_payloads", Outline::List(envelope.payloads().map(payload).collect())),
+        ("signatures", signatures),
+        ("manifest_digest", Outline::word(digest)),
+        ("manifest", manifest),
+    ]);
+    Ok((summary, outline))
+}
+
+impl Summary {
+    /// The hash functions of the images, as far as pqmote has them.
+    pub fn functions(&self) -> Vec<Function> {
+        let mut functions = Vec::new();
+        for function in self.images.iter().filter_map(|image| image.digest.function()) {
+            note(&mut functions, function);
+        }
+        functions
+    }
+
+    /// Whether one of the images has one of these digests, and this size.
+    pub fn names(&self, digests: &[Digest], len: u64) -> bool {
+        self.images.iter().any(|Image { digest, size }| {
+            digests.contains(digest) && size.is_none_or(|size| size == len)
+        })
+    }
+
+    fn manifest(&mut self, envelope: &Envelope<'_>) -> Result<Outline> {
+        let manifest = envelope.manifest()?;
+        let number = manifest.get(member::SEQUENCE_NUMBER).context("it has no sequence number")?;
+        self.sequence_number =
+            number.int()?.try_into().context("its sequence number is negative")?;
+        let shared = manifest.get(member::COMMON).context("it has no common part")?.unwrapped()?;
+
+        let mut fields = Vec::new();
+        for (key, name) in [(member::VERSION, "version"), (member::REFERENCE_URI, "reference_uri")]
+        {
+            fields.extend(manifest.get(key).map(|value| (name.into(), plain(value))));
+        }
+        if let Some(components) = shared.get(common::COMPONENTS) {
+            fields.push(("components".into(), list(components.array()?, component)?));
+        }
+        if let Some(sequence) = shared.get(common::SHARED_SEQUENCE) {
+            fields.push(("shared".into(), self.sequence(sequence, 0)?));
+        }
+        for (key, name) in member::SEQUENCES.into_iter().chain([(member::TEXT, "text")]) {
+            let content = match (manifest.get(key), envelope.members.get(key)) {
+                (None, _) => continue,
+                (Some(digest @ Item::Array(_)), None) => {
+                    let digest = Outline::word(Digest::decode(digest)?);
+                    fields.push((name.into(), Outline::fields([("severed", digest)])));
+                    continue;
+                }
+                (Some(Item::Array(_)), Some(content)) | (Some(content), _) => content,
+            };
+            let outline = match key {
+                member::TEXT => text(&content.unwrapped()?),
+                _ => self.sequence(content, 0),
+            };
+            fields.push((name.into(), outline.with_context(|| format!("in `{name}`"))?));
+        }
+        let is_known = |key: &Item<'_>| {
+            let sequences = member::SEQUENCES.into_iter().map(|(key, _)| key);
+            let mut known = (member::VERSION..=member::REFERENCE_URI).chain(sequences);
+            key.int().is_ok_and(|key| key == member::TEXT.into() || known.any(|k| key == k.into()))
+        };
+        for (key, value) in manifest.map()?.iter().filter(|(key, _)| !is_known(key)) {
+            fields.push((key.int()?.to_string(), plain(value)));
+        }
+        Ok(Outline::Fields(fields))
+    }
+
+    fn sequence(&mut self, wrapped: &Item<'_>, depth: usize) -> Result<Outline> {
+        ensure!(depth <= MAX_NESTING, "its sequences are nested more than {MAX_NESTING} deep");
+        let sequence = wrapped.unwrapped()?;
+        let (commands, []) = sequence.array()?.as_chunks() else {
+            bail!("a command has no argument")
+        };
+        list(commands, |[number, argument]| {
+            let number = number.int()?;
+            let argument = match i64::try_from(number) {
+                Ok(command::OVERRIDE_PARAMETERS) => self.parameters(argument)?,
+                Ok(command::RUN_SEQUENCE) => self.sequence(argument, depth + 1)?,
+                Ok(command::TRY_EACH) => list(argument.array()?, |choice| match choice {
+                    Item::Null => Ok(Outline::Null),
+                    _ => self.sequence(choice, depth + 1),
+                })?,
+                _ => plain(argument),
+            };
+            Ok(Outline::Fields(vec![(numbers::name(command::NAMES, number), argument)]))
+        })
+    }
+
+    fn parameters(&mut self, parameters: &Item<'_>) -> Result<Outline> {
+        let noted = self.vendors.len() + self.classes.len() + self.images.len() + self.uris.len();
+        ensure!(noted <= MAX_VALUES, "it names more than {MAX_VALUES} ids, images and URIs");
+        let mut fields = Vec::new();
+        for (key, value) in parameters.map()? {
+            let (key, id) =
+                (key.int()?, value.bytes().ok().and_then(|id| Uuid::from_slice(id).ok()));
+            let value = match (i64::try_from(key), id) {
+                (Ok(parameter::VENDOR_ID), Some(id)) => Outline::word(note(&mut self.vendors, id)),
+                (Ok(parameter::CLASS_ID), Some(id)) => Outline::word(note(&mut self.classes, id)),
+                (Ok(parameter::DEVICE_ID), Some(id)) => Outline::word(id),
+                (Ok(parameter::IMAGE_DIGEST), _) => {
+                    let size = parameters.get(parameter::IMAGE_SIZE).map(Item::int).transpose()?;
+                    let image = Image {
+                        digest: Digest::decode(&value.unwrapped()?)?,
+                        size: size.map(u64::try_from).transpose().context("a size is negative")?,
+                    };
+                    Outline::word(&note(&mut self.images, image).digest)
+                }
+                (Ok(parameter::URI), _) if let Item::Text(uri) = *value => {
+                    Outline::Text(note(&mut self.uris, uri.into()).clone())
+                }
+                _ => plain(value),
+            };
+            fields.push((numbers::name(parameter::NAMES, key), value));
+        }
+        Ok(Outline::Fields(fields))
+    }
+}
+
+/// Adds `value` to `seen`, unless it is there.
+fn note<T: PartialEq>(seen: &mut Vec<T>, value: T) -> &T {
+    let place = seen.iter().position(|other| *other == value).unwrap_or(seen.len());
+    if place == seen.len() {
+        seen.push(value);
+    }
+    &seen[place]
+}
+
+fn list<T>(items: &[T], each: impl FnMut(&T) -> Result<Outline>) -> Result<Outline> {
+    items.iter().map(each).collect::<Result<_>>().map(Outline::List)
+}
+
+fn signature(block: &[u8]) -> Result<Outline> {
+    let Some(claim) = Claim::decode(block)? else {
+        return Ok(Outline::fields([("algorithm", Outline::word("not a COSE_Sign1"))]));
+    };
+    Ok(Outline::fields([
+        ("algorithm", Outline::Word(claim.algorithm_name())),
+        ("key_id", claim.key_id.map_or(Outline::Null, |id| Outline::Word(hex::encode(id)))),
+        ("size", Outline::Number(claim.signature.len() as u64)),
+    ]))
+}
+
+/// Its parts in hex, joined by slashes.
+fn component(id: &Item<'_>) -> Result<Outline> {
+    let parts = id.array()?.iter().map(|part| part.bytes().map(hex::encode));
+    Ok(Outline::Word(parts.collect::<Result<Vec<_>>>()?.join("/")))
+}
+
+/// One entry for the manifest and one for each component, in each language.
+fn text(languages: &Item<'_>) -> Result<Outline> {
+    let mut entries = Vec::new();
+    for (language, texts) in languages.map()? {
+        let heading = || ("language".to_string(), plain(language));
+        let (mut own, mut components) = (vec![heading()], Vec::new());
+        for (key, value) in texts.map()? {
+            if let Item::Int(key) = key {
+                own.push((numbers::name(MANIFEST_TEXTS, *key), plain(value)));
+                continue;
+            }
+            let mut fields = vec![heading(), ("component".into(), component(key)?)];
+            for (key, value) in value.map()? {
+                fields.push((numbers::name(COMPONENT_TEXTS, key.int()?), plain(value)));
+            }
+            components.push(Outline::Fields(fields));
+        }
+        entries.extend([Outline::Fields(own)].into_iter().chain(components));
+    }
+    Ok(Outline::List(entries))
+}
+
+/// Any item, with no meaning read into it.
+fn plain(item: &Item<'_>) -> Outline {
+    match item {
+        Item::Int(number) => {
+            u64::try_from(*number).map_or_else(|_| Outline::word(number), Outline::Number)
+        }
+        Item::Bytes(bytes) => Outline::Word(hex::encode(bytes)),
+        Item::Text(text) => Outline::Text((*text).into()),
+        Item::Array(items) => Outline::List(items.iter().map(plain).collect()),
+        Item::Map(entries) => Outline::List(
+            (entries.iter())
+                .map(|(key, value)| Outline::fields([("key", plain(key)), ("value", plain(value))]))
+                .collect(),
+        ),
+        Item::Tagged(tag, value) => {
+            Outline::fields([("tag", Outline::Number(*tag)), ("value", plain(value))])
+        }
+        Item::Bool(value) => Outline::Bool(*value),
+        Item::Null => Outline::Null,
+    }
+}

@@ -1,0 +1,164 @@
+//! Verdicts on an envelope, from the code that runs on the chip.
+
+use std::cell::RefCell;
+use std::path::Path;
+
+use anyhow::{Context as _, Result, bail, ensure};
+use pqmote::hash::Sha3_256;
+use pqmote::sig::{Context, StreamingVerifier, Verification, Verifier, VerifyError};
+use pqmote::suit::{
+    Algorithm, ComponentId, Error, Identifier, Identify, Malformed, MappedSlot, Policy, Slot,
+    Storage, TrustStore, TrustedKey, limits,
+};
+
+use super::EnvelopeFile;
+use super::cose::{Claim, Header};
+use crate::input::Message;
+use crate::scheme::PublicKey;
+use crate::stateless::Verdict;
+
+/// Checks that `key` has signed the envelope, under any key id, and returns that id.
+pub fn authenticate(
+    file: &EnvelopeFile<'_>,
+    key: &PublicKey,
+    name: &Path,
+) -> Result<Option<Vec<u8>>> {
+    let (header, envelope) = (Header::of(key, None)?, file.parse()?);
+    let blocks = envelope.blocks.iter().take(limits::SIGNATURES);
+    let claims: Vec<_> = blocks.filter_map(|block| Claim::decode(block).ok()?).collect();
+
+    let outcome = RefCell::new(Ok(Vec::new()));
+    let judge = Judge(&|message, signature| {
+        let verdict =
+            key.verify(&mut Message::in_memory(message.into()), signature, Context::EMPTY);
+        let passed = verdict.as_ref().map_or(Err(VerifyError::Mismatch), |verdict| *verdict);
+        *outcome.borrow_mut() = verdict.map(|_| signature.into());
+        passed
+    });
+    let trusted = TrustedKey::from_verifier(algorithm(&header)?, key.as_bytes(), &judge);
+    let aliases = claims.iter().filter_map(|claim| Some(trusted.with_id(claim.key_id?)));
+    let verdict = accepts(&aliases.chain([trusted]).collect::<Vec<_>>(), &file.bytes);
+
+    let last_judged = outcome.into_inner()?;
+    verdict.map_err(|cause| match cause {
+        Error::UnknownSigner | Error::Signature(_) => {
+            file.invalid(format!("it has no valid signature by {}", name.display()))
+        }
+        other => explain(file, other),
+    })?;
+    let claim = claims.iter().find(|claim| claim.signature == last_judged);
+    Ok(claim.and_then(|claim| claim.key_id).map(Vec::from))
+}
+
+/// Fails if `key` has signed the envelope: a device counts each key once.
+pub fn check_not_signed(file: &EnvelopeFile<'_>, key: &PublicKey, name: &Path) -> Result<()> {
+    ensure!(
+        authenticate(file, key, name).is_err(),
+        "{} is already signed by {}",
+        file.path.display(),
+        name.display()
+    );
+    Ok(())
+}
+
+/// Fails unless a device would take the envelope with `count` more signatures, if they were valid.
+pub fn check_signable(file: &EnvelopeFile<'_>, count: usize) -> Result<()> {
+    let header = Header::stand_in();
+    let bytes = file.parse()?.with_added(&vec![header.block(&[]); count]);
+    let key = TrustedKey::from_verifier(algorithm(&header)?, &[], &Judge(&|_, _| Ok(())));
+    match accepts(&[key.with_id(&header.key_id)], &bytes) {
+        Err(Error::Malformed(Malformed::TooManySignatures)) => bail!(
+            "{} would have more than {} signatures, which no device would take",
+            file.path.display(),
+            limits::SIGNATURES
+        ),
+        verdict => verdict.map_err(|cause| explain(file, cause))?,
+    }
+    file.check_payloads().map(drop)
+}
+
+fn algorithm(header: &Header) -> Result<Algorithm> {
+    Algorithm::from_cose(header.algorithm.try_into()?).context("no device has this algorithm")
+}
+
+/// All that does not depend on which device it is, or on what its slots hold.
+fn accepts(keys: &[TrustedKey<'_>], envelope: &[u8]) -> Result<(), Error> {
+    let manifest =
+        TrustStore::new(keys, Policy::ANY).with_hash(&Sha3_256).authenticate(envelope)?;
+    match manifest.applies_to(&AnyDevice(MappedSlot(&[])), &mut AnyDevice(MappedSlot(&[]))) {
+        Err(cause @ Error::IdentityNotChecked) => Err(cause),
+        _ => Ok(()),
+    }
+}
+
+fn explain(file: &EnvelopeFile<'_>, cause: Error) -> anyhow::Error {
+    match cause {
+        Error::Malformed(cause) => file.invalid(cause),
+        Error::Unsigned => file.invalid("it has no signature"),
+        other => file.invalid(other),
+    }
+}
+
+/// It has every id, and every component, empty.
+struct AnyDevice(MappedSlot<'static>);
+
+impl Identify for AnyDevice {
+    fn has(&self, _: ComponentId<'_>, _: Identifier<'_>) -> bool {
+        true
+    }
+}
+
+impl Storage for AnyDevice {
+    fn slot(&mut self, _: ComponentId<'_>) -> Option<&mut dyn Slot> {
+        Some(&mut self.0)
+    }
+}
+
+/// A verifier whose scheme is known only at run time. It takes a message and a signature.
+struct Judge<'f>(&'f dyn Fn(&[u8], &[u8]) -> Verdict);
+
+struct Hearing<'a> {
+    judge: &'a Judge<'a>,
+    signature: &'a [u8],
+    message: Option<Vec<u8>>,
+}
+
+impl Verifier for Judge<'_> {
+    fn verify_with_context(
+        &self,
+        message: &[u8],
+        signature: &[u8],
+        context: Context<'_>,
+    ) -> Verdict {
+        context.require_empty(VerifyError::ContextUnsupported)?;
+        self.0(message, signature)
+    }
+}
+
+impl StreamingVerifier for Judge<'_> {
+    type Verification<'a>
+        = Hearing<'a>
+    where
+        Self: 'a;
+
+    fn begin_with_context<'a>(
+        &'a self,
+        signature: &'a [u8],
+        context: Context<'_>,
+    ) -> Result<Hearing<'a>, VerifyError> {
+        context.require_empty(VerifyError::ContextUnsupported)?;
+        Ok(Hearing { judge: self, signature, message: Some(Vec::new()) })
+    }
+}
+
+impl Verification for Hearing<'_> {
+    type Error = VerifyError;
+
+    fn update(&mut self, chunk: &[u8]) {
+        self.message.iter_mut().for_each(|message| message.extend(chunk));
+    }
+
+    fn finish(&mut self) -> Verdict {
+        self.judge.verify(&self.message.take().ok_or(VerifyError::AlreadyFinished)?, self.signature)
+    }
+}

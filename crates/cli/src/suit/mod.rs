@@ -1,0 +1,19 @@
+//! SUIT envelopes on a host (draft-ietf-suit-manifest-37): writing, signing and describing them.
+//!
+//! No verdict is made here. [`device`] asks the code that runs on the chip.
+
+mod cbor;
+pub mod cose;
+pub mod describe;
+pub mod device;
+pub mod digest;
+mod envelope;
+pub mod identity;
+pub mod image;
+pub mod manifest;
+mod numbers;
+pub mod outline;
+pub mod output;
+pub mod signers;
+
+pub use envelope::{Envelope, EnvelopeFile};
