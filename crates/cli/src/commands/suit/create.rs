@@ -24,7 +24,10 @@ pub fn run(args: &Create) -> Result<()> {
     let output = Output::plan(&args.out, Content::Envelope, &inputs)?;
 
     let keep = if args.integrate { LONGEST_INTEGRATED } else { 0 };
-    let image = Image::read(Message::open(&args.image)?, &[args.digest], keep)?;
+    let file = Message::open_regular(&args.image)?;
+    let fits_a_slot = args.image.metadata()?.len() <= u32::MAX.into();
+    ensure!(fits_a_slot, "{} has 4 GiB or more, which no device takes", args.image.display());
+    let image = Image::read(file, &[args.digest], keep)?;
     image.check_plausible(&args.image)?;
     if !args.as_is {
         image.check_raw(&args.image).map_err(|error| {

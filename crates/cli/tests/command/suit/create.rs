@@ -114,6 +114,7 @@ fn a_request_that_must_fail_spends_no_leaf() {
     s.ok("sign --key current.key fw");
     s.copy("k.key", "twin.key");
     s.write("notes", "keep these");
+    std::fs::File::create(s.path("sparse")).unwrap().set_len(1 << 32).unwrap();
     for (more, cause) in [
         ("--key missing.key", "cannot read missing.key"),
         ("--key k.pub", "is a public key"),
@@ -137,6 +138,7 @@ fn a_request_that_must_fail_spends_no_leaf() {
         ("fw.suit", "notes", "no envelope"),
         ("fw.suit", "missing/fw.suit", "cannot write"),
         ("--image fw", "--image .", "no file name"),
+        ("--image fw", "--image sparse", "4 GiB"),
         ("--image fw", "--image missing", "cannot read missing"),
         ("example.com", "https://example.com", "neither a domain name"),
         ("lamp", "lamp\r", "white space"),
