@@ -46,6 +46,7 @@ pub(super) fn run(folder: &Path, slow: bool) -> Result<Tally> {
         println!("{file} ({tally})");
         tallies.push(tally);
     }
+    tallies.push(super::cose::run(folder)?);
     Ok(tallies.into_iter().sum())
 }
 

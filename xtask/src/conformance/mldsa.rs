@@ -27,7 +27,8 @@ pub(super) fn run(folder: &Path, _slow: bool) -> Result<Tally> {
         println!("{file} ({tally})");
         Some(tally)
     };
-    Ok(files_under(folder)?.iter().filter_map(|path| run_file(path)).sum())
+    let tally = files_under(folder)?.iter().filter_map(|path| run_file(path)).sum();
+    Ok([tally, super::cose::run(folder)?].into_iter().sum())
 }
 
 fn check(case: &Case) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod ascon;
 mod by_set;
+mod cose;
 mod falcon;
 mod lms;
 mod mldsa;
@@ -10,6 +11,7 @@ mod newhope;
 mod ntru;
 mod rainbow;
 mod rlwe;
+mod suit;
 mod walnut;
 
 use std::fmt;
@@ -30,6 +32,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("ntru", ntru::run),
     ("rainbow", rainbow::run),
     ("rlwe", rlwe::run),
+    ("suit", suit::run),
     ("walnut", walnut::run),
 ];
 

@@ -8,6 +8,7 @@ pub mod lms;
 pub mod mldsa;
 pub mod mlkem;
 pub mod rlwe;
+pub mod suit;
 pub mod walnut;
 
 use std::path::{Path, PathBuf};
