@@ -1,9 +1,9 @@
 //! Turns the board's row of the table into a linker script and the choice of its module.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use pqmote_boards::{Board, Boot, ESP32C3_DATA};
+use pqmote_boards::{Board, Boot, ESP32C3_DATA, Region, update};
 
 fn main() {
     println!("cargo::rerun-if-env-changed=PQMOTE_BOARD");
@@ -24,22 +24,52 @@ fn main() {
         println!("cargo::error=this program needs a UART, and {} has no driver", board.name);
     }
 
-    let mut script = memory_map(board);
-    if target.starts_with("riscv") {
-        script += &riscv_regions(board);
-    } else {
+    if !target.starts_with("riscv") {
         // A Cortex-M0 reaches it with a short branch, so it must not be folded into a far twin.
         println!("cargo::rustc-link-arg=--keep-unique=_HardFault");
     }
-    script += boot_header(board.boot());
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    fs::write(out.join("memory.x"), script).expect("OUT_DIR is writable");
-    println!("cargo::rustc-link-search={}", out.display());
+    // The linker takes the first `memory.x` on its path, so a program's own must come before ours.
+    if env::var_os("CARGO_FEATURE_UPDATE").is_some() {
+        place_update_example(board, &out);
+    }
+    write_script(&out, board, "");
+    println!("cargo::rustc-link-arg=-L{}", out.display());
     // Whether `memclr4` and `memclr8` are one routine or two depends on how `core` was built.
     // Folding identical code takes that out of the flash figures.
     for argument in ["--icf=all", "--nmagic", "-Tlink.x", "-Tdefmt.x"] {
         println!("cargo::rustc-link-arg={argument}");
     }
+}
+
+/// The bootloader and its applications get little RAM, and the applications a flash of their own.
+fn place_update_example(board: &Board, out: &Path) {
+    let Some(flash) = board.application_flash() else {
+        return println!("cargo::error=the update example has no flash driver for {}", board.name);
+    };
+    let bootloader = Board { ram: Region { len: update::RAM_LEN, ..board.ram }, ..*board };
+    let application = Board { flash, ..bootloader };
+    let (start, end) = (flash.start, flash.start + flash.len);
+    let symbols = format!("_application_start = {start:#x};\n_application_end = {end:#x};\n");
+    for (program, board, symbols) in [
+        ("bootloader", &bootloader, &symbols[..]),
+        ("application-v1", &application, ""),
+        ("application-v2", &application, ""),
+    ] {
+        write_script(&out.join(program), board, symbols);
+        println!("cargo::rustc-link-arg-bin={program}=-L{}", out.join(program).display());
+    }
+}
+
+fn write_script(folder: &Path, board: &Board, symbols: &str) {
+    let mut script = memory_map(board) + symbols;
+    if board.target.starts_with("riscv") {
+        script += &riscv_regions(board);
+    }
+    script += boot_header(board.boot());
+    let written =
+        fs::create_dir_all(folder).and_then(|()| fs::write(folder.join("memory.x"), script));
+    written.expect("OUT_DIR is writable");
 }
 
 /// `FLASH` starts after a boot header that must come first, and ends before separate constants.

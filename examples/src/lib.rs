@@ -22,6 +22,8 @@ pub mod mldsa;
 pub mod multivariate;
 pub mod ntru;
 pub mod rlwe;
+#[cfg(all(feature = "update", not(feature = "footprint")))]
+pub mod update;
 pub mod walnut;
 
 /// Makes a program of `fn operation(fields: &[&[u8]; N]) -> Result<(), impl defmt::Format>`.

@@ -3,6 +3,7 @@
 mod bench;
 mod conformance;
 mod demo;
+mod device;
 mod firmware;
 mod fuzz;
 mod profile;
@@ -23,18 +24,21 @@ use pqmote_boards::{BOARDS, Board};
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Sign an image on this machine, and verify it on a Cortex-M4 and a RISC-V chip
+    /// Sign an update on this machine, and install it on a Cortex-M4 and a RISC-V chip
     Demo {
         /// The demonstration
-        #[arg(default_value = "verify")]
+        #[arg(default_value = "update")]
         name: demo::Demo,
         /// Use this board instead
         #[arg(long, value_parser = one_of(Board::all()))]
         board: Option<&'static Board>,
-        /// Sign this file, instead of a firmware binary built for the board
+        /// update: version 2 carries this file after its code. verify: sign this file
         #[arg(long, value_name = "FILE")]
         image: Option<PathBuf>,
     },
+    /// Keep an emulated board with a bootloader, and offer it updates of your own
+    #[command(subcommand)]
+    Device(device::Task),
     /// Run everything that CI checks
     Test {
         /// Run only the steps whose name contains this
@@ -83,6 +87,7 @@ fn one_of(
 fn run(task: Task) -> Result<bool> {
     match task {
         Task::Demo { name, board, image } => demo::run(name, board, image.as_deref())?,
+        Task::Device(task) => device::run(&task)?,
         Task::Test { only } => return test::run(only.as_deref().unwrap_or_default()),
         Task::Bench(options) => bench::command(&options)?,
         Task::Report(options) => report::command(&options)?,

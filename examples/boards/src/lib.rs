@@ -2,6 +2,8 @@
 
 #![no_std]
 
+pub mod update;
+
 /// A board that the firmware runs on.
 #[derive(Debug)]
 pub struct Board {

@@ -2,6 +2,8 @@
 
 #![allow(unsafe_code)]
 
+#[cfg(feature = "update")]
+mod application;
 #[cfg_attr(target_arch = "arm", path = "cortex_m.rs")]
 #[cfg_attr(target_arch = "riscv32", path = "riscv.rs")]
 mod cpu;
@@ -11,6 +13,8 @@ mod lent;
 
 use core::arch::asm;
 
+#[cfg(feature = "update")]
+pub use application::ApplicationMemory;
 pub use cpu::{entry, use_512_bytes_of_stack};
 pub use lent::Lent;
 

@@ -2,6 +2,7 @@
 
 pub mod link;
 pub mod scratch;
+pub mod update;
 pub mod verify;
 
 use std::path::Path;
@@ -12,6 +13,8 @@ use pqmote_boards::Board;
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Demo {
+    /// Boot version 1, install a signed version 2, and refuse four bad updates
+    Update,
     /// Accept a signed image and refuse a tampered one
     Verify,
     /// Have two boards exchange signed messages, through a meddling relay and power cuts
@@ -20,6 +23,7 @@ pub enum Demo {
 
 pub fn run(demo: Demo, board: Option<&'static Board>, image: Option<&Path>) -> Result<()> {
     match demo {
+        Demo::Update => update::run(board, image),
         Demo::Verify => verify::run(board, image),
         Demo::Link if image.is_some() => anyhow::bail!("the link demo takes no --image"),
         Demo::Link => link::run(board),

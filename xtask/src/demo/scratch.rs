@@ -1,6 +1,6 @@
 //! The `pqmote` command in a folder of its own.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use anyhow::{Result, ensure};
@@ -19,6 +19,11 @@ impl Scratch {
     /// Builds the command if need be.
     pub fn new() -> Result<Self> {
         Ok(Self { command: pqmote_command()?, folder: tempdir()?, state: tempdir()? })
+    }
+
+    /// The path of the command itself.
+    pub fn program(&self) -> &Path {
+        &self.command
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

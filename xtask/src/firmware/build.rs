@@ -159,6 +159,20 @@ impl Firmware {
         let elf = Build { board, opt, footprint: false }.link_one(program)?;
         Ok(Self { board, elf, trigger: false })
     }
+
+    /// Builds several programs at once.
+    pub fn build_each<const N: usize>(
+        board: &'static Board,
+        programs: [&str; N],
+        opt: OptLevel,
+    ) -> Result<[Self; N]> {
+        let mut linked = Build { board, opt, footprint: false }.link(&programs)?;
+        Ok(std::array::from_fn(|index| Self {
+            board,
+            elf: std::mem::take(&mut linked[index]),
+            trigger: false,
+        }))
+    }
 }
 
 /// What a program's operation adds to an empty firmware. Both are linked without the harness.

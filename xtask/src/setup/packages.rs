@@ -74,13 +74,17 @@ pub fn component(subcommand: &str, component: &str) -> Result<()> {
     Ok(())
 }
 
-/// The folder to put on `PYTHONPATH` for pyhsslms, an independent implementation of LMS.
-pub fn pyhsslms() -> Result<PathBuf> {
+/// The folder to put on `PYTHONPATH` for pyhsslms and cbor2: independent code for LMS and CBOR.
+pub fn python_peers() -> Result<PathBuf> {
     let folder = build_dir("python")?;
-    if !folder.join("pyhsslms").is_dir() {
-        eprintln!("Installing pyhsslms with pip into {}", folder.display());
+    for (package, version) in [("pyhsslms", "2.0.0"), ("cbor2", "5.6.5")] {
+        if folder.join(package).is_dir() {
+            continue;
+        }
+        eprintln!("Installing {package} with pip into {}", folder.display());
         let mut pip = Command::new("python3");
-        pip.args(["-m", "pip", "install", "--quiet", "pyhsslms==2.0.0", "--target"]).arg(&folder);
+        pip.args(["-m", "pip", "install", "--quiet", &format!("{package}=={version}"), "--target"])
+            .arg(&folder);
         run(pip.env("PIP_ROOT_USER_ACTION", "ignore")).context("this needs Python 3 with pip")?;
     }
     Ok(folder)

@@ -11,6 +11,7 @@ mod openssl;
 mod rlwe;
 mod source;
 mod suit;
+mod updates;
 mod walnut;
 
 use std::panic::resume_unwind;
@@ -44,6 +45,7 @@ const ON_HOST: &[Step] = &[
     ("rustdoc", source::rustdoc),
     ("host tests", host_tests),
     ("pyhsslms", pyhsslms),
+    ("cbor2", updates::agrees_with_cbor2_and_pyhsslms),
     ("OpenSSL", openssl::agrees),
     ("conformance", conformance),
     ("targets", source::check_every_target),
@@ -72,8 +74,13 @@ const ON_CHIPS: &[Step] = &[
     ("boards: probe-rs", boards::probe_rs_agrees),
 ];
 
-/// It builds the command, which the host tests must have to themselves.
-const LAST: &[Step] = &[("report", report::check), ("demo", || demo::verify::run(None, None))];
+/// They build the command, which the host tests must have to themselves.
+const LAST: &[Step] = &[
+    ("report", report::check),
+    ("demo update", || demo::update::run(None, None)),
+    ("update guide", updates::guide),
+    ("demo verify", || demo::verify::run(None, None)),
+];
 
 /// Too slow for CI.
 const ONLY_BY_NAME: &[Step] = &[
@@ -141,7 +148,7 @@ fn host_tests() -> Result<()> {
 fn pyhsslms() -> Result<()> {
     let mut python = Command::new("python3");
     python.arg(root().join("xtask/pyhsslms_interop.py")).arg(project::pqmote_command()?);
-    project::run(python.env("PYTHONPATH", setup::pyhsslms()?))
+    project::run(python.env("PYTHONPATH", setup::python_peers()?))
 }
 
 fn conformance() -> Result<()> {
