@@ -174,36 +174,51 @@ impl State {
         self.absorb(&[suffix]);
         // The suffix may be in the last byte too. No permutation has come between.
         let last = usize::from(self.rate / 8).wrapping_sub(1);
-        kernel::xor_lanes(&mut self.lanes, last, &[[0, 0, 0, 0, 0, 0, 0, 0x80]]);
+        kernel::flip_top_bit(&mut self.lanes, last);
         self.position = self.rate;
     }
 
     fn squeeze(&mut self, mut out: &mut [u8]) {
         while !out.is_empty() {
             let at = self.next_position();
-            let lane = kernel::lane(&self.lanes, at / 8).to_le_bytes();
-            let len = out.len().min(8 - at % 8);
-            match out.first_chunk_mut() {
-                Some(bytes) if len == 8 => *bytes = lane,
-                _ => copy(out, &lane[at % 8..]),
-            }
+            let room = usize::from(self.rate).saturating_sub(at).min(out.len());
+            let (whole, _) = out[..room].as_chunks_mut::<8>();
+            let len = if at.is_multiple_of(8) && !whole.is_empty() {
+                kernel::read_lanes(&self.lanes, at / 8, whole);
+                8 * whole.len()
+            } else {
+                let mut lane = [[0; 8]];
+                kernel::read_lanes(&self.lanes, at / 8, &mut lane);
+                copy(out, &lane[0][at % 8..]);
+                out.len().min(8 - at % 8)
+            };
             self.position = (at + len) as u8;
-            out = &mut out[len..];
+            out = out.get_mut(len..).unwrap_or_default();
         }
     }
 
-    fn squeeze_lanes(&mut self, out: &mut [u64]) {
+    fn squeeze_lanes(&mut self, mut out: &mut [u64]) {
         self.position = self.position.wrapping_add(7) & !7;
-        for lane in out {
+        while !out.is_empty() {
             let at = self.next_position();
-            *lane = kernel::lane(&self.lanes, at / 8);
-            self.position = at as u8 + 8;
+            let len = (usize::from(self.rate).saturating_sub(at) / 8).min(out.len());
+            let now;
+            (now, out) = out.split_at_mut(len);
+            kernel::read_lanes(&self.lanes, at / 8, now);
+            self.position = (at + 8 * len) as u8;
         }
     }
 
     #[inline(never)]
     fn wipe(&mut self) {
-        self.lanes.zeroize();
+        // Five to a turn, also where the compiler unrolls nothing.
+        for [a, b, c, d, e] in self.lanes.as_chunks_mut().0 {
+            a.zeroize();
+            b.zeroize();
+            c.zeroize();
+            d.zeroize();
+            e.zeroize();
+        }
         self.position = 0;
     }
 }

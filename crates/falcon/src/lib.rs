@@ -17,6 +17,7 @@
 
 #![no_std]
 
+mod arch;
 mod codec;
 mod params;
 mod ring;
@@ -25,6 +26,9 @@ mod sign;
 mod verify;
 
 pub use params::{Falcon512, Falcon1024, Form, ParameterSet};
+#[cfg(feature = "self-test")]
+#[doc(hidden)]
+pub use ring::self_test;
 #[cfg(all(feature = "sign", not(target_os = "none")))]
 pub use sign::{MAX_MESSAGE_LEN, SignError, SigningKey};
 pub use verify::{Verification, VerifyingKey};

@@ -1,21 +1,26 @@
 //! Arithmetic modulo Q, with Montgomery's R = 2^32. Nothing here branches.
 
-use pqmote_core::ct::Mask;
+use pqmote_core::ct::{Mask, barrier};
 
 pub(crate) const Q: i32 = (1 << 23) - (1 << 13) + 1;
 
 /// The inverse of Q modulo R.
-const Q_INVERSE: i32 = 58_728_449;
+pub(crate) const Q_INVERSE: i32 = 58_728_449;
 const _: () = assert!(Q.wrapping_mul(Q_INVERSE) == 1);
 
-/// `base ^ exponent * R`, within ±Q/2. For constants only.
+/// `a * b`, within ±Q/2. For constants only.
 #[expect(clippy::integer_division_remainder_used, reason = "evaluated at compile time")]
-pub(crate) const fn power_times_r(base: i64, mut exponent: u32) -> i32 {
-    let mut value = (1 << 32) % Q as i64;
+pub(crate) const fn product(a: i32, b: i32) -> i32 {
+    (a as i64 * b as i64 + Q as i64 / 2).rem_euclid(Q as i64) as i32 - Q / 2
+}
+
+/// `base ^ exponent * R`, within ±Q/2. For constants only.
+pub(crate) const fn power_times_r(base: i32, mut exponent: u32) -> i32 {
+    let mut value = product(1 << 16, 1 << 16);
     while exponent > 0 {
-        (value, exponent) = (value * base % Q as i64, exponent - 1);
+        (value, exponent) = (product(value, base), exponent - 1);
     }
-    value as i32 - if value as i32 > Q / 2 { Q } else { 0 }
+    value
 }
 
 /// `a * b / R`. Bounds: `|a| <= 256 Q` and `|b| < 2^28`; output within ±(|ab| / R + Q/2 + 66).
@@ -25,17 +30,24 @@ pub(crate) fn multiply(a: i32, b: i32) -> i32 {
 }
 
 #[inline(always)]
-fn multiply_long(a: i32, b: i32) -> i32 {
-    let product = i64::from(a) * i64::from(b);
+pub(crate) fn multiply_long(a: i32, b: i32) -> i32 {
+    let product = signed(a) * signed(b);
     if cfg!(target_arch = "arm") {
         // One multiply-accumulate clears the low word.
         let multiple = (product as i32).wrapping_mul(-Q_INVERSE);
-        ((product + i64::from(multiple) * i64::from(Q)) >> 32) as i32
+        ((product + i64::from(multiple) * signed(Q)) >> 32) as i32
     } else {
         // The low words are equal, so no borrow needs computing.
         let multiple = a.wrapping_mul(b.wrapping_mul(Q_INVERSE));
-        (product >> 32) as i32 - ((i64::from(multiple) * i64::from(Q)) >> 32) as i32
+        (product >> 32) as i32 - ((i64::from(multiple) * signed(Q)) >> 32) as i32
     }
+}
+
+/// On a 32-bit core, a factor that is known to be positive would get an unsigned multiply and a
+/// correction, which takes four instructions for one.
+#[inline(always)]
+fn signed(x: i32) -> i64 {
+    i64::from(if cfg!(target_pointer_width = "32") { barrier(x as u32) as i32 } else { x })
 }
 
 /// Works in signed 16-bit digits, so that every product fits in 32 bits.

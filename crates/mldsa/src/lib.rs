@@ -27,6 +27,8 @@
 #![no_std]
 #![deny(clippy::integer_division_remainder_used)]
 
+#[cfg(arm_dsp)]
+mod arch;
 mod codec;
 mod error;
 mod expanded_key;
@@ -41,6 +43,9 @@ mod prepared_key;
 mod rounding;
 mod sample;
 mod seed_key;
+#[cfg(feature = "self-test")]
+#[doc(hidden)]
+pub mod self_test;
 mod sign;
 mod signing;
 mod verify;

@@ -8,13 +8,13 @@ use pqmote_core::keccak::{Reader, Shake128, Shake256};
 use zeroize::Zeroizing;
 
 use crate::codec::unpack_response;
-use crate::field::{Q, canonical, multiply};
+use crate::field::canonical;
 use crate::ntt;
 use crate::params::{MAX_Z_BITS, ParameterSet};
 use crate::poly::{N, Poly};
 
 /// Adds `entry * factor / R` to `sum`, for an entry of Â (algorithms 30 and 32), which is used as
-/// it is sampled. Bounds: a factor within ±6 Q; adds up to ±0.6 Q.
+/// it is sampled. Bounds: a factor within ±8 Q; adds up to ±0.6 Q.
 #[inline(never)]
 pub(crate) fn multiply_add_entry(
     sum: &mut Poly,
@@ -24,19 +24,12 @@ pub(crate) fn multiply_add_entry(
 ) {
     let mut xof = Shake128::new();
     let mut reader = xof.absorb(rho).absorb(&[column as u8, row as u8]).reader();
-    let (mut lanes, mut done) = ([0; 3], 0);
+    // A block of SHAKE128. Three lanes hold eight candidates.
+    let (mut block, mut done) = ([[0_u64; 3]; 7], 0);
     while done < N {
-        reader.squeeze_lanes(&mut lanes);
-        let [a, b, c] = lanes;
-        let triples =
-            [a, a >> 24, a >> 48 | b << 16, b >> 8, b >> 32, b >> 56 | c << 8, c >> 16, c >> 40];
-        // Public: these come from ρ alone.
-        for candidate in triples.map(|triple| triple as i32 & 0x7F_FFFF) {
-            if candidate < Q && done < N {
-                sum.0[done] += multiply(candidate, factor.0[done]);
-                done += 1;
-            }
-        }
+        let block = &mut block[..(N - done).div_ceil(8).min(7)];
+        reader.squeeze_lanes(block.as_flattened_mut());
+        done = ntt::multiply_add_accepted(sum, factor, done, block);
     }
 }
 

@@ -52,10 +52,22 @@ fn unpack<const BITS: usize>(
 
 #[inline(always)]
 fn field<const BITS: usize>(bytes: &[u8; BITS], i: usize) -> u32 {
-    let (first, last) = ((i * BITS) >> 3, ((i + 1) * BITS - 1) >> 3);
+    bits_at(bytes, i * BITS, BITS) & ((1 << BITS) - 1)
+}
+
+/// The `len` bits from bit `start` on, which span at most three bytes. Higher bits are arbitrary.
+#[inline(always)]
+fn bits_at<const LEN: usize>(bytes: &[u8; LEN], start: usize, len: usize) -> u32 {
+    let (first, last) = (start >> 3, (start + len - 1) >> 3);
+    let words = bytes.as_chunks().0;
+    if cfg!(unaligned_loads) && last >> 2 < words.len() {
+        let low = u32::from_le_bytes(words[first >> 2]) >> (start & 31);
+        let high = u32::from_le_bytes(words[last >> 2]) << (start.wrapping_neg() & 31);
+        return if first >> 2 == last >> 2 { low } else { low | high };
+    }
     let byte =
         |k: usize| if first + k <= last { u32::from(bytes[first + k]) << (8 * k) } else { 0 };
-    (byte(0) | byte(1) | byte(2)) >> ((i * BITS) & 7) & ((1 << BITS) - 1)
+    (byte(0) | byte(1) | byte(2)) >> (start & 7)
 }
 
 /// ByteEncode12 of `poly * factor`. Bounds: any input.
@@ -73,13 +85,21 @@ pub(crate) fn decode_part(part: &mut Part, bytes: &[u8; POLY_LEN >> 2]) {
 /// Whether every coefficient is below q: the modulus check of section 7.2.
 #[inline(never)]
 pub(crate) fn is_reduced(polys: &[Encoded]) -> Mask {
-    let mut signs = 0;
+    // Adding 2^12 - q to a field carries out of it unless it is below q. The addend's own bit above
+    // each of two fields is set, so that bit flips exactly when no carry arrives.
+    const ABOVE: u32 = 1 << 12 | 1 << 24;
+    const ADDEND: u32 = (((1 << 12) - Q as u32) * 0x1001) | ABOVE;
+    const { assert!(Q & 1 == 1, "2^12 - q has its lowest bit set") };
+    let mut flipped = ABOVE;
     for poly in polys {
-        for fields in poly.as_chunks::<12>().0 {
-            eight_times!(i, { signs |= Q - 1 - field(fields, i) as i32 });
+        for fields in poly.as_chunks::<24>().0 {
+            eight_times!(i, {
+                let two = bits_at(fields, 24 * i, 24);
+                flipped &= two.wrapping_add(ADDEND) ^ two;
+            });
         }
     }
-    !Mask::is_negative(signs)
+    Mask::is_zero(flipped ^ ABOVE)
 }
 
 /// ByteEncode of Compress. Bounds: any input.
@@ -98,6 +118,12 @@ pub(crate) fn compressed_difference<const BITS: usize>(poly: &mut Poly, bytes: &
     difference
 }
 
+/// Decompress of ByteDecode. Bounds: output in `0..Q`.
+#[inline(never)]
+pub(crate) fn decompress_from<const BITS: usize>(poly: &mut Poly, bytes: &[u8]) {
+    unpack::<BITS>(&mut poly.0, bytes, |x, value| *x = decompress::<BITS>(value));
+}
+
 /// Replaces `poly` by Decompress of ByteDecode, less `poly`. Bounds: adds less than Q.
 #[inline(never)]
 pub(crate) fn subtract_from_decompressed<const BITS: usize>(poly: &mut Poly, bytes: &[u8]) {
@@ -109,4 +135,22 @@ pub(crate) fn subtract_from_decompressed<const BITS: usize>(poly: &mut Poly, byt
 pub(crate) fn add_message(poly: &mut Poly, message: &[u8; 32]) {
     // Without the barrier, a compiler sees a choice between 0 and 1665, and may branch on the bit.
     unpack::<1>(&mut poly.0, message, |x, bit| *x += decompress::<1>(barrier(bit)));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Its neighbours are at both ends of their range, in case a carry crosses them.
+    #[test]
+    fn the_modulus_check_judges_every_value_in_every_place() {
+        for (place, others) in (0..16).chain([255]).flat_map(|at| [(at, 0), (at, Q - 1)]) {
+            for value in 0..1 << 12 {
+                let (mut coefficients, mut bytes) = ([others as i16; 256], [0; POLY_LEN]);
+                coefficients[place] = value as i16;
+                pack::<12>(&coefficients, &mut bytes, |x| x as u32);
+                assert_eq!(is_reduced(&[bytes]).declassify(), value < Q, "{value} at {place}");
+            }
+        }
+    }
 }

@@ -1,7 +1,9 @@
-//! Arithmetic modulo q, by Plantard's method. It takes 32-bit multiplies only, whose time is fixed
-//! also on Cortex-M3, and no comparison that a compiler could branch on.
+//! Arithmetic modulo q, by Plantard's method, with no comparison that a compiler could branch on.
+//! Only RV32 and the DSP extension get long multiplies: on Cortex-M3, their time varies.
 
 #![expect(clippy::integer_division_remainder_used, reason = "evaluated at compile time")]
+
+use pqmote_core::ct::barrier;
 
 pub(crate) const Q: i32 = 3329;
 
@@ -43,17 +45,17 @@ impl Factor {
     }
 
     /// As a kernel's immediate.
-    #[cfg(arm_dsp)]
+    #[cfg(any(arm_dsp, vector_unit))]
     pub const fn bits(self) -> u32 {
         self.0 as u32
     }
 
-    /// Bounds: `|x| <= 2^19`; output in `-1664..=1664`.
-    #[cfg(any(not(arm_dsp), feature = "self-test"))]
+    /// Bounds: `|x| <= 2^19`; output within ±1665.
+    #[cfg(any(not(any(arm_dsp, vector_unit)), test, feature = "self-test"))]
     #[inline(always)]
     pub fn times(self, x: i32) -> i32 {
         debug_assert!(x.abs() <= 1 << 19);
-        high_word(x.wrapping_mul(self.0) >> 16)
+        centred(x.wrapping_mul(self.0))
     }
 
     /// Bounds: any input; output in `0..Q`.
@@ -65,11 +67,16 @@ impl Factor {
     }
 }
 
-/// `x / R` modulo q. Bounds: `|x| <= 2^30`; output in `-1664..=1664`.
+/// `x / R` modulo q. Bounds: `|x| <= 2^30`; output within ±1665.
 #[inline(always)]
 pub(crate) fn reduce(x: i32) -> i32 {
     debug_assert!(x.abs() <= 1 << 30);
-    high_word(x.wrapping_mul(Q_INVERSE) >> 16)
+    centred(x.wrapping_mul(Q_INVERSE))
+}
+
+#[inline(always)]
+fn centred(t: i32) -> i32 {
+    if cfg!(target_arch = "riscv32") { high_word_at_once(t) } else { high_word(t >> 16) }
 }
 
 /// With t = x / q modulo 2^32, t q = x + 2^32 k, and k is x / R modulo q. This finds k from the
@@ -79,9 +86,36 @@ fn high_word(top_half: i32) -> i32 {
     ((top_half + OFFSET) * Q) >> 16
 }
 
+/// As [`high_word`], from all of t, in two instructions on RV32. The sum wraps where k is 1664, which
+/// comes out as -1665.
+#[inline(always)]
+fn high_word_at_once(t: i32) -> i32 {
+    ((i64::from(t.wrapping_add(OFFSET << 16)) * signed(Q)) >> 32) as i32
+}
+
+/// A factor that is known to be positive would get an unsigned multiply and a correction.
+#[inline(always)]
+fn signed(constant: i32) -> i64 {
+    i64::from(barrier(constant as u32) as i32)
+}
+
 /// Compress (equation 4.7) of `x` modulo q. Bounds: any input; `BITS` at most 11.
 #[inline(always)]
 pub(crate) fn compress<const BITS: usize>(x: i16) -> u32 {
+    if cfg!(arm_dsp) { compress_wide::<BITS>(x) } else { compress_narrow::<BITS>(x) }
+}
+
+/// For the DSP extension, where the top 32 bits of this product take one instruction.
+#[inline(always)]
+fn compress_wide<const BITS: usize>(x: i16) -> u32 {
+    // x / q with 26 fractional bits. The error is under 2, and rounding has a margin of 2^14 / q.
+    const RECIPROCAL: i32 = ((1 << 42) / Q as i64) as i32;
+    let quotient = ((i64::from(x) * signed(RECIPROCAL)) >> 16) as u32;
+    quotient.wrapping_add(1 << (25 - BITS)) >> (26 - BITS) & ((1 << BITS) - 1)
+}
+
+#[inline(always)]
+fn compress_narrow<const BITS: usize>(x: i16) -> u32 {
     // x / q as a 32-bit binary fraction: whole multiples of q wrap away. 2^32 / q is this quotient
     // and 13 / 32, nearly, so the error is under 8, and rounding has a margin of 2^20 / q = 315.
     const QUOTIENT: i32 = ((1 << 32) / Q as i64) as i32;
@@ -100,7 +134,7 @@ mod tests {
     use super::*;
 
     fn is_centred(result: i32, expected: i64) -> bool {
-        result.abs() <= 1664 && (i64::from(result) - expected) % i64::from(Q) == 0
+        result.abs() <= 1665 && (i64::from(result) - expected) % i64::from(Q) == 0
     }
 
     #[test]
@@ -108,7 +142,10 @@ mod tests {
         let ends = (0..600).flat_map(|x| [x - 300, (1 << 19) - x, x - (1 << 19)]);
         for value in 0..Q {
             for x in ends.clone() {
-                assert!(is_centred(Factor::new(value).times(x), i64::from(x) * i64::from(value)));
+                let factor = Factor::new(value);
+                for product in [factor.times(x), high_word_at_once(x.wrapping_mul(factor.0))] {
+                    assert!(is_centred(product, i64::from(x) * i64::from(value)));
+                }
             }
         }
     }
@@ -117,7 +154,9 @@ mod tests {
     fn reduction_holds_up_to_its_bounds() {
         let inverse = i64::from(power(R, Q as u32 - 2));
         for x in (0..1 << 20).flat_map(|x| [x, -x, (1 << 30) - x, x - (1 << 30)]) {
-            assert!(is_centred(reduce(x), i64::from(x) * inverse));
+            for reduced in [reduce(x), high_word_at_once(x.wrapping_mul(Q_INVERSE))] {
+                assert!(is_centred(reduced, i64::from(x) * inverse));
+            }
         }
     }
 
@@ -128,12 +167,17 @@ mod tests {
             for value in [1, R] {
                 assert_eq!(Factor::new(value).times_canonical(x) as i32, residue * value % Q);
             }
-            let ours =
-                [compress::<1>, compress::<4>, compress::<5>, compress::<10>, compress::<11>];
-            for (bits, compress) in [1, 4, 5, 10, 11].into_iter().zip(ours) {
-                let rounded = ((residue << (bits + 1)) + Q) / (2 * Q);
-                assert_eq!(compress(x) as i32, rounded % (1 << bits));
-            }
+            check_compression::<1>(x);
+            check_compression::<4>(x);
+            check_compression::<5>(x);
+            check_compression::<10>(x);
+            check_compression::<11>(x);
         }
+    }
+
+    fn check_compression<const BITS: usize>(x: i16) {
+        let rounded = ((i32::from(x).rem_euclid(Q) << (BITS + 1)) + Q) / (2 * Q);
+        let expected = rounded as u32 % (1 << BITS);
+        assert_eq!([compress_narrow::<BITS>(x), compress_wide::<BITS>(x)], [expected; 2]);
     }
 }

@@ -43,7 +43,7 @@ mod poly;
 mod public_key;
 mod sample;
 mod seed_key;
-#[cfg(feature = "self-test")]
+#[cfg(any(test, feature = "self-test"))]
 pub mod self_test;
 
 pub use exchange::X25519MlKem768;

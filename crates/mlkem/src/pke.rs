@@ -156,8 +156,7 @@ pub(crate) fn decrypt<P: ParameterSet>(
 ) {
     let (ciphertext, mut sum, mut u) = (ciphertext.as_ref(), Poly::ZERO, Poly::ZERO);
     for i in 0..P::K {
-        u.clear();
-        with_bits!(P::DU, subtract_from_decompressed(&mut u, &ciphertext[32 * P::DU * i..]));
+        with_bits!(P::DU, decompress_from(&mut u, &ciphertext[32 * P::DU * i..]));
         ntt::forward(&mut u);
         multiply_add_secret(&mut sum, &u);
     }

@@ -1,19 +1,20 @@
 //! Polynomials. Coefficients are not kept reduced: each function states its bounds.
 
-use zeroize::Zeroize;
+use zeroize::{Zeroize, optimization_barrier};
 
+use crate::arch;
 use crate::field::reduce;
 
 pub(crate) const N: usize = 256;
 
 /// A polynomial or its transform, which replaces it in place. It is wiped on drop.
-#[repr(align(4))]
+#[repr(C, align(4))]
 pub struct Poly(pub(crate) [i16; N]);
 
 impl Poly {
     pub(crate) const ZERO: Self = Self([0; N]);
 
-    /// Bounds: any input; output within ±1664.
+    /// Bounds: any input; output within ±1665.
     #[inline(never)]
     pub(crate) fn divide_by_r(&mut self) {
         for x in &mut self.0 {
@@ -23,7 +24,11 @@ impl Poly {
 
     #[inline(never)]
     pub(crate) fn clear(&mut self) {
-        for group in self.0.as_chunks_mut::<16>().0 {
+        if cfg!(not(target_os = "none")) {
+            self.0.fill(0);
+            return optimization_barrier(self);
+        }
+        for group in arch::words(self).as_chunks_mut::<16>().0 {
             group.zeroize();
         }
     }

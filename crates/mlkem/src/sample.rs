@@ -3,7 +3,7 @@
 use pqmote_core::keccak::{Reader, Shake128, Shake256};
 use zeroize::Zeroizing;
 
-use crate::field::Q;
+use crate::arch;
 use crate::ntt::{self, PART};
 use crate::poly::Poly;
 
@@ -26,7 +26,7 @@ fn triples_of([a, b, c]: &[u64; 3]) -> [[u32; 4]; 2] {
 pub(crate) fn multiply_add_entry(sum: &mut Poly, rho: &[u8; 32], indices: [u8; 2], factor: &Poly) {
     let mut xof = Shake128::new();
     let mut reader = xof.absorb(rho).absorb(&indices).reader();
-    let mut accepted = Accepted { values: [0; PART + BATCH], len: 0 };
+    let mut accepted = Accepted { values: [0; _], len: 0, block: [[0; 3]; _], next: BATCHES };
     for index in 0..4 {
         accepted.reject_until_full(&mut reader);
         let (part, spare) = accepted.values.split_at_mut(PART);
@@ -39,11 +39,17 @@ pub(crate) fn multiply_add_entry(sum: &mut Poly, rho: &[u8; 32], indices: [u8; 2
 }
 
 /// The candidates in three lanes.
-const BATCH: usize = 16;
+pub(crate) const BATCH: usize = 16;
+
+/// The batches in a block of SHAKE128.
+const BATCHES: usize = 7;
 
 struct Accepted {
     values: [i16; PART + BATCH],
     len: usize,
+    block: [[u64; 3]; BATCHES],
+    /// The first batch of `block` that has not been considered.
+    next: usize,
 }
 
 impl Accepted {
@@ -52,21 +58,40 @@ impl Accepted {
     #[inline(never)]
     fn reject_until_full(&mut self, reader: &mut Reader<'_>) {
         while self.len < PART {
-            let mut lanes = [0; 3];
-            reader.squeeze_lanes(&mut lanes);
-            let mut len = self.len;
-            let mut consider = |triple: u32| {
-                for candidate in [triple & 0xFFF, triple >> 12 & 0xFFF] {
-                    self.values[len] = candidate as i16;
-                    len += usize::from(candidate < Q as u32);
-                }
-            };
-            let [first, second] = triples_of(&lanes);
-            first.into_iter().for_each(&mut consider);
-            second.into_iter().for_each(&mut consider);
-            self.len = len;
+            if self.next >= BATCHES {
+                reader.squeeze_lanes(self.block.as_flattened_mut());
+                self.next = 0;
+            }
+            let left;
+            (self.len, left) = arch::accept(&mut self.values, self.len, &self.block[self.next..]);
+            self.next = BATCHES - left;
         }
     }
+}
+
+/// Appends the candidates below q to the first `len` values, a batch at a time, until there is a
+/// part of them. Returns the new length, and how many batches are left.
+#[cfg(any(not(arm_dsp), feature = "self-test"))]
+#[inline(always)]
+pub(crate) fn accept(
+    values: &mut [i16; PART + BATCH],
+    mut len: usize,
+    mut batches: &[[u64; 3]],
+) -> (usize, usize) {
+    while len < PART
+        && let Some(batch) = batches.split_off_first()
+    {
+        let mut consider = |triple: u32| {
+            for candidate in [triple & 0xFFF, triple >> 12 & 0xFFF] {
+                values[len] = candidate as i16;
+                len += usize::from(candidate < crate::field::Q as u32);
+            }
+        };
+        let [first, second] = triples_of(batch);
+        first.into_iter().for_each(&mut consider);
+        second.into_iter().for_each(&mut consider);
+    }
+    (len, batches.len())
 }
 
 /// PRF (equation 4.3) under one seed, with its counter N.
@@ -95,7 +120,14 @@ impl<'a> Noise<'a> {
 fn add_binomial_2(poly: &mut Poly, seed: &[u8; 32], counter: u8) {
     let mut lanes = Zeroizing::new([0; 16]);
     Shake256::new().absorb(seed).absorb(&[counter]).reader().squeeze_lanes(&mut *lanes);
-    for (sixteen, lane) in poly.0.as_chunks_mut::<16>().0.iter_mut().zip(&*lanes) {
+    arch::add_centred_nibbles(poly, &lanes);
+}
+
+/// Adds to each coefficient the number of ones in the low half of its nibble, less that in the high.
+#[cfg(any(not(arm_dsp), feature = "self-test"))]
+#[inline(always)]
+pub(crate) fn add_centred_nibbles(poly: &mut Poly, lanes: &[u64; 16]) {
+    for (sixteen, lane) in poly.0.as_chunks_mut::<16>().0.iter_mut().zip(lanes) {
         let words = [*lane as u32, (lane >> 32) as u32];
         for (eight, bits) in sixteen.as_chunks_mut::<8>().0.iter_mut().zip(words) {
             let counts = (bits & 0x5555_5555) + (bits >> 1 & 0x5555_5555);

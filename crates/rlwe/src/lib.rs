@@ -42,3 +42,6 @@ pub use newhope::{
     Cca, CcaSecret, Cpa, CpaSecret, DecapsulationKey, NewHope512Cca, NewHope512Cpa, NewHope1024Cca,
     NewHope1024Cpa,
 };
+#[cfg(feature = "self-test")]
+#[doc(hidden)]
+pub use ring::self_test;

@@ -4,8 +4,11 @@
 #![no_main]
 
 use pqmote::hash::{Hash, Hasher, Sha256, Sha256Small};
+use pqmote_falcon::self_test as falcon;
 use pqmote_firmware::{arch, harness, keccak, meter};
+use pqmote_mldsa::self_test as mldsa;
 use pqmote_mlkem::self_test as mlkem;
+use pqmote_rlwe::self_test as newhope;
 use sha2::Digest as _;
 
 /// Fills buffers with edge values first, and then from a seeded xorshift.
@@ -88,7 +91,10 @@ fn main() -> ! {
 
     require(pqmote_core::keccak::KERNEL != "portable", "every board has a Keccak kernel");
     // Of the boards' targets, only that of Cortex-M4 has the hard-float ABI.
-    require((mlkem::KERNEL == "dsp") == cfg!(target_abi = "eabihf"), "the wrong ML-KEM kernels");
+    let has_dsp = cfg!(target_abi = "eabihf");
+    for kernel in [mlkem::KERNEL, mldsa::KERNEL, falcon::KERNEL, newhope::KERNEL] {
+        require((kernel == "dsp") == has_dsp, "the wrong lattice kernels");
+    }
 
     let mut patterns = Patterns { round: 0, state: 0x9E37_79B9 };
     for round in 0..24 {
@@ -100,7 +106,12 @@ fn main() -> ! {
         require(keccak::agrees(round, |bytes| patterns.fill(bytes)), "Keccak differs from sha3");
         let mut bytes = [0; 512];
         patterns.fill(&mut bytes);
-        require(mlkem::kernels_agree(&bytes), "an ML-KEM kernel differs from its twin");
+        if has_dsp {
+            require(mlkem::kernels_agree(&bytes), "an ML-KEM kernel differs from its twin");
+            require(mldsa::kernels_agree(&bytes), "an ML-DSA kernel differs from its twin");
+            require(falcon::kernels_agree(&bytes), "a Falcon kernel differs from its twin");
+            require(newhope::kernels_agree(&bytes), "a NewHope kernel differs from its twin");
+        }
     }
 
     let (_, nops) = meter::measure(|()| arch::ten_thousand_nops(), &());

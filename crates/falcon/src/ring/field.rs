@@ -1,5 +1,9 @@
 //! Arithmetic modulo q = 12289. Bounds are in units of H = 6145, and an `i16` holds 5 H.
 
+use pqmote_core::ct::barrier;
+
+use crate::arch::Pair;
+
 pub(crate) const Q: i32 = 12289;
 
 /// The largest magnitude that [`Factor::times`] takes: that of a sum of four `i16`.
@@ -41,6 +45,12 @@ impl Factor {
         Self(self.0.wrapping_neg())
     }
 
+    /// The products, both by this factor. Bounds: any input, H out.
+    #[inline(always)]
+    pub(super) fn times_both(self, pair: Pair) -> Pair {
+        pair.times(self.0)
+    }
+
     /// The product. Bounds: |x| <= `LIMIT` in, H out.
     #[inline(always)]
     pub(super) fn times(self, x: i32) -> i32 {
@@ -63,7 +73,10 @@ fn scale_top_half(fraction: i32) -> i32 {
 
 #[inline(always)]
 fn scale_whole(fraction: i32) -> i32 {
-    ((i64::from(fraction) * i64::from(Q)) >> 32) as i32
+    // On a 32-bit core, a factor that is known to be positive would get an unsigned multiply and a
+    // correction.
+    let q = if cfg!(target_pointer_width = "32") { barrier(Q as u32) as i32 } else { Q };
+    ((i64::from(fraction) * i64::from(q)) >> 32) as i32
 }
 
 /// The one value from -6144 to 6144 that is congruent to `x`. Bounds: |x| <= `LIMIT` - H.
@@ -74,12 +87,15 @@ pub(crate) fn centre(x: i32) -> i32 {
     (((fraction >> 16) * Q as u32) >> 16) as i32 - Q / 2
 }
 
-/// x / 2^16, by Montgomery's method. Bounds: |x| <= 40 H^2 in, |x| / 2^16 + H out.
+/// -x / 2^32, by Plantard's method. Bounds: |x| <= 40 H^2 in, H out.
+///
+/// For p = x / q modulo 2^32, this is (p q - x) / 2^32, found by rounding p q / 2^32. The bottom
+/// half of p and x together move that by under q / 2^17 + 40 H^2 / 2^32 < 1/2.
 #[inline(always)]
 pub(super) fn shrink(x: i32) -> i16 {
-    // The odd numbers modulo 2^16 have order dividing 2^14.
-    const MINUS_INVERSE: i16 = -(Q as i16).wrapping_pow((1 << 14) - 1);
-    ((x + i32::from((x as i16).wrapping_mul(MINUS_INVERSE)) * Q) >> 16) as i16
+    // The odd numbers modulo 2^32 have order dividing 2^30.
+    const INVERSE: i32 = Q.wrapping_pow((1 << 30) - 1);
+    (((x.wrapping_mul(INVERSE) >> 16) * Q + (1 << 15) + Q / 2) >> 16) as i16
 }
 
 #[cfg(test)]
@@ -123,8 +139,9 @@ mod tests {
     fn shrinking_keeps_its_bound() {
         let limit = 40 * H * H;
         for x in (0..limit).step_by(9973).chain(limit - (1 << 16)..=limit).flat_map(|x| [x, -x]) {
-            let shrunk = i32::from(shrink(x));
-            assert!(shrunk.abs() <= (x.abs() >> 16) + H && ((shrunk << 16) - x) % Q == 0, "{x}");
+            let shrunk = i64::from(shrink(x));
+            let is_congruent = ((shrunk << 32) + i64::from(x)) % i64::from(Q) == 0;
+            assert!(shrunk.abs() <= H.into() && is_congruent, "{x}");
         }
     }
 }

@@ -2,6 +2,9 @@
 
 mod field;
 mod ntt;
+mod paired;
+#[cfg(any(test, feature = "self-test"))]
+pub mod self_test;
 
 pub(crate) use self::field::{Q, centre};
 use self::field::{power, shrink};
@@ -9,6 +12,9 @@ use crate::ParameterSet;
 use crate::codec::{Quad, unpack};
 
 pub(crate) const BLOCK_LEN: usize = 256;
+
+/// Whether two coefficients to a register are faster than one.
+const PAIRED: bool = cfg!(arm_dsp);
 
 /// A part of a polynomial, or its remainder by a factor of degree 256.
 pub(crate) type Block = [i16; BLOCK_LEN];
@@ -19,23 +25,23 @@ pub(crate) type Block = [i16; BLOCK_LEN];
 #[inline(never)]
 pub(crate) fn multiply_by_key<P: ParameterSet>(poly: &mut P::Poly, key: &[Quad]) {
     let (blocks, mut key_block) = (poly.as_mut(), [0; BLOCK_LEN]);
-    ntt::split(blocks);
+    ntt::split::<PAIRED>(blocks);
     for (node, block) in (blocks.len()..).zip(blocks.iter_mut()) {
         key_remainder::<P>(key, node, &mut key_block);
-        ntt::forward(&mut key_block, node);
-        ntt::forward(block, node);
+        ntt::forward::<PAIRED>(&mut key_block, node);
+        ntt::forward::<PAIRED>(block, node);
         ntt::multiply(block, &key_block, node);
-        ntt::inverse(block, node);
+        ntt::inverse::<PAIRED>(block, node);
     }
-    ntt::join(blocks);
+    ntt::join::<PAIRED>(blocks);
 }
 
-/// The key modulo `node`, scaled to cancel the two divisions by 2^16 and the factor of n / 4 that
-/// the product picks up. Bounds: 2 H out.
+/// The key modulo `node`, scaled to cancel the two divisions by -2^32 and the factor of n / 4 that
+/// the product picks up. Bounds: H out.
 #[inline(never)]
 fn key_remainder<P: ParameterSet>(key: &[Quad], node: usize, out: &mut Block) {
     let Some(key) = key.as_chunks::<{ BLOCK_LEN / 4 }>().0.get(..P::N / BLOCK_LEN) else { return };
-    let mut weights = [const { power(2, 32 - (P::LOG_N as u32 - 2)) }; 4];
+    let mut weights = [const { power(2, 64 - (P::LOG_N as u32 - 2)) }; 4];
     for block in 1..key.len() {
         weights[block] = ntt::constant_of(node).times(weights[block - 1]);
     }

@@ -4,10 +4,10 @@
 //! children 2m and 2m + 1 are x^d - z and x^d + z, for z = `ROOTS[m]`. The tree for n = 512 is the
 //! top of that for 1024, so both use one table and the same code for a [`Block`].
 //!
-//! [`forward`], [`inverse`] and [`multiply`] are what a kernel would replace.
+//! With `PAIRED`, the passes are those of [`paired`], which keep the same bounds.
 
-use super::Block;
 use super::field::{Factor, power, shrink};
+use super::{Block, paired};
 
 /// 7 has order 2048, so 7^4 is a primitive 512th root of unity.
 static ROOTS: [Factor; 256] = {
@@ -20,7 +20,7 @@ static ROOTS: [Factor; 256] = {
 };
 
 #[inline(always)]
-fn root(node: usize) -> Factor {
+pub(super) fn root(node: usize) -> Factor {
     ROOTS[node % ROOTS.len()]
 }
 
@@ -32,8 +32,10 @@ pub(super) fn constant_of(node: usize) -> Factor {
 
 /// From a polynomial to its remainders by the nodes of degree 256. Bounds: H in, 3 H out.
 #[inline(always)]
-pub(super) fn split(blocks: &mut [Block]) {
-    let [low, high] = blocks else { return forward_pass::<256>(blocks.as_flattened_mut(), 1) };
+pub(super) fn split<const PAIRED: bool>(blocks: &mut [Block]) {
+    let [low, high] = blocks else {
+        return forward_pass::<256, PAIRED>(blocks.as_flattened_mut(), 1);
+    };
     for (low, high) in low.iter_mut().zip(high) {
         let (x0, x1) = (i32::from(*low), root(1).times((*high).into()));
         (*low, *high) = (narrow(x0 + x1), narrow(x0 - x1));
@@ -42,33 +44,35 @@ pub(super) fn split(blocks: &mut [Block]) {
 
 /// Undoes [`split`], but for a factor of the number of blocks. Bounds: 2 H in, 4 H out.
 #[inline(always)]
-pub(super) fn join(blocks: &mut [Block]) {
-    let [low, high] = blocks else { return inverse_pass::<256>(blocks.as_flattened_mut(), 1) };
+pub(super) fn join<const PAIRED: bool>(blocks: &mut [Block]) {
+    let [low, high] = blocks else {
+        return inverse_pass::<256, PAIRED>(blocks.as_flattened_mut(), 1);
+    };
     for (low, high) in low.iter_mut().zip(high) {
         let (x0, x1) = (i32::from(*low), i32::from(*high));
         (*low, *high) = (narrow(x0 + x1), narrow(root(1).times(x1 - x0)));
     }
 }
 
-/// From a remainder by `node` to the 64 by its leaves. Bounds: any input, 3 H out.
+/// From a remainder by `node` to the 64 by its leaves. Bounds: 3 H in, 3 H out.
 #[inline(never)]
-pub(super) fn forward(block: &mut Block, node: usize) {
-    forward_pass::<64>(block, node);
-    forward_pass::<16>(block, 4 * node);
-    forward_pass::<4>(block, 16 * node);
+pub(super) fn forward<const PAIRED: bool>(block: &mut Block, node: usize) {
+    forward_pass::<64, PAIRED>(block, node);
+    forward_pass::<16, PAIRED>(block, 4 * node);
+    forward_pass::<4, PAIRED>(block, 16 * node);
 }
 
-/// Undoes [`forward`], but for a factor of 64. Bounds: any input, 2 H out.
+/// Undoes [`forward`], but for a factor of 64. Bounds: 2 H in, 2 H out.
 #[inline(never)]
-pub(super) fn inverse(block: &mut Block, node: usize) {
+pub(super) fn inverse<const PAIRED: bool>(block: &mut Block, node: usize) {
     // The inverse of a node's root is minus the root of its mirror image in the tree.
     let mirror = node ^ if node < 4 { 1 } else { 3 };
-    inverse_pass::<4>(block, 16 * mirror + 15);
-    inverse_pass::<16>(block, 4 * mirror + 3);
-    inverse_pass::<64>(block, mirror);
+    inverse_pass::<4, PAIRED>(block, 16 * mirror + 15);
+    inverse_pass::<16, PAIRED>(block, 4 * mirror + 3);
+    inverse_pass::<64, PAIRED>(block, mirror);
 }
 
-/// Multiplies by `other` / 2^16, modulo each leaf under `node`. Bounds: 3 H in, 5 H out.
+/// Multiplies by `other` / -2^32, modulo each leaf under `node`. Bounds: 3 H in, H out.
 #[inline(never)]
 pub(super) fn multiply(block: &mut Block, other: &Block, node: usize) {
     let leaves = block.as_chunks_mut::<4>().0.iter_mut().zip(other.as_chunks::<4>().0);
@@ -85,9 +89,12 @@ pub(super) fn multiply(block: &mut Block, other: &Block, node: usize) {
     }
 }
 
-/// Splits each node of degree 4 `D`, from `first` on, in four. Bounds: any input, 3 H out.
+/// Splits each node of degree 4 `D`, from `first` on, in four. Bounds: 3 H in, 3 H out.
 #[inline(always)]
-fn forward_pass<const D: usize>(values: &mut [i16], first: usize) {
+fn forward_pass<const D: usize, const PAIRED: bool>(values: &mut [i16], first: usize) {
+    if PAIRED {
+        return paired::forward_pass::<D>(values, first);
+    }
     for (node, [v0, v1, v2, v3]) in (first..).zip(nodes::<D>(values)) {
         let (top, left, right) = (root(node), root(2 * node), root(2 * node + 1));
         for at in 0..D {
@@ -101,9 +108,12 @@ fn forward_pass<const D: usize>(values: &mut [i16], first: usize) {
     }
 }
 
-/// Undoes [`forward_pass`], given the mirror image of its first node. Bounds: any input, 2 H out.
+/// Undoes [`forward_pass`], given the mirror image of its first node. Bounds: 2 H in, 2 H out.
 #[inline(always)]
-fn inverse_pass<const D: usize>(values: &mut [i16], first_mirror: usize) {
+fn inverse_pass<const D: usize, const PAIRED: bool>(values: &mut [i16], first_mirror: usize) {
+    if PAIRED {
+        return paired::inverse_pass::<D>(values, first_mirror);
+    }
     for (index, [v0, v1, v2, v3]) in nodes::<D>(values).iter_mut().enumerate() {
         let mirror = first_mirror - index;
         let (top, left, right) = (root(mirror), root(2 * mirror + 1), root(2 * mirror));
@@ -118,7 +128,7 @@ fn inverse_pass<const D: usize>(values: &mut [i16], first_mirror: usize) {
 }
 
 #[inline(always)]
-fn nodes<const D: usize>(values: &mut [i16]) -> &mut [[[i16; D]; 4]] {
+pub(super) fn nodes<const D: usize>(values: &mut [i16]) -> &mut [[[i16; D]; 4]] {
     values.as_chunks_mut().0.as_chunks_mut().0
 }
 

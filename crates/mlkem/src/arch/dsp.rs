@@ -7,7 +7,7 @@
 use core::arch::naked_asm;
 
 use crate::field::{Factor, OFFSET, Q, Q_INVERSE};
-use crate::ntt::{LAST_ZETA, Part, SCALE, ZETAS};
+use crate::ntt::{LAST_ZETA, Part, SCALE, ZETAS, part_zetas};
 use crate::poly::Poly;
 
 #[inline(always)]
@@ -24,9 +24,10 @@ pub(crate) fn inverse(poly: &mut Poly) {
 }
 
 #[inline(always)]
-pub(crate) fn multiply_add(sum: &mut Part, a: &Part, b: &Part, zetas: &[Factor; 16]) {
-    // SAFETY: as above. It reaches coefficients by single loads and stores, which may be unaligned.
-    unsafe { multiply_add_kernel(sum, a, b, zetas) }
+pub(crate) fn multiply_add(sum: &mut Poly, index: usize, a: &Part, b: &Poly) {
+    let (sum, b) = (&mut sum.0.as_chunks_mut().0[index], &b.0.as_chunks().0[index]);
+    // SAFETY: as above. It reaches `a` by single loads, which may be unaligned.
+    unsafe { multiply_add_kernel(sum, a, b, part_zetas(index)) }
 }
 
 /// A naked function's body, between saving and restoring registers, with the shared macros.
@@ -263,34 +264,35 @@ unsafe extern "C" fn inverse_kernel(poly: &mut [i16; 256], zetas: &[Factor; 128]
 unsafe extern "C" fn multiply_add_kernel(sum: &mut Part, a: &Part, b: &Part, zetas: &[Factor; 16]) {
     kernel!(
         r"
-        // One product modulo X^2 - r7.
-        .macro pair
-            ldr   r4, [r1], #4
-            ldr   r5, [r2], #4
-            ldr   r6, [r0]
-            smulwt r8, r7, r5
+        // a = a * b modulo X^2 - r10 with `smuad`, and modulo X^2 + r10 with `smusd`.
+        .macro pair a, b, combine
+            smulwt r8, r10, \b
             smlabb r8, r8, r12, lr
-            smulbb r9, r4, r5
-            smlatt r9, r4, r8, r9
-            smuadx r8, r4, r5
-            .irp product, r8, r9
+            pkhbt r8, \b, r8
+            \combine r8, \a, r8
+            smuadx \a, \a, \b
+            .irp product, r8, \a
                 mul   \product, \product, r11
                 smlatb \product, \product, r12, lr
             .endr
-            pkhtb r8, r8, r9, asr #16
-            uadd16 r6, r6, r8
-            str   r6, [r0], #4
+            pkhtb \a, \a, r8, asr #16
         .endm
 
             constant r11, {q_inverse}
-            add   r10, r0, #128
-        2:  .rept 2
-                ldr   r7, [r3], #4
-                pair
-                negs  r7, r7
-                pair
+            add   r9, r0, #128
+        2:  .rept 4
+                ldr   r10, [r3], #4
+                ldr   r5, [r1, #4]
+                ldr   r4, [r1], #8
+                ldm   r2!, {{r6, r7}}
+                pair  r4, r6, smuad
+                pair  r5, r7, smusd
+                ldm   r0, {{r6, r7}}
+                uadd16 r6, r6, r4
+                uadd16 r7, r7, r5
+                stm   r0!, {{r6, r7}}
             .endr
-            cmp   r0, r10
+            cmp   r0, r9
             bne   2b
 
         .purgem pair

@@ -1,6 +1,8 @@
 //! The number-theoretic transform and the product of transforms (section 4.3).
 
-#[cfg(any(not(arm_dsp), feature = "self-test"))]
+#[cfg(vector_unit)]
+pub(crate) mod lanes;
+#[cfg(any(not(any(arm_dsp, vector_unit)), test, feature = "self-test"))]
 pub(crate) mod portable;
 
 use crate::arch;
@@ -32,7 +34,7 @@ pub(crate) const PART: usize = 64;
 /// One of the four parts of a transform.
 pub(crate) type Part = [i16; PART];
 
-/// Algorithm 9. Bounds: input within ±Q; each layer adds 1664, so the output is within ±15,000.
+/// Algorithm 9. Bounds: input within ±Q; each layer adds 1665, so the output is within ±15,000.
 #[inline(always)]
 pub(crate) fn forward(poly: &mut Poly) {
     arch::forward(poly);
@@ -40,7 +42,7 @@ pub(crate) fn forward(poly: &mut Poly) {
 
 /// Algorithm 10, times R, which makes up for [`multiply_add`].
 ///
-/// Bounds: input within ±8191; output within ±1664.
+/// Bounds: input within ±8191; output within ±1665.
 #[inline(always)]
 pub(crate) fn inverse(poly: &mut Poly) {
     arch::inverse(poly);
@@ -48,15 +50,14 @@ pub(crate) fn inverse(poly: &mut Poly) {
 
 /// Adds `a * b / R` to `sum` (algorithms 11 and 12), in the part with this index.
 ///
-/// Bounds: `a` and `b` within ±15,000; adds at most ±1664.
+/// Bounds: `a` and `b` within ±15,000; adds at most ±1665.
 #[inline(always)]
 pub(crate) fn multiply_add(sum: &mut Poly, index: usize, a: &Part, b: &Poly) {
-    let index = index & 3;
-    let (sum, b) = (&mut sum.0.as_chunks_mut().0[index], &b.0.as_chunks().0[index]);
-    arch::multiply_add(sum, a, b, part_zetas(index));
+    arch::multiply_add(sum, index & 3, a, b);
 }
 
 /// One for every four coefficients: neighbouring pairs are modulo X^2 - zeta and X^2 + zeta.
+#[cfg(any(not(vector_unit), test, feature = "self-test"))]
 #[inline(always)]
 pub(crate) fn part_zetas(index: usize) -> &'static [Factor; 16] {
     &ZETAS.as_chunks().0[4 + index]

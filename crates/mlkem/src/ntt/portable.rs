@@ -2,7 +2,7 @@
 
 use core::sync::atomic::{Ordering, compiler_fence};
 
-use super::{LAST_ZETA, Part, SCALE, ZETAS};
+use super::{LAST_ZETA, Part, SCALE, ZETAS, part_zetas};
 use crate::field::{Factor, reduce};
 use crate::poly::Poly;
 
@@ -101,7 +101,7 @@ fn gather(a: &mut i32, b: &mut i32, zeta: Factor) {
 }
 
 /// Two layers, of which the second uses `ZETAS[i]`. `a` ends as the sum of all four; the others are
-/// within ±3328.
+/// within ±3330.
 #[inline(always)]
 fn gather_twice([a, b, c, d]: [&mut i32; 4], i: usize) {
     gather(a, b, ZETAS[2 * i + 1]);
@@ -110,8 +110,14 @@ fn gather_twice([a, b, c, d]: [&mut i32; 4], i: usize) {
     gather(b, d, ZETAS[i]);
 }
 
+#[inline(always)]
+pub(crate) fn multiply_add(sum: &mut Poly, index: usize, a: &Part, b: &Poly) {
+    let (sum, b) = (&mut sum.0.as_chunks_mut().0[index], &b.0.as_chunks().0[index]);
+    multiply_add_part(sum, a, b, part_zetas(index));
+}
+
 #[inline(never)]
-pub(crate) fn multiply_add(sum: &mut Part, a: &Part, b: &Part, zetas: &[Factor; 16]) {
+fn multiply_add_part(sum: &mut Part, a: &Part, b: &Part, zetas: &[Factor; 16]) {
     let (sum, a, b) = (sum.as_chunks_mut::<4>().0, a.as_chunks::<4>().0, b.as_chunks::<4>().0);
     for (((sum, a), b), zeta) in sum.iter_mut().zip(a).zip(b).zip(zetas) {
         let mut pair = |at: usize, sign: i32| {

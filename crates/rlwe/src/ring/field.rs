@@ -45,6 +45,7 @@ pub(crate) fn shrink(x: i32) -> i32 {
 
 /// A constant, prepared so that multiplying by it takes two multiplications with the reduction.
 #[derive(Clone, Copy)]
+#[repr(transparent)]
 pub(crate) struct Factor(i32);
 
 impl Factor {
@@ -56,6 +57,12 @@ impl Factor {
     pub(crate) const fn of(value: i32) -> Self {
         let centred = (value * RADIX + HALF_Q).rem_euclid(Q) - HALF_Q;
         Self(centred.wrapping_mul(Q_INVERSE))
+    }
+
+    /// As a kernel's immediate.
+    #[cfg(arm_dsp)]
+    pub(crate) const fn bits(self) -> u32 {
+        self.0 as u32
     }
 
     /// The product, centred. Bounds: |x| <= 23 q, which keeps x q / 2 below `SHRINK_LIMIT`.

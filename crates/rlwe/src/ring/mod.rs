@@ -1,9 +1,13 @@
 //! Polynomials modulo q = 12289 and x^N + 1, for N = 512 or 1024.
 
+#[cfg(arm_dsp)]
+mod arch;
 pub(crate) mod field;
 mod ntt;
 mod output;
 pub(crate) mod packing;
+#[cfg(feature = "self-test")]
+pub mod self_test;
 pub(crate) mod uniform;
 
 use pqmote_core::Secret;
@@ -31,7 +35,7 @@ impl<const N: usize> Poly<N> {
 
     /// Takes the coefficients as bit-reversed, like NewHope. Bounds: they are centred.
     pub(crate) fn ntt(&mut self) -> Values<'_, N> {
-        ntt::forward(&mut self.0);
+        ntt::forward::<N, true>(&mut self.0);
         Values(self)
     }
 
@@ -110,7 +114,7 @@ impl<'a, const N: usize> Values<'a, N> {
                 |at| scale.times(shrink(i32::from(values[at]) * other[at])) as i16,
             );
         }
-        ntt::inverse(&mut self.0.0);
+        ntt::inverse::<N, true>(&mut self.0.0);
         ntt::reverse_order(&mut self.0.0);
         self.0
     }

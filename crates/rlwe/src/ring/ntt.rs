@@ -3,7 +3,7 @@
 //! They are in NewHope's order: coefficients are bit-reversed and values are not. Bounds are in
 //! units of h = (q - 1) / 2, and an `i16` holds 5 h. A product is centred, so it adds at most h.
 //!
-//! [`forward`], [`inverse`] and [`reverse_order`] are all that a kernel has to replace.
+//! With `TUNED`, a core with the DSP extension runs the passes of `arch`, which keep these bounds.
 
 use super::field::{Factor, power};
 
@@ -33,13 +33,13 @@ fn twiddles<const N: usize>() -> &'static [Factor] {
 }
 
 /// Replaces `v` with `V[k] = sum of v[rev(i)] gamma^((2k + 1) i)`. Bounds: h in, 3 h out.
-pub(super) fn forward<const N: usize>(v: &mut [i16; N]) {
-    forward_pass::<N, 1, false>(v); // 3 h
-    forward_pass::<N, 4, false>(v); // 5 h
-    forward_pass::<N, 16, true>(v); // 3 h
-    forward_pass::<N, 64, false>(v); // 5 h
-    if N == 1024 {
-        return forward_pass::<N, 256, true>(v);
+pub(super) fn forward<const N: usize, const TUNED: bool>(v: &mut [i16; N]) {
+    forward_pass::<N, 1, false, TUNED>(v); // 3 h
+    forward_pass::<N, 4, false, TUNED>(v); // 5 h
+    forward_pass::<N, 16, true, TUNED>(v); // 3 h
+    forward_pass::<N, 64, false, TUNED>(v); // 5 h
+    if const { N == 1024 } {
+        return forward_pass::<N, 256, true, TUNED>(v);
     }
     let (low, high) = v.split_at_mut(256);
     for ((low, high), twiddle) in low.iter_mut().zip(high).zip(&twiddles::<N>()[256..]) {
@@ -48,10 +48,10 @@ pub(super) fn forward<const N: usize>(v: &mut [i16; N]) {
     }
 }
 
-/// Undoes [`forward`], but for a factor of n. Bounds: 2 h in, 2 h out.
-pub(super) fn inverse<const N: usize>(v: &mut [i16; N]) {
-    if N == 1024 {
-        inverse_pass::<N, 256>(v);
+/// Undoes [`forward`], but for a factor of n. Bounds: h in, 2 h out.
+pub(super) fn inverse<const N: usize, const TUNED: bool>(v: &mut [i16; N]) {
+    if const { N == 1024 } {
+        inverse_pass::<N, 256, TUNED>(v);
     } else {
         let (low, high) = v.split_at_mut(256);
         for ((low, high), twiddle) in low.iter_mut().zip(high).zip(twiddles::<N>().iter().rev()) {
@@ -59,16 +59,22 @@ pub(super) fn inverse<const N: usize>(v: &mut [i16; N]) {
             (*low, *high) = (narrow(x0 + x1), narrow(twiddle.times(x1 - x0)));
         }
     }
-    inverse_pass::<N, 64>(v);
-    inverse_pass::<N, 16>(v);
-    inverse_pass::<N, 4>(v);
-    inverse_pass::<N, 1>(v);
+    inverse_pass::<N, 64, TUNED>(v);
+    inverse_pass::<N, 16, TUNED>(v);
+    inverse_pass::<N, 4, TUNED>(v);
+    inverse_pass::<N, 1, TUNED>(v);
 }
 
 /// The layers at distances `D` and 2 `D`. Only the first value of four is never multiplied, so
 /// reducing it alone brings the bound back to 3 h.
 #[inline(never)]
-fn forward_pass<const N: usize, const D: usize, const REDUCE: bool>(v: &mut [i16; N]) {
+fn forward_pass<const N: usize, const D: usize, const REDUCE: bool, const TUNED: bool>(
+    v: &mut [i16; N],
+) {
+    #[cfg(arm_dsp)]
+    if TUNED {
+        return super::arch::forward_pass::<N, D, REDUCE>(v, twiddles::<N>());
+    }
     let table = twiddles::<N>();
     for j in 0..D {
         let (inner, outer0, outer1) = (table[D + j], table[2 * D + j], table[3 * D + j]);
@@ -84,11 +90,15 @@ fn forward_pass<const N: usize, const D: usize, const REDUCE: bool>(v: &mut [i16
     }
 }
 
-/// The layers at distances 2 `D` and `D`. Bounds: any input, 2 h out.
+/// The layers at distances 2 `D` and `D`. Bounds: 2 h in, 2 h out.
 ///
 /// The inverse of a layer's twiddle j is minus its twiddle d - 1 - j, so one table serves both ways.
 #[inline(never)]
-fn inverse_pass<const N: usize, const D: usize>(v: &mut [i16; N]) {
+fn inverse_pass<const N: usize, const D: usize, const TUNED: bool>(v: &mut [i16; N]) {
+    #[cfg(arm_dsp)]
+    if TUNED {
+        return super::arch::inverse_pass::<N, D>(v, twiddles::<N>());
+    }
     let table = twiddles::<N>();
     for j in 0..D {
         let mirror = D - 1 - j;
@@ -156,7 +166,7 @@ mod tests {
     fn check<const N: usize>(input: &[i16]) {
         let input: [i16; N] = *input.first_chunk().unwrap();
         let mut values = input;
-        forward(&mut values);
+        forward::<N, false>(&mut values);
         for (k, value) in values.iter().enumerate() {
             let point = power(root(N), 2 * k + 1);
             let step =
@@ -165,8 +175,8 @@ mod tests {
             assert!(i32::from(*value).abs() <= 3 * HALF_Q);
         }
 
-        let mut back = values.map(|value| reduce(value.into()) as i16);
-        inverse(&mut back);
+        let mut back = values.map(|value| Factor::ONE.times(value.into()) as i16);
+        inverse::<N, false>(&mut back);
         for (back, input) in back.into_iter().zip(input) {
             assert_eq!(reduce(back.into()), (i32::from(input) * N as i32).rem_euclid(Q));
             assert!(i32::from(back).abs() <= 2 * HALF_Q);

@@ -13,9 +13,12 @@ pub const ROWS: &[Row] = &[
     // The first drops bytes that are never used, and the second writes the finished signature.
     Row {
         public: &["reject_positions_above", "HintBits7publish"],
-        // The cores with no conditional move or no safe long multiply. Each trace takes seconds.
+        // One level on each core: a trace takes seconds.
         runs_on: |board, opt| {
-            matches!((board, opt.name()), ("qemu-m0", "s") | ("qemu-m3" | "qemu-rv32", "3"))
+            matches!(
+                (board, opt.name()),
+                ("qemu-m0", "s") | ("qemu-m3" | "qemu-m4" | "qemu-rv32", "3")
+            )
         },
         ..Row::new("mldsa44-sign", || (0..2).map(accepted_at_once).collect())
     },

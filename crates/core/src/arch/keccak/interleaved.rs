@@ -9,7 +9,7 @@
 //!
 //! On Thumb-2, a word also *owes* the left rotation that the last ρ should have given it.
 
-use super::OUTER;
+use super::{Lane, OUTER};
 use crate::bytes::keep_loop;
 
 /// Wraps a kernel in assembler macros that work out the layout. They only set symbols.
@@ -71,10 +71,18 @@ pub(crate) fn permute(lanes: &mut Lanes) {
     unsafe { rounds::keccak_f1600(lanes, &ROUND_CONSTANTS) }
 }
 
+#[inline(never)]
+pub(crate) fn read_lanes<T: Lane>(lanes: &Lanes, first: usize, out: &mut [T]) {
+    let paid = |place: &Place| lanes[place.slot()].rotate_right(place.turn());
+    for ([even, odd], out) in PLACES[first.min(OUTER)..].iter().zip(out) {
+        *out = T::of(join([paid(even), paid(odd)]));
+    }
+}
+
 #[inline(always)]
-pub(crate) fn lane(lanes: &Lanes, index: usize) -> u64 {
-    let [even, odd] = &PLACES[index.min(OUTER - 1)];
-    join([lanes[even.slot()].rotate_right(even.turn()), lanes[odd.slot()].rotate_right(odd.turn())])
+pub(crate) fn flip_top_bit(lanes: &mut Lanes, index: usize) {
+    let [_, odd] = &PLACES[index.min(OUTER - 1)];
+    lanes[odd.slot()] ^= (1_u32 << 31).rotate_left(odd.turn());
 }
 
 #[inline(never)]
@@ -163,10 +171,20 @@ const fn exchange([a, b]: [u32; 2], distance: u32, mask: u32) -> [u32; 2] {
     [a ^ (moved << distance), b ^ moved]
 }
 
+/// [`exchange`] at distance 16, in a form that takes fewer instructions on Arm.
+#[inline(always)]
+const fn exchange_halves([a, b]: [u32; 2]) -> [u32; 2] {
+    if cfg!(target_arch = "arm") {
+        [(a & 0xFFFF) | (b << 16), (a >> 16) | (b & 0xFFFF_0000)]
+    } else {
+        exchange([a, b], 16, 0xFFFF)
+    }
+}
+
 /// The even and the odd bits of a lane: five exchanges rotate the address by one bit.
 #[inline(always)]
 const fn split(lane: u64) -> [u32; 2] {
-    let words = exchange([lane as u32, (lane >> 32) as u32], 16, 0x0000_FFFF);
+    let words = exchange_halves([lane as u32, (lane >> 32) as u32]);
     let words = exchange(exchange(words, 8, 0x00FF_00FF), 4, 0x0F0F_0F0F);
     exchange(exchange(words, 2, 0x3333_3333), 1, 0x5555_5555)
 }
@@ -175,6 +193,6 @@ const fn split(lane: u64) -> [u32; 2] {
 fn join(halves: [u32; 2]) -> u64 {
     let words = exchange(exchange(halves, 1, 0x5555_5555), 2, 0x3333_3333);
     let words = exchange(exchange(words, 4, 0x0F0F_0F0F), 8, 0x00FF_00FF);
-    let [low, high] = exchange(words, 16, 0x0000_FFFF);
+    let [low, high] = exchange_halves(words);
     u64::from(high) << 32 | u64::from(low)
 }

@@ -4,8 +4,9 @@
 //!
 //! - `NAME`.
 //! - `Lanes`, the state, and `EMPTY`.
-//! - `lane(lanes, index)`, which reads lane `x + 5 * y` below `OUTER`.
-//! - `xor_lanes(lanes, first, values)`, which adds to those lanes from `first` on.
+//! - `read_lanes(lanes, first, out)`, which reads lanes `x + 5 * y` from `first` on, below `OUTER`.
+//! - `xor_lanes(lanes, first, values)`, which adds to those lanes.
+//! - `flip_top_bit(lanes, index)`, for the end of the padding.
 //! - `permute(lanes)`.
 //!
 //! No branch or address in them depends on the state. The self-test firmware compares each with
@@ -15,7 +16,26 @@
 #[cfg_attr(not(keccak = "portable"), path = "interleaved.rs")]
 mod kernel;
 
-pub(crate) use kernel::{EMPTY, Lanes, NAME, lane, permute, xor_lanes};
+pub(crate) use kernel::{EMPTY, Lanes, NAME, flip_top_bit, permute, read_lanes, xor_lanes};
 
 /// The lanes that input and output pass through at the highest rate, that of SHAKE128.
 pub(crate) const OUTER: usize = 21;
+
+/// A form in which lanes are read.
+pub(crate) trait Lane {
+    fn of(value: u64) -> Self;
+}
+
+impl Lane for u64 {
+    #[inline(always)]
+    fn of(value: u64) -> Self {
+        value
+    }
+}
+
+impl Lane for [u8; 8] {
+    #[inline(always)]
+    fn of(value: u64) -> Self {
+        value.to_le_bytes()
+    }
+}

@@ -1,6 +1,6 @@
 //! The portable twin, on the `keccak` crate.
 
-use super::OUTER;
+use super::{Lane, OUTER};
 
 pub(crate) const NAME: &str = "portable";
 
@@ -9,8 +9,15 @@ pub(crate) type Lanes = [u64; 25];
 pub(crate) const EMPTY: Lanes = [0; 25];
 
 #[inline(always)]
-pub(crate) fn lane(lanes: &Lanes, index: usize) -> u64 {
-    lanes[index.min(OUTER - 1)]
+pub(crate) fn read_lanes<T: Lane>(lanes: &Lanes, first: usize, out: &mut [T]) {
+    for (lane, out) in lanes[first.min(OUTER)..OUTER].iter().zip(out) {
+        *out = T::of(*lane);
+    }
+}
+
+#[inline(always)]
+pub(crate) fn flip_top_bit(lanes: &mut Lanes, index: usize) {
+    lanes[index.min(OUTER - 1)] ^= 1 << 63;
 }
 
 #[inline(always)]
