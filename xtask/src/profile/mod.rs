@@ -4,7 +4,7 @@ mod log;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::io::BufReader;
+use std::io::{self, BufReader, ErrorKind, Write};
 
 use anyhow::{Context, Result, ensure};
 use pqmote_boards::{BOARDS, Board};
@@ -43,17 +43,23 @@ pub fn command(options: &Options) -> Result<()> {
     let mut samples = (case.inputs)()?.samples;
     samples.truncate(options.samples.into());
     let profile = Profile::record(&Firmware::build(board, case.program, case.opt)?, &samples)?;
-    println!(
-        "{} ({}) on {} at opt-level {}, the mean over {} of its inputs\n",
+    let title = format!(
+        "{} ({}) on {} at opt-level {}, the mean over {} of its inputs",
         case.name,
         case.profile,
         board.name,
         case.opt.name(),
         samples.len()
     );
-    profile.print_functions();
-    profile.print_blocks(options.blocks);
-    Ok(())
+    let out = &mut io::stdout();
+    let printed = writeln!(out, "{title}\n")
+        .and_then(|()| profile.write_functions(out))
+        .and_then(|()| profile.write_blocks(out, options.blocks));
+    match printed {
+        // The reader wanted only the top lines.
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        printed => Ok(printed?),
+    }
 }
 
 fn find(name: &str, profile: Option<&str>) -> Result<&'static Case> {
@@ -119,33 +125,40 @@ impl Profile {
         grouped((sum + self.samples / 2) / self.samples)
     }
 
-    fn print_functions(&self) {
-        println!("{:>12} {:>6} {:>8} {:>10}  function", "instructions", "share", "calls", "each");
+    fn write_functions(&self, out: &mut impl Write) -> io::Result<()> {
+        writeln!(
+            out,
+            "{:>12} {:>6} {:>8} {:>10}  function",
+            "instructions", "share", "calls", "each"
+        )?;
         let total = self.total();
         for (function, Cost { instructions, calls }) in self.functions() {
-            println!(
+            writeln!(
+                out,
                 "{:>12} {:>5.1}% {:>8} {:>10}  {:#}",
                 self.mean(instructions),
                 100.0 * instructions as f64 / total as f64,
                 self.mean(calls),
                 instructions.checked_div(calls).map(grouped).unwrap_or_default(),
                 demangle(if function.is_empty() { "(no symbol)" } else { function })
-            );
+            )?;
         }
-        println!("{:>12} in all", self.mean(total));
+        writeln!(out, "{:>12} in all", self.mean(total))
     }
 
-    fn print_blocks(&self, count: usize) {
+    fn write_blocks(&self, out: &mut impl Write, count: usize) -> io::Result<()> {
         for block in self.blocks.iter().take(count) {
-            println!(
+            writeln!(
+                out,
                 "\n{} instructions, in {} runs of {}: {:#}\n{}",
                 self.mean(block.instructions()),
                 self.mean(block.runs),
                 block.code.len(),
                 demangle(&block.function),
                 block.code.join("\n")
-            );
+            )?;
         }
+        Ok(())
     }
 }
 
