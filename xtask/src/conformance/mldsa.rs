@@ -108,7 +108,7 @@ fn verdicts<P: ParameterSet>(key: VerifyingKey<P>, signed: &Signed) -> Result<Ve
 }
 
 /// The μ that `input` comes to under a key.
-fn mu(key: &KeyHash, input: &Input) -> Result<Mu> {
+pub fn mu(key: &KeyHash, input: &Input) -> Result<Mu> {
     Ok(match input {
         Input::Pure { message, context } => {
             let mut hasher = key.mu_hasher(Context::new(context)?);

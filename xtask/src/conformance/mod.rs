@@ -5,7 +5,7 @@ mod by_set;
 mod cose;
 mod falcon;
 mod lms;
-mod mldsa;
+pub mod mldsa;
 mod mlkem;
 mod newhope;
 mod ntru;

@@ -29,7 +29,7 @@ pub fn example() -> Result<()> {
 
 /// The chips compute what the host does, and what the published vectors say.
 pub fn known_answers() -> Result<()> {
-    let mut samples = published()?;
+    let (mut samples, mut is_valid): (Vec<_>, Vec<_>) = published()?.into_iter().unzip();
     for seed in 0..4 {
         for sample in [exchange::<MlKem512>, exchange::<MlKem768>, exchange::<MlKem1024>] {
             samples.push(sample(seed)?);
@@ -38,11 +38,17 @@ pub fn known_answers() -> Result<()> {
             samples.push(sample(seed)?);
         }
     }
+    is_valid.resize(samples.len(), true);
     for board in BOARDS.iter().filter(|board| board.is_emulated()) {
         let outcomes =
             Firmware::build(board, "mlkem-known-answers", OptLevel::Size)?.run(&samples)?;
-        let refused = outcomes.iter().enumerate().find(|(_, outcome)| outcome.refusal.is_some());
-        ensure!(refused.is_none(), "{}: {refused:?}", board.name);
+        for (number, (outcome, valid)) in outcomes.iter().zip(&is_valid).enumerate() {
+            let as_expected = match &outcome.refusal {
+                None => *valid,
+                Some(why) => !valid && why.starts_with("Scheme"),
+            };
+            ensure!(as_expected, "{}, case {number}, valid: {valid}, got {outcome:?}", board.name);
+        }
         println!("{}: {} ML-KEM cases agree", board.name, samples.len());
     }
     Ok(())
@@ -68,7 +74,8 @@ pub fn rejection<K: KeyExchange>(seed: u64) -> Result<Sample> {
     Ok(sample)
 }
 
-fn published() -> Result<Vec<Sample>> {
+/// Samples, each with whether it must be accepted.
+fn published() -> Result<Vec<(Sample, bool)>> {
     let folder = project::vectors().map(|vectors| vectors.join("ml-kem"));
     let mut samples = Vec::new();
     for path in
@@ -77,15 +84,24 @@ fn published() -> Result<Vec<Sample>> {
         let cases = mlkem::read(&path)?.into_iter().flatten();
         samples.extend(cases.filter_map(|case| match case.check {
             Check::KeyGeneration { seed, public_key, .. } => {
-                Some(vec![seed, vec![], public_key, vec![], vec![]])
+                Some((vec![seed, vec![], public_key, vec![], vec![]], true))
             }
             Check::Encapsulation { public_key, message, ciphertext, shared } => {
-                Some(vec![vec![], message, public_key, ciphertext, shared])
+                Some((vec![vec![], message, public_key, ciphertext, shared], true))
             }
             Check::Decapsulation { key, public_key, ciphertext, shared } => {
-                Some(vec![key.seed?, vec![], public_key?, ciphertext, shared])
+                let (key, public_key) =
+                    key.seed.zip(public_key).or(key.expanded.map(|key| (key, vec![])))?;
+                Some((vec![key, vec![], public_key, ciphertext, shared], true))
             }
-            _ => None,
+            Check::PublicKey { key, valid } => {
+                Some((vec![vec![], vec![0; 32], key, vec![], vec![]], valid))
+            }
+            Check::ExpandedKey { key, valid } => {
+                Some((vec![key, vec![], vec![], vec![], vec![]], valid))
+            }
+            // These test how files are read, which is the host's job.
+            Check::KeyFile { .. } => None,
         }));
     }
     Ok(samples)

@@ -5,6 +5,7 @@ mod chips;
 mod constant_time;
 mod falcon;
 mod host_services;
+mod mldsa;
 mod mlkem;
 mod ntru;
 mod openssl;
@@ -61,6 +62,7 @@ const ON_CHIPS: &[Step] = &[
     ("firmware with a hash unit", chips::hash_unit),
     ("firmware Falcon", falcon::known_answers),
     ("firmware walnut", walnut::on_every_board),
+    ("firmware ML-DSA", mldsa::known_answers),
     ("firmware ML-KEM", mlkem::known_answers),
     ("firmware Ring-LWE", rlwe::known_answers),
     ("firmware NTRU", ntru::kernel_agrees_with_twin),
@@ -86,6 +88,7 @@ const LAST: &[Step] = &[
 const ONLY_BY_NAME: &[Step] = &[
     ("host services", host_services::on_every_board),
     ("timing at the other opt-levels", constant_time::check_other_levels),
+    ("every ML-DSA signature on every chip", mldsa::every_signature),
 ];
 
 fn run_steps(steps: &[Step], filter: &str) -> Vec<(&'static str, Tally, u64)> {
