@@ -73,10 +73,8 @@ fn decapsulation(criterion: &mut Criterion) {
     group.finish();
 }
 
-fn main() {
-    let mut criterion = Criterion::default().configure_from_args();
-    key_generation(&mut criterion);
-    encapsulation(&mut criterion);
-    decapsulation(&mut criterion);
-    criterion.final_summary();
+pub fn all(criterion: &mut Criterion) {
+    key_generation(criterion);
+    encapsulation(criterion);
+    decapsulation(criterion);
 }
