@@ -22,6 +22,8 @@ pub mod mldsa;
 pub mod multivariate;
 pub mod ntru;
 pub mod rlwe;
+#[cfg(feature = "tls")]
+pub mod tls;
 #[cfg(all(feature = "update", not(feature = "footprint")))]
 pub mod update;
 pub mod walnut;

@@ -7,6 +7,7 @@ mod mlkem;
 mod research;
 mod rlwe;
 mod suit;
+mod tls;
 
 use std::fs;
 use std::process::Command;
@@ -33,6 +34,8 @@ const TARGETS: &[Target] = &[
     ("ntru", research::ntru_seeds),
     ("rlwe", rlwe::seeds),
     ("suit", suit::seeds),
+    ("tls-client", tls::client_seeds),
+    ("tls-server", tls::server_seeds),
     ("walnut", pqmote_testkit::walnut::fuzz_seeds),
 ];
 

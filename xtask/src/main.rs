@@ -11,6 +11,7 @@ mod project;
 mod report;
 mod setup;
 mod test;
+mod tls;
 
 use std::path::PathBuf;
 use std::process::ExitCode;

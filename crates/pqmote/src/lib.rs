@@ -103,6 +103,10 @@ struct LinkManual;
 #[doc = include_str!("../../../docs/suit.md")]
 struct SuitManual;
 
+#[cfg(all(doctest, feature = "tls-x509", feature = "ml-dsa", feature = "embedded-io-07"))]
+#[doc = include_str!("../../../docs/tls.md")]
+struct TlsManual;
+
 #[cfg(all(doctest, feature = "ml-dsa"))]
 #[doc = include_str!("../../../docs/ml-dsa.md")]
 struct MlDsaManual;

@@ -7,11 +7,14 @@ mod flash;
 pub mod kex;
 pub mod link;
 pub mod lms;
+pub mod loopback;
 pub mod multivariate;
 mod replay_rng;
 mod rng;
 pub mod sig;
 pub mod suit;
+#[cfg(feature = "tls")]
+pub mod tls;
 mod unit;
 pub mod vectors;
 pub mod walnut;

@@ -16,6 +16,7 @@ const FAMILIES: &[&[Case]] = &[
     super::ntru::CASES,
     super::multivariate::CASES,
     super::suit::CASES,
+    super::tls::CASES,
 ];
 
 pub const ALL: &[&str] = &["qemu-m0", "qemu-m3", "qemu-m4", "qemu-rv32"];

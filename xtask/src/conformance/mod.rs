@@ -12,6 +12,7 @@ mod ntru;
 mod rainbow;
 mod rlwe;
 mod suit;
+mod tls;
 mod walnut;
 
 use std::fmt;
@@ -33,6 +34,7 @@ const SUITES: &[(&str, Suite)] = &[
     ("rainbow", rainbow::run),
     ("rlwe", rlwe::run),
     ("suit", suit::run),
+    ("tls13", tls::run),
     ("walnut", walnut::run),
 ];
 

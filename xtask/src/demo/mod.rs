@@ -2,6 +2,7 @@
 
 pub mod link;
 pub mod scratch;
+pub mod tls;
 pub mod update;
 pub mod verify;
 
@@ -19,6 +20,8 @@ pub enum Demo {
     Verify,
     /// Have two boards exchange signed messages, through a meddling relay and power cuts
     Link,
+    /// Fetch a page over post-quantum TLS, through a UART
+    Tls,
 }
 
 pub fn run(demo: Demo, board: Option<&'static Board>, image: Option<&Path>) -> Result<()> {
@@ -27,6 +30,8 @@ pub fn run(demo: Demo, board: Option<&'static Board>, image: Option<&Path>) -> R
         Demo::Verify => verify::run(board, image),
         Demo::Link if image.is_some() => anyhow::bail!("the link demo takes no --image"),
         Demo::Link => link::run(board),
+        Demo::Tls if image.is_some() => anyhow::bail!("the TLS demo takes no --image"),
+        Demo::Tls => tls::run(board),
     }
 }
 

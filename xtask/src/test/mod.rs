@@ -12,6 +12,7 @@ mod openssl;
 mod rlwe;
 mod source;
 mod suit;
+mod tls;
 mod updates;
 mod walnut;
 
@@ -48,6 +49,7 @@ const ON_HOST: &[Step] = &[
     ("pyhsslms", pyhsslms),
     ("cbor2", updates::agrees_with_cbor2_and_pyhsslms),
     ("OpenSSL", openssl::agrees),
+    ("TLS with OpenSSL", tls::agrees_with_openssl),
     ("conformance", conformance),
     ("targets", source::check_every_target),
 ];
@@ -67,6 +69,7 @@ const ON_CHIPS: &[Step] = &[
     ("firmware Ring-LWE", rlwe::known_answers),
     ("firmware NTRU", ntru::kernel_agrees_with_twin),
     ("firmware key exchange", mlkem::example),
+    ("firmware TLS", tls::demo),
     ("boards: trigger pin", boards::trigger),
     ("boards: too large a case", boards::too_large),
     ("link demo", || demo::link::run(None)),

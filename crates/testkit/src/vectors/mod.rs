@@ -9,6 +9,7 @@ pub mod mldsa;
 pub mod mlkem;
 pub mod rlwe;
 pub mod suit;
+pub mod tls;
 pub mod walnut;
 
 use std::path::{Path, PathBuf};

@@ -2,6 +2,12 @@
 
 mod certificates;
 mod connection;
+mod framing;
 mod handshakes;
+mod hostile;
 mod keys;
+mod meddler;
+mod provider;
+mod streams;
 mod support;
+mod with_rustls;

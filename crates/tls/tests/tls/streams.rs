@@ -1,0 +1,187 @@
+//! The blocking and the async wrapper, over a transport that stalls, fails and ends.
+
+use std::collections::VecDeque;
+use std::future::poll_fn;
+use std::pin::pin;
+use std::task::{Context, Poll, Waker};
+
+use embedded_io::{ErrorKind, ErrorType};
+use pqmote_tls::io::{AsyncStream, Stream, StreamError};
+use pqmote_tls::{Alert, CertificateError, Client, ClientConfig, Error, Server, Status};
+
+use crate::keys::{self, CLIENT, Configs};
+use crate::support::{End, Pair, ROOMY};
+
+/// An echo server behind a line that moves a few bytes at a time, and only once flushed.
+struct Line {
+    server: Server<'static>,
+    unflushed: Vec<u8>,
+    incoming: VecDeque<u8>,
+    calls: usize,
+    is_full: bool,
+}
+
+impl Line {
+    /// Every third call does nothing.
+    fn stalls(&mut self) -> bool {
+        self.calls += 1;
+        self.calls.is_multiple_of(3)
+    }
+
+    fn take(&mut self, out: &mut [u8]) -> usize {
+        std::io::Read::read(&mut self.incoming, out.chunks_mut(50).next().unwrap()).unwrap()
+    }
+
+    fn put(&mut self, bytes: &[u8]) -> usize {
+        let len = if self.is_full { 0 } else { bytes.len().min(50) };
+        self.unflushed.extend(&bytes[..len]);
+        len
+    }
+
+    fn deliver(&mut self) {
+        let data = self.server.feed(&std::mem::take(&mut self.unflushed), usize::MAX);
+        self.incoming.extend(self.server.seal(&data));
+        if self.server.status() == Ok(Status::PeerClosed) {
+            self.server.close();
+            self.incoming.extend(self.server.drain());
+        }
+    }
+
+    fn now<T>(&mut self, act: impl FnOnce(&mut Self) -> T) -> Result<T, ErrorKind> {
+        if self.stalls() { Err(ErrorKind::TimedOut) } else { Ok(act(self)) }
+    }
+
+    async fn soon<T>(&mut self, act: impl FnOnce(&mut Self) -> T) -> Result<T, ErrorKind> {
+        poll_fn(|_| if self.stalls() { Poll::Pending } else { Poll::Ready(()) }).await;
+        Ok(act(self))
+    }
+}
+
+impl ErrorType for Line {
+    type Error = ErrorKind;
+}
+
+impl embedded_io::Read for Line {
+    fn read(&mut self, out: &mut [u8]) -> Result<usize, ErrorKind> {
+        self.now(|line| line.take(out))
+    }
+}
+
+impl embedded_io::Write for Line {
+    fn write(&mut self, bytes: &[u8]) -> Result<usize, ErrorKind> {
+        self.now(|line| line.put(bytes))
+    }
+
+    fn flush(&mut self) -> Result<(), ErrorKind> {
+        self.now(Self::deliver)
+    }
+}
+
+impl embedded_io_async::Read for Line {
+    async fn read(&mut self, out: &mut [u8]) -> Result<usize, ErrorKind> {
+        self.soon(|line| line.take(out)).await
+    }
+}
+
+impl embedded_io_async::Write for Line {
+    async fn write(&mut self, bytes: &[u8]) -> Result<usize, ErrorKind> {
+        self.soon(|line| line.put(bytes)).await
+    }
+
+    async fn flush(&mut self) -> Result<(), ErrorKind> {
+        self.soon(Self::deliver).await
+    }
+}
+
+fn set_up(configs: Configs) -> (Client<'static>, Line) {
+    let Pair { client, server } = Pair::sized(configs, [1_046, 200, 4_000], ROOMY);
+    (client, Line { server, unflushed: vec![], incoming: [].into(), calls: 0, is_full: false })
+}
+
+/// Repeats a call for as long as it times out.
+macro_rules! despite_timeouts {
+    ($call:expr) => {
+        loop {
+            match $call {
+                Err(StreamError::Transport(ErrorKind::TimedOut)) => {}
+                outcome => break outcome,
+            }
+        }
+    };
+}
+
+/// Drops a future whenever it would wait, and starts it again.
+macro_rules! despite_cancelling {
+    ($call:expr) => {
+        loop {
+            if let Poll::Ready(outcome) = pin!($call).poll(&mut Context::from_waker(Waker::noop()))
+            {
+                break outcome;
+            }
+        }
+    };
+}
+
+macro_rules! suite {
+    ($module:ident, $stream:ident, $traits:ident, $finish:ident) => {
+        mod $module {
+            use $traits::{Read, Write};
+
+            use super::*;
+
+            #[test]
+            fn an_interrupted_call_loses_nothing() {
+                let (mut client, line) = set_up(keys::mutual_pinned());
+                let mut stream = $stream::new(&mut client, line);
+                let data = pqmote_testkit::SeededRng::new(0).bytes(3_000);
+                let (mut rest, mut echoed, mut buffer) = (&data[..], Vec::<u8>::new(), [0; 70]);
+                while !rest.is_empty() {
+                    rest = &rest[$finish!(stream.write(rest)).unwrap()..];
+                }
+                $finish!(stream.close()).unwrap();
+                assert_eq!($finish!(stream.write(b"x")), Err(StreamError::Tls(Error::Closed)));
+                while let len @ 1.. = $finish!(stream.read(&mut buffer)).unwrap() {
+                    echoed.extend(&buffer[..len]);
+                }
+                assert!(echoed == data);
+                assert_eq!(client.status(), Ok(Status::PeerClosed));
+            }
+
+            #[test]
+            fn a_read_sends_what_was_written_and_an_end_is_no_close() {
+                let (mut client, line) = set_up(keys::pinned());
+                let (mut stream, mut buffer) = ($stream::new(&mut client, line), [0; 9]);
+                assert_eq!($finish!(stream.write(b"ping")), Ok(4));
+                assert_eq!($finish!(stream.read(&mut buffer)), Ok(4));
+                assert_eq!($finish!(stream.read(&mut [])), Ok(0));
+                for _ in 0..2 {
+                    assert_eq!($finish!(stream.read(&mut buffer)), Err(Error::Truncated.into()));
+                }
+            }
+
+            #[test]
+            fn a_refusal_reaches_both_sides() {
+                let configs = (ClientConfig::pinned(CLIENT.pins()), keys::pinned().1);
+                let (mut client, line) = set_up(configs);
+                let mut stream = $stream::new(&mut client, line);
+                let refusal = Err(StreamError::Tls(CertificateError::NotPinned.into()));
+                // If the line stalls on the alert, a later call sends it.
+                for _ in 0..3 {
+                    assert_eq!($finish!(stream.handshake()), refusal);
+                }
+                let told = stream.into_transport().server.status();
+                assert_eq!(told, Err(Error::Alert(Alert::BAD_CERTIFICATE)));
+            }
+
+            #[test]
+            fn a_transport_that_takes_nothing_is_an_error() {
+                let (mut client, line) = set_up(keys::pinned());
+                let mut stream = $stream::new(&mut client, Line { is_full: true, ..line });
+                assert_eq!($finish!(stream.handshake()), Err(StreamError::WriteZero));
+            }
+        }
+    };
+}
+
+suite!(blocking, Stream, embedded_io, despite_timeouts);
+suite!(asynch, AsyncStream, embedded_io_async, despite_cancelling);

@@ -1,0 +1,80 @@
+//! The corpora of the TLS targets: whole exchanges, with and without a retry.
+
+use anyhow::{Result, ensure};
+use pqmote_testkit::tls::{ALGORITHM, HOST, MUTUAL, SMALL_BUFFERS, Setup, ToyKey, X509};
+use pqmote_testkit::x509::{Template, Usage};
+use pqmote_tls::Status;
+
+use crate::tls::carry;
+
+pub(super) fn client_seeds() -> Vec<Vec<u8>> {
+    seeds(1)
+}
+
+pub(super) fn server_seeds() -> Vec<Vec<u8>> {
+    seeds(0)
+}
+
+fn seeds(sender: usize) -> Vec<Vec<u8>> {
+    let all = (0..=X509 | MUTUAL | SMALL_BUFFERS).flat_map(|it| [(it, false), (it, true)]);
+    all.map(|(settings, retries)| record(settings, retries).expect("it works")[sender].clone())
+        .collect()
+}
+
+/// What the client and the server send, each after the set-up.
+fn record(settings: u8, retries: bool) -> Result<[Vec<u8>; 2]> {
+    let party = |subject, usage| Template { subject, usage, algorithm: ALGORITHM, key: b"key" };
+    let (ca, issuer) = (party("CA", Usage::Ca), party("Issuer", Usage::Ca));
+    let issue = |subject: Template<'_>, issuer| subject.sign(issuer, |_| vec![0]);
+    let (anchor, intermediate) = (issue(ca, &ca), issue(issuer, &ca));
+    let leaves = [Usage::Client, Usage::Server].map(|usage| issue(party(HOST, usage), &issuer));
+    let chains = leaves.each_ref().map(|leaf| [&leaf[..], &intermediate]);
+
+    let front = [&[settings, 255, anchor.len().try_into()?], &anchor[..]].concat();
+    let (setup, ..) = Setup::split(&front).expect("it is whole");
+    let ([client_key, server_key], [ours, theirs]) =
+        (&mut [ToyKey, ToyKey], &mut [setup.memory(), setup.memory()]);
+    let client = &mut setup.client(client_key, &chains[0], ours);
+    let server = &mut setup.server(server_key, &chains[1], theirs);
+
+    let (mut up, mut down) = (front.clone(), front.clone());
+    // Small buffers would cut the list that is edited here.
+    if retries && settings & SMALL_BUFFERS == 0 {
+        // The server's first group vanishes from the list in the hello, and again in the second.
+        // No Finished notices, since every digest is the same.
+        for _ in 0..2 {
+            let mut hello = Vec::new();
+            while let bytes @ [_, ..] = client.outgoing() {
+                let len = bytes.len();
+                hello.extend(bytes);
+                client.sent(len);
+            }
+            hide_first_group(&mut hello);
+            ensure!(server.receive(&hello)? == hello.len(), "the hello was cut");
+            up.extend(hello);
+            carry(server, client, &mut down)?;
+        }
+    }
+    for round in 0..6 {
+        carry(client, server, &mut up)?;
+        carry(server, client, &mut down)?;
+        match round {
+            1 | 3 => _ = (client.write(b"request")?, server.write(b"reply")?),
+            2 => client.update_keys().and(server.update_keys())?,
+            4 => {
+                client.close();
+                server.close();
+            }
+            _ => {}
+        }
+    }
+    ensure!([client.status(), server.status()] == [Ok(Status::PeerClosed); 2], "no clean end");
+    Ok([up, down])
+}
+
+/// The list is the last place where the second group comes right after the first.
+fn hide_first_group(hello: &mut [u8]) {
+    if let Some(at) = hello.windows(4).rposition(|bytes| bytes == [0xFE, 0, 0xFE, 1]) {
+        hello[at + 1] = 0xFF;
+    }
+}

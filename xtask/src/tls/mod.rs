@@ -1,0 +1,48 @@
+//! What the TLS tests, benchmarks and demo share.
+
+pub mod openssl;
+pub mod parties;
+
+use anyhow::Result;
+use pqmote_tls::group::{MlKem512, MlKem768, MlKem1024, X25519, X25519MlKem768};
+use pqmote_tls::suite::{Aes128Gcm, Aes256Gcm, ChaCha20Poly1305, Suites};
+use pqmote_tls::{Buffers, Connection, FULL_RECORD_LEN, Role};
+
+pub type AllGroups = (X25519MlKem768, MlKem512, MlKem768, MlKem1024, X25519);
+pub type AllSuites = (Aes128Gcm, Aes256Gcm, ChaCha20Poly1305);
+
+/// The server's name, which is only in certificates: every connection is to loopback.
+pub const HOST: &str = "server.example";
+
+pub struct Memory([Vec<u8>; 3]);
+
+impl Memory {
+    pub fn new(receive: usize, send: usize) -> Self {
+        Self([receive, send, 20_000].map(|len| vec![0; len]))
+    }
+
+    pub fn roomy() -> Self {
+        Self::new(FULL_RECORD_LEN, FULL_RECORD_LEN)
+    }
+
+    pub fn buffers(&mut self) -> Buffers<'_> {
+        let [receive, send, handshake] = &mut self.0;
+        Buffers { receive, send, handshake }
+    }
+}
+
+/// Gives `to` all that `from` has to send, and appends it to `log`. Any data is dropped.
+pub fn carry<'a, 'b>(
+    from: &mut Connection<'a, impl Role<'a>, impl Suites>,
+    to: &mut Connection<'b, impl Role<'b>, impl Suites>,
+    log: &mut Vec<u8>,
+) -> Result<()> {
+    while let bytes @ [_, ..] = from.outgoing() {
+        let taken = to.receive(bytes)?;
+        anyhow::ensure!(taken > 0, "both sides want to send");
+        log.extend(&bytes[..taken]);
+        from.sent(taken);
+        to.consume(usize::MAX);
+    }
+    Ok(())
+}
