@@ -11,7 +11,7 @@ pub const FULL_RECORD_LEN: usize = MAX_FRAGMENT_LEN + RECORD_OVERHEAD;
 pub(crate) const MIN_RECEIVE_LEN: usize = 512 + RECORD_OVERHEAD;
 pub(crate) const MIN_SEND_LEN: usize = 64;
 
-/// The memory that a connection works in. It is not wiped, and keeps the last data received.
+/// The memory that a connection works in. The last data received stays in it, unwiped.
 pub struct Buffers<'a> {
     /// Holds one record from the peer. [`FULL_RECORD_LEN`] suits every peer.
     ///
@@ -20,8 +20,8 @@ pub struct Buffers<'a> {
     pub receive: &'a mut [u8],
     /// Holds records for the peer, which are cut to fit. At least 64 bytes.
     pub send: &'a mut [u8],
-    /// Holds one handshake message, however many records it comes in. The longest is usually the
-    /// peer's certificate chain. Our own chain is sent from where it lies.
+    /// Holds a seed of 32 bytes and one handshake message, however many records it comes in. The
+    /// longest is usually the peer's certificate chain. Our own chain is sent from where it lies.
     pub handshake: &'a mut [u8],
 }
 

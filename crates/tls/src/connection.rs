@@ -7,6 +7,7 @@ use crate::auth::PeerKey;
 use crate::error::require;
 use crate::handshake::{Progress, Role, Session, Side, Turn, kind};
 use crate::record::{Fragment, FragmentLimit, Receiver, content};
+use crate::seed::Seed;
 use crate::suite::Suites;
 use crate::{Alert, Buffers, Error, GroupId, SchemeId, SuiteId};
 
@@ -88,25 +89,24 @@ impl<'a, R: Role<'a>, C: Suites> Connection<'a, R, C> {
     pub(crate) fn start<G: TryCryptoRng + ?Sized>(
         role: R,
         checked: Result<(), Error>,
-        buffers: Buffers<'a>,
+        mut buffers: Buffers<'a>,
         rng: &mut G,
     ) -> Self {
         let checked = checked.and(buffers.check());
-        let mut connection = Self {
+        let mut seed = Seed::within(&mut buffers.handshake);
+        let failure = checked.and_then(|()| seed.draw(rng)).err();
+        // One expression, so that it is built where it will stay.
+        Self {
             role,
-            session: Session::new(buffers.handshake, buffers.send),
+            session: Session::new(seed, buffers.handshake, buffers.send),
             receiver: Receiver::new(buffers.receive),
             unread: 0..0,
             input: Input::Flowing,
-            output: Output::Flowing,
+            output: failure.map_or(Output::Flowing, |_| Output::Ended),
             owes_update: false,
             wants_update: false,
-            failure: None,
-        };
-        if let Err(error) = checked.and_then(|()| connection.session.seed.draw(rng)) {
-            connection.fail(error);
+            failure,
         }
-        connection
     }
 
     /// Where the connection stands, or why it has failed.

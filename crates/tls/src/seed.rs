@@ -5,10 +5,11 @@
 
 use core::convert::Infallible;
 
-use pqmote_core::{Secret, bytes};
+use pqmote_core::bytes;
 use rand_core::{TryCryptoRng, TryRng, utils};
 use zeroize::Zeroize;
 
+use crate::error::require;
 use crate::kdf::Kdf;
 use crate::suite::Sha256;
 use crate::{Error, GroupId};
@@ -21,19 +22,30 @@ pub(crate) enum Purpose {
     Signature,
 }
 
-pub(crate) struct Seed(Secret<32>);
+pub(crate) const SEED_LEN: usize = 32;
 
-impl Seed {
-    pub const fn blank() -> Self {
-        Self(Secret::zeroed())
+/// It lies in the handshake buffer, so moving a connection leaves no copy of it.
+pub(crate) struct Seed<'a>(&'a mut [u8]);
+
+impl Drop for Seed<'_> {
+    fn drop(&mut self) {
+        self.wipe();
+    }
+}
+
+impl<'a> Seed<'a> {
+    /// Takes its room off the front of `buffer`. It is of no use until `draw` has succeeded.
+    pub fn within(buffer: &mut &'a mut [u8]) -> Self {
+        Self(buffer.split_off_mut(..SEED_LEN).unwrap_or_default())
     }
 
     pub fn draw<R: TryCryptoRng + ?Sized>(&mut self, rng: &mut R) -> Result<(), Error> {
-        rng.try_fill_bytes(self.0.expose_mut()).or(Err(Error::RngFailed))
+        require(self.0.len() == SEED_LEN, Error::HandshakeBufferTooSmall { needed: SEED_LEN })?;
+        rng.try_fill_bytes(self.0).or(Err(Error::RngFailed)).inspect_err(|_| self.wipe())
     }
 
     pub fn wipe(&mut self) {
-        self.0.expose_mut().zeroize();
+        self.0.zeroize();
     }
 
     pub fn stream(&self, purpose: Purpose) -> Stream<'_> {
@@ -43,7 +55,7 @@ impl Seed {
             Purpose::Signature => 2,
             Purpose::KeyShare(group) => 1 << 16 | u32::from(group.code()),
         };
-        Stream { seed: self, label, counter: 0 }
+        Stream { seed: self.0, label, counter: 0 }
     }
 
     pub fn bytes(&self, purpose: Purpose) -> [u8; 32] {
@@ -55,7 +67,7 @@ impl Seed {
 
 /// HMAC-SHA-256 of a label and a counter, under the seed.
 pub struct Stream<'a> {
-    seed: &'a Seed,
+    seed: &'a [u8],
     label: u32,
     counter: u64,
 }
@@ -74,7 +86,7 @@ impl TryRng for Stream<'_> {
     fn try_fill_bytes(&mut self, out: &mut [u8]) -> Result<(), Infallible> {
         for chunk in out.chunks_mut(32) {
             let input: [&[u8]; 2] = [&self.label.to_be_bytes(), &self.counter.to_be_bytes()];
-            bytes::copy(chunk, &Kdf::of::<Sha256>().hmac(self.seed.0.expose(), &input));
+            bytes::copy(chunk, &Kdf::of::<Sha256>().hmac(self.seed, &input));
             self.counter += 1;
         }
         Ok(())

@@ -4,6 +4,7 @@ use pqmote_core::bytes;
 
 use crate::Error;
 use crate::error::require;
+use crate::seed::SEED_LEN;
 
 /// The bytes that are still to be parsed.
 #[derive(Clone, Copy)]
@@ -80,7 +81,7 @@ impl Codes<'_> {
 /// Fills a buffer. It counts on past the end, so that the error can say how much was needed.
 pub(crate) struct Writer<'a> {
     buffer: &'a mut [u8],
-    /// The bytes of the handshake buffer that precede `buffer`.
+    /// The bytes of the handshake buffer that precede `buffer`, after the seed.
     offset: usize,
     len: usize,
     /// A vector outgrew its length field.
@@ -105,7 +106,7 @@ impl<'a> Writer<'a> {
 
     /// The next `len` bytes, for a caller that fills them and then [`skip`](Self::skip)s them.
     pub fn peek(&mut self, len: usize) -> Result<&mut [u8], Error> {
-        let needed = self.offset + self.len + len;
+        let needed = SEED_LEN + self.offset + self.len + len;
         let room = self.buffer.get_mut(self.len..self.len + len);
         room.ok_or(Error::HandshakeBufferTooSmall { needed })
     }
@@ -167,10 +168,11 @@ impl<'a> Writer<'a> {
 
     /// Where the output lies in the handshake buffer.
     pub fn finish(self) -> Result<core::ops::Range<usize>, Error> {
-        let needed = self.offset + self.len;
+        let end = self.offset + self.len;
+        let needed = SEED_LEN + end;
         require(self.len <= self.buffer.len(), Error::HandshakeBufferTooSmall { needed })?;
         require(!self.overflowed, Error::IllegalParameter)?;
-        Ok(self.offset..needed)
+        Ok(self.offset..end)
     }
 }
 

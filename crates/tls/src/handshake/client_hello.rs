@@ -14,7 +14,7 @@ use crate::{Error, GroupId, Identity};
 /// What our hello says.
 pub(super) struct Offer<'h, 'a> {
     pub config: &'h ClientConfig<'a>,
-    pub seed: &'h Seed,
+    pub seed: &'h Seed<'a>,
     pub group: GroupInfo,
     pub fragment_limit: Option<FragmentLimit>,
     /// Empty if there is none.

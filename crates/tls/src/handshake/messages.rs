@@ -1,4 +1,4 @@
-//! The handshake buffer: what is kept from earlier messages, then the current one.
+//! The handshake buffer, after the seed: what is kept from earlier messages, then the current one.
 
 use core::ops::Range;
 
@@ -7,6 +7,7 @@ use pqmote_core::bytes;
 use super::kind;
 use crate::Error;
 use crate::error::require;
+use crate::seed::SEED_LEN;
 use crate::wire::{Reader, Writer, range_in};
 
 const HEADER_LEN: usize = 4;
@@ -49,7 +50,7 @@ impl<'a> Messages<'a> {
         // A ticket is of no use to us, so it needs no room.
         if self.kind() != kind::NEW_SESSION_TICKET {
             let room = self.buffer.get_mut(body.start + done..body.end);
-            bytes::copy(room.ok_or(Error::MessageTooLarge { needed: body.end })?, piece);
+            bytes::copy(room.ok_or(Error::MessageTooLarge { needed: SEED_LEN + body.end })?, piece);
         }
         self.received += piece.len();
         if done + piece.len() < body.len() {

@@ -29,7 +29,7 @@ enum Outgoing {
 pub struct Session<'a, L: SuiteList> {
     pub(crate) messages: Messages<'a>,
     pub(crate) schedule: Schedule<L>,
-    pub(crate) seed: Seed,
+    pub(crate) seed: Seed<'a>,
     pub(crate) inbound: Inbound<L>,
     pub(crate) sender: Sender<'a, L>,
     pub(crate) peer: Option<PeerKey<'a>>,
@@ -41,11 +41,11 @@ pub struct Session<'a, L: SuiteList> {
 
 impl<'a, L: SuiteList> Session<'a, L> {
     #[inline(always)]
-    pub(crate) fn new(handshake: &'a mut [u8], send: &'a mut [u8]) -> Self {
+    pub(crate) fn new(seed: Seed<'a>, handshake: &'a mut [u8], send: &'a mut [u8]) -> Self {
         Self {
             messages: Messages::new(handshake),
             schedule: Schedule::new(),
-            seed: Seed::blank(),
+            seed,
             inbound: Inbound::new(),
             sender: Sender::new(send),
             peer: None,

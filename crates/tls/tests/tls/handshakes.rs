@@ -1,7 +1,7 @@
 //! Negotiation, and the buffers that it needs.
 
 use pqmote_sig::{Signer, StatelessSigner, Verifier, ed25519, p256};
-use pqmote_testkit::{FailingRng, SeededRng};
+use pqmote_testkit::{FailingRng, ReplayRng, SeededRng};
 use pqmote_tls::group::{Group, MlKem1024, X25519, X25519MlKem768};
 use pqmote_tls::suite::Aes256Gcm;
 use pqmote_tls::*;
@@ -139,7 +139,7 @@ fn a_record_that_outgrows_the_buffer_is_named() {
 #[test]
 fn the_length_that_an_error_names_is_enough_and_no_more() {
     for side in 0..2 {
-        let (mut len, mut causes) = (0, Vec::new());
+        let (mut len, mut causes) = (32, Vec::new());
         loop {
             let with = |len| {
                 let mut sizes = [ROOMY; 2];
@@ -207,6 +207,30 @@ fn every_secret_of_a_hello_follows_the_generator() {
         .map(|hello| [random, session_id, x25519 - 32, x25519].map(|at| &hello[at..at + 32]));
     let distinct: std::collections::HashSet<_> = fields.as_flattened().iter().collect();
     assert_eq!(distinct.len(), 8);
+}
+
+#[test]
+fn the_seed_goes_with_the_handshake_or_the_connection() {
+    let [receive, send, handshake] = &mut [[0; 3_000]; 3];
+    for (finishes, drops) in [(false, false), (false, true), (true, false)] {
+        let (config, mut server) =
+            (ClientConfig::pinned(SERVER.pins()), <Pair>::new(keys::pinned()).server);
+        let buffers = Buffers { receive, send, handshake };
+        let mut client = <Client>::new(config, buffers, &mut ReplayRng(&[0x5E; 32]));
+        while finishes && client.status() == Ok(Status::Handshaking) {
+            let taken = server.receive(client.outgoing()).unwrap();
+            client.sent(taken);
+            let taken = client.receive(server.outgoing()).unwrap();
+            server.sent(taken);
+        }
+        if drops {
+            drop(client)
+        } else {
+            std::mem::forget(client)
+        }
+        let is_there = handshake.windows(32).any(|bytes| bytes == [0x5E; 32]);
+        assert_eq!(is_there, !finishes && !drops);
+    }
 }
 
 /// A secure element that has stopped answering.

@@ -90,7 +90,7 @@ fn client_hellos() {
             (Malformed, |f| f[0].set(10, &[0, 1, 9])),
             (Malformed, |f| edit_body(&mut f[0], |body| body.push(0))),
             (Malformed, |f| edit_body(&mut f[0], |body| body.truncate(500))),
-            (MessageTooLarge { needed: 0xFF_FFFF }, |f| f[0].bytes[1..4].fill(0xFF)),
+            (MessageTooLarge { needed: 32 + 0xFF_FFFF }, |f| f[0].bytes[1..4].fill(0xFF)),
             (UnexpectedMessage, |f| f[0].bytes[0] = 2),
             (UnexpectedMessage, |f| f[0].bytes.push(20)),
             (UnexpectedMessage, |f| f.insert(0, plain(CHANGE_CIPHER_SPEC, &[1]))),
@@ -146,7 +146,7 @@ fn the_rest_of_a_servers_flight() {
             (IllegalParameter, |f| edit_body(&mut f[REQUEST], |body| _ = body.splice(..1, [1, 9]))),
             (Malformed, |f| f[CERTIFICATE].bytes = message(11, &[0; 4])),
             (MessageTooLarge { needed: 40_001 }, |f| {
-                f[CERTIFICATE].bytes = vec![11, 0, 0x9C, 0x41]
+                f[CERTIFICATE].bytes = vec![11, 0, 0x9C, 0x21]
             }),
             (IllegalParameter, |f| f[VERIFY].bytes[5] = 5),
             (BadSignature, |f| f[VERIFY].bytes[100] ^= 1),

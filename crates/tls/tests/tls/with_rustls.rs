@@ -14,6 +14,7 @@ use pqmote_tls::group::X25519;
 use pqmote_tls::io::{Stream, StreamError};
 use pqmote_tls::suite::{Aes128Gcm, Sha256, Suite, Suites};
 use pqmote_tls::*;
+use rustls::client::ClientSessionStore;
 use rustls::crypto::SupportedKxGroup;
 use rustls::pki_types::UnixTime;
 use rustls::server::WebPkiClientVerifier;
@@ -162,6 +163,9 @@ fn retries_work_both_ways_in_tiny_records() {
     assert_eq!(talk(client, their_server(config), 100), retried);
 
     let mut config = client_config(&[provider::X25519, HYBRID], &CA);
+    let memory = rustls::client::ClientSessionMemoryCache::new(32);
+    memory.set_kx_hint(HOST.try_into().unwrap(), rustls::NamedGroup::X25519);
+    config.resumption = rustls::client::Resumption::store(Arc::new(memory));
     config.max_fragment_size = Some(32);
     let server = &mut <Server>::new(keys::x509().1, buffers(tiny), rng);
     assert_eq!(talk(server, their_client(config), 100), retried);
@@ -215,8 +219,12 @@ fn a_server_that_ignores_our_record_limit_works_until_a_record_is_too_large() {
 
 #[test]
 fn early_data_for_another_server_is_dropped() {
-    for groups in [&[HYBRID][..], &[provider::X25519, HYBRID]] {
-        let (mut config, mut other) = (client_config(groups, &CA), server_config(groups, false));
+    let retried = HandshakeKind::FullWithHelloRetryRequest;
+    for (groups, kind) in
+        [(&[HYBRID][..], HandshakeKind::Full), (&[provider::X25519, HYBRID], retried)]
+    {
+        let (mut config, mut other) =
+            (client_config(groups, &CA), server_config(&groups[..1], false));
         (config.enable_early_data, other.max_early_data_size) = (true, 1_000);
         let (mut client, mut other) = (their_client(config.clone()), their_server(other));
         for _ in 0..2 {
@@ -236,8 +244,7 @@ fn early_data_for_another_server_is_dropped() {
 
         let mut client = their_client(config);
         client.early_data().expect("it has a ticket").write_all(b"too early").unwrap();
-        let (ours, theirs) = talk(&mut our_server(keys::x509().1), client, 2);
-        assert_eq!((ours, theirs.map(|kind| kind == HandshakeKind::Resumed)), (Ok(()), Ok(false)));
+        assert_eq!(talk(&mut our_server(keys::x509().1), client, 2), (Ok(()), Ok(kind)));
     }
 }
 
