@@ -22,12 +22,9 @@ impl Scheme {
     /// Binds a scheme, which must be stateless, to a code point.
     ///
     /// `algorithm` is the content of the AlgorithmIdentifier of its keys and signatures: an OID in
-    /// DER, and any parameters. `verify` takes a public key, a message and a signature.
-    pub const fn new(
-        id: SchemeId,
-        algorithm: &'static [u8],
-        verify: fn(key: &[u8], message: &[u8], signature: &[u8]) -> Result<(), VerifyError>,
-    ) -> Self {
+    /// DER, and any parameters. `verify` is a
+    /// `fn(key: &[u8], message: &[u8], signature: &[u8]) -> Result<(), VerifyError>`.
+    pub const fn new(id: SchemeId, algorithm: &'static [u8], verify: Verify) -> Self {
         Self {
             id: Some(id),
             key_algorithm: algorithm,

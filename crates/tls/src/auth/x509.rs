@@ -32,16 +32,13 @@ pub struct Anchors<'a> {
     code: &'static Code,
 }
 
+type Judge =
+    for<'a> fn(&Anchors<'a>, &[u8], Entries<'_>, Side, Option<&str>) -> Result<LeafKey<'a>, Error>;
+
 /// Reached only through [`Anchors::new`], so that firmware with pins links no X.509.
 struct Code {
     check: fn(&Anchors<'_>, Option<&str>) -> Result<(), Error>,
-    judge: for<'a> fn(
-        &Anchors<'a>,
-        &[u8],
-        Entries<'_>,
-        Side,
-        Option<&str>,
-    ) -> Result<LeafKey<'a>, Error>,
+    judge: Judge,
 }
 
 impl<'a> Anchors<'a> {

@@ -24,6 +24,7 @@ const VERIFY: usize = 5;
 const FINISHED: usize = 6;
 
 type Edit = fn(&mut Vec<Item>);
+type Closure<'a> = &'a dyn Fn(&mut Vec<Item>);
 
 fn alert_for(error: Error) -> Alert {
     Alert::new(match error {
@@ -184,7 +185,7 @@ fn a_clients_second_flight() {
 fn no_message_can_be_dropped_repeated_or_moved() {
     let alert = Alert::UNEXPECTED_MESSAGE;
     for at in [EXTENSIONS, CERTIFICATE, VERIFY] {
-        let edits: [&dyn Fn(&mut Vec<Item>); 3] =
+        let edits: [Closure<'_>; 3] =
             [&|f| _ = f.remove(at), &|f| f.insert(at, f[at].clone()), &|f| f.swap(at, at + 1)];
         for edit in edits {
             meddle(keys::mutual_pinned(), 1, edit).assert_client_refused(UnexpectedMessage, alert);
