@@ -152,13 +152,16 @@ fn as_client(openssl: &OpenSsl, parties: &mut Parties, case: &Case) -> Result<()
     let mut memory = Memory::new(receive, FULL_RECORD_LEN);
     let mut client = our_client(config, &mut memory);
     let mut stream = Stream::new(&mut client, &mut socket);
-    for mut line in case.lines() {
+    for (number, mut line) in case.lines().into_iter().enumerate() {
         stream.write_all(&line)?;
         let mut reply = vec![0; LINE_LEN];
         stream.read_exact(&mut reply)?;
         line[..LINE_LEN - 1].reverse();
         ensure!(reply == line, "the reply differs");
-        stream.connection().update_keys()?;
+        // `s_server -rev` sleeps for a second after each KeyUpdate.
+        if number == 32 {
+            stream.connection().update_keys()?;
+        }
     }
     stream.close()?;
     ensure!(stream.read(&mut [0])? == 0, "data follows the last reply");
