@@ -3,7 +3,6 @@
 use pqmote::multivariate::{ParameterSet, SigningKey, SigningSet, VerifyingKey};
 use pqmote::sig::{NoRng, Signer, Verifier, VerifyError};
 
-use crate::arch::Lent;
 use crate::kex::{Recorded, expect_message};
 
 type Outcome = Result<(), &'static str>;
@@ -13,13 +12,12 @@ pub fn verify<P: ParameterSet>([key, message, signature]: &[&[u8]; 3]) -> Result
     VerifyingKey::<P>::new(key)?.verify(message, signature)
 }
 
-/// `K` makes a key pair from `input`, with the private key in `room`. `S` signs `input`.
+/// `K` makes a key pair from `input`, and `S` signs it. `LEN` is that of the set's private key.
 pub fn signer<P: SigningSet, const LEN: usize>(
-    room: &Lent<[u8; LEN]>,
     [name, input, private, expected]: &[&[u8]; 4],
 ) -> Outcome {
     match *name {
-        b"K" => room.with(|room| generate::<P>(input, room, private, expected)),
+        b"K" => generate::<P, LEN>(input, private, expected),
         b"S" => sign::<P>(input, private, expected),
         _ => Err("no such operation"),
     }
@@ -30,30 +28,19 @@ pub fn signer<P: SigningSet, const LEN: usize>(
 macro_rules! signer_program {
     ($set:ty) => {
         use pqmote::multivariate::SigningSet;
-        use $crate::arch::Lent;
-
-        static ROOM: Lent<[u8; <$set>::PRIVATE_KEY_LEN]> = Lent::empty();
-
-        #[$crate::arch::entry]
-        fn main() -> ! {
-            ROOM.lend(&mut [0; _], || {
-                $crate::harness::run(|fields| {
-                    $crate::multivariate::signer::<$set, _>(&ROOM, fields)
-                })
-            })
-        }
+        $crate::program!($crate::multivariate::signer::<$set, { <$set>::PRIVATE_KEY_LEN }>);
     };
 }
 
 /// The public key is compared as it comes, as firmware would write it to flash.
 #[inline(never)]
-fn generate<P: SigningSet>(
+fn generate<P: SigningSet, const LEN: usize>(
     random: &[u8],
-    room: &mut [u8],
     private: &[u8],
     mut public: &[u8],
 ) -> Outcome {
-    let key = SigningKey::<P>::generate(&mut Recorded(random), room).or(Err("no key"))?;
+    let mut room = [0; LEN];
+    let key = SigningKey::<P>::generate(&mut Recorded(random), &mut room).or(Err("no key"))?;
     expect_message(key.as_bytes(), private).or(Err("another private key"))?;
     let mut is_same = true;
     let compare = |piece: &[u8]| is_same &= public.split_off(..piece.len()) == Some(piece);

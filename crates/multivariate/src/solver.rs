@@ -42,7 +42,7 @@ fn solve_layer<L: Layers>(key: &[u8], layer: Layer, y: &[u8], x: &mut Point) -> 
         }
     }
 
-    let is_regular = eliminate::<L::Field>(rows, row_len);
+    let is_regular = eliminate::<L::Field>(rows, L::OILS, row_len);
     for (oil, row) in x.expose_mut()[L::known(layer)..].iter_mut().zip(rows.chunks(row_len)) {
         *oil = L::Field::negate(L::Field::get(row, L::OILS));
     }
@@ -104,19 +104,19 @@ impl<L: Layers> Terms for Linear<'_, L> {
     }
 }
 
-/// Gauss-Jordan elimination: makes the square at the left of `rows` the identity. No if it is
+/// Gauss-Jordan elimination: makes the square at the left of `size` rows the identity. No if it is
 /// singular. A row has at most 128 bytes.
 #[inline(never)]
-pub(crate) fn eliminate<F: Field>(rows: &mut [u8], row_len: usize) -> Mask {
+pub(crate) fn eliminate<F: Field>(rows: &mut [u8], size: usize, row_len: usize) -> Mask {
     let (mut is_regular, mut room) = (Mask::from_bit(1), Secret::<128>::zeroed());
-    for at in 0..rows.len() / row_len {
+    for at in 0..size {
         let (above, rest) = rows.split_at_mut(at * row_len);
         let (row, below) = rest.split_at_mut(row_len);
         // The words before the pivot's are zero already.
         let start = at / F::PER_BYTE / 4 * 4;
 
         // In place of a search for a pivot, add the rows below for as long as this one is zero.
-        for other in below.chunks_exact(row_len) {
+        for other in below.chunks(row_len) {
             let is_zero = Mask::is_zero(F::get(row, at).into());
             F::add_multiple(&mut row[start..], is_zero.bits() as u8 & 1, &other[start..]);
         }
@@ -126,7 +126,7 @@ pub(crate) fn eliminate<F: Field>(rows: &mut [u8], row_len: usize) -> Mask {
         F::add_multiple(scaled, F::invert(pivot), &row[start..]);
         row[start..].copy_from_slice(scaled);
 
-        for other in above.chunks_exact_mut(row_len).chain(below.chunks_exact_mut(row_len)) {
+        for other in above.chunks_mut(row_len).chain(below.chunks_mut(row_len)) {
             let scalar = F::negate(F::get(other, at));
             F::add_multiple(&mut other[start..], scalar, scaled);
         }

@@ -114,3 +114,8 @@ struct MlDsaManual;
 #[cfg(all(doctest, feature = "lms", feature = "embedded-storage-03"))]
 #[doc = include_str!("../../../docs/device-signing.md")]
 struct DeviceManual;
+
+#[cfg(all(doctest, feature = "research"))]
+#[doc = include_str!("../../../docs/multivariate.md")]
+#[doc = include_str!("../../../docs/ntru.md")]
+struct ResearchManual;

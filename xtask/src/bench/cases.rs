@@ -17,6 +17,7 @@ const FAMILIES: &[&[Case]] = &[
     super::multivariate::CASES,
     super::suit::CASES,
     super::tls::CASES,
+    super::thesis::CASES,
 ];
 
 pub const ALL: &[&str] = &["qemu-m0", "qemu-m3", "qemu-m4", "qemu-rv32"];

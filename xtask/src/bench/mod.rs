@@ -14,6 +14,7 @@ pub mod peers;
 pub mod record;
 pub mod rlwe;
 pub mod suit;
+pub mod thesis;
 mod tls;
 mod walnut;
 
@@ -83,6 +84,7 @@ pub fn command(options: &Options) -> Result<()> {
     let all = measure::all(&cases, runs_on, options.trigger)?;
     walnut::print_ratios(&all.figures);
     tls::print_bytes(&all.figures)?;
+    thesis::print_table(&all.figures)?;
     if let Some(path) = &options.json {
         let rows: Vec<_> = all.figures.iter().map(Figures::to_json).collect();
         fs::write(path, serde_json::to_string_pretty(&rows)? + "\n")

@@ -1,7 +1,7 @@
 //! `cargo xtask report`: the docs' tables and plots, or the schemes that suit a device.
 
 mod comparison;
-mod page;
+pub mod page;
 mod plot;
 mod rank;
 mod schemes;
@@ -63,9 +63,11 @@ fn tables(record: &Record) -> Result<(&'static str, String)> {
 
 fn derived(record: &Record) -> Result<Vec<(&'static str, String)>> {
     let costs = Costs::measure(record)?;
+    let suites = bench::thesis::table(|case, board| record.figures(case, "fast", board))?;
     Ok(vec![
         page::with_sections("README.md", &[("headline", comparison::headline(record)?)])?,
         page::with_sections("docs/choosing.md", &[("updates", costs.table())])?,
+        page::with_sections("docs/thesis-tls.md", &[("suites", suites)])?,
         ("docs/plots/peers.svg", comparison::plot(record)?),
         ("docs/plots/updates.svg", costs.plot()),
     ])

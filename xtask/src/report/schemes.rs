@@ -6,6 +6,8 @@ use pqmote::hash::Sha256;
 use pqmote::kex::{KeyExchange, X25519};
 use pqmote::mldsa::{self, MlDsa44, MlDsa65, MlDsa87};
 use pqmote::mlkem::{MlKem512, MlKem768, MlKem1024, X25519MlKem768};
+use pqmote::multivariate::{self, Rainbow1Classic, Rainbow256, Tts, Tts2};
+use pqmote::ntru::{Ees1087Ep1, Ees1499Ep1};
 use pqmote::rlwe::research::{DingParam1, DingParam3, NewHopeUsenix};
 use pqmote::rlwe::{NewHope512Cca, NewHope512Cpa, NewHope1024Cca, NewHope1024Cpa};
 use pqmote::sig::{ed25519, p256};
@@ -86,6 +88,10 @@ fn walnut<V: Version>(name: &str) -> Vec<String> {
     vec![name.into(), BROKEN.into(), grouped(V::PUBLIC_KEY_LEN as u64), "varies".into()]
 }
 
+fn multivariate<P: multivariate::ParameterSet>(name: &str) -> Vec<String> {
+    row(name, BROKEN, [P::PUBLIC_KEY_LEN, P::SIGNATURE_LEN])
+}
+
 fn exchange<K: KeyExchange>(name: &str, status: &str) -> Vec<String> {
     row(name, status, [K::OFFER_LEN, K::REPLY_LEN])
 }
@@ -97,6 +103,10 @@ pub fn table() -> String {
         walnut::<SingleBraid>("WalnutDSA, single braid"),
         walnut::<Nist128>("WalnutDSA, NIST round 1, 128"),
         walnut::<Nist256>("WalnutDSA, NIST round 1, 256"),
+        multivariate::<Rainbow1Classic>("Rainbow-I classic"),
+        multivariate::<Rainbow256>("Rainbow, GF(256)"),
+        multivariate::<Tts>("TTS and Rainbow, GF(31)"),
+        multivariate::<Tts2>("TTS2 and Rainbow2"),
     ];
     let exchanges = [
         exchange::<MlKem512>("ML-KEM-512", "FIPS 203"),
@@ -111,6 +121,8 @@ pub fn table() -> String {
         exchange::<NewHopeUsenix>("NewHope-USENIX", STUDY),
         exchange::<DingParam1>("Ding, `param1`", STUDY),
         exchange::<DingParam3>("Ding, `param3`", STUDY),
+        exchange::<Ees1087Ep1>("NTRUEncrypt, ees1087ep1", STUDY),
+        exchange::<Ees1499Ep1>("NTRUEncrypt, ees1499ep1", STUDY),
     ];
     let titles = ["Signature scheme", "Status", "Public key", "Signature"];
     page::table(&titles, 2, sound.into_iter().chain(broken))

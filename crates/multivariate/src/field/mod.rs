@@ -76,7 +76,7 @@ pub trait Field {
 
     /// Adds `matrix * vector` to `sum`. The matrix is column-major, with columns as long as `sum`.
     fn add_product(sum: &mut [u8], matrix: &[u8], vector: &[u8]) {
-        for (at, column) in matrix.chunks_exact(sum.len()).enumerate() {
+        for (at, column) in matrix.chunks(sum.len()).enumerate() {
             Self::add_multiple(sum, Self::get(vector, at), column);
         }
     }

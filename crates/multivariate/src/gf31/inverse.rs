@@ -19,7 +19,7 @@ impl<const N: usize> Inverse<N> {
             *row = [*column, [0; N]];
             row[1][at] = 1;
         }
-        eliminate::<Gf31>(self.0.as_flattened_mut().as_flattened_mut(), 2 * N)
+        eliminate::<Gf31>(self.0.as_flattened_mut().as_flattened_mut(), N, 2 * N)
     }
 
     /// Draws matrices until one has an inverse, as about 29 in 30 do.
