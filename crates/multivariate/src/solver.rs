@@ -32,18 +32,17 @@ fn solve_layer<L: Layers>(key: &[u8], layer: Layer, y: &[u8], x: &mut Point) -> 
     L::terms(key, layer, &mut system);
     L::Field::add_multiple(system.constant.expose_mut(), L::Field::negate(1), y);
 
-    let row_len = L::Field::len(L::OILS + 1).next_multiple_of(4);
     let mut rows = Secret::<{ MAX_OILS * MAX_ROW_LEN }>::zeroed();
-    let rows = &mut rows.expose_mut()[..L::OILS * row_len];
+    let rows = &mut rows.expose_mut().as_chunks_mut::<MAX_ROW_LEN>().0[..L::OILS];
     let columns = system.matrix.expose().chunks(L::COLUMN_LEN).take(L::OILS);
     for (at, column) in columns.chain([&system.constant.expose()[..]]).enumerate() {
-        for (equation, row) in rows.chunks_exact_mut(row_len).enumerate() {
+        for (equation, row) in rows.iter_mut().enumerate() {
             L::Field::put(row, at, L::Field::get(column, equation));
         }
     }
 
-    let is_regular = eliminate::<L::Field>(rows, L::OILS, row_len);
-    for (oil, row) in x.expose_mut()[L::known(layer)..].iter_mut().zip(rows.chunks(row_len)) {
+    let is_regular = eliminate::<L::Field, _>(rows, L::Field::len(L::OILS + 1).next_multiple_of(4));
+    for (oil, row) in x.expose_mut()[L::known(layer)..].iter_mut().zip(&*rows) {
         *oil = L::Field::negate(L::Field::get(row, L::OILS));
     }
     is_regular
@@ -104,29 +103,28 @@ impl<L: Layers> Terms for Linear<'_, L> {
     }
 }
 
-/// Gauss-Jordan elimination: makes the square at the left of `size` rows the identity. No if it is
-/// singular. A row has at most 128 bytes.
+/// Gauss-Jordan elimination on the first `len` bytes of each row: makes the square at their left the
+/// identity. No if it is singular.
 #[inline(never)]
-pub(crate) fn eliminate<F: Field>(rows: &mut [u8], size: usize, row_len: usize) -> Mask {
-    let (mut is_regular, mut room) = (Mask::from_bit(1), Secret::<128>::zeroed());
-    for at in 0..size {
-        let (above, rest) = rows.split_at_mut(at * row_len);
-        let (row, below) = rest.split_at_mut(row_len);
+pub(crate) fn eliminate<F: Field, const ROOM: usize>(rows: &mut [[u8; ROOM]], len: usize) -> Mask {
+    let (mut is_regular, mut room) = (Mask::from_bit(1), Secret::<ROOM>::zeroed());
+    for at in 0..rows.len() {
+        let (above, [row, below @ ..]) = rows.split_at_mut(at) else { break };
         // The words before the pivot's are zero already.
         let start = at / F::PER_BYTE / 4 * 4;
 
         // In place of a search for a pivot, add the rows below for as long as this one is zero.
-        for other in below.chunks(row_len) {
+        for other in &*below {
             let is_zero = Mask::is_zero(F::get(row, at).into());
-            F::add_multiple(&mut row[start..], is_zero.bits() as u8 & 1, &other[start..]);
+            F::add_multiple(&mut row[start..], is_zero.bits() as u8 & 1, &other[start..len]);
         }
-        let (pivot, scaled) = (F::get(row, at), &mut room.expose_mut()[start..row_len]);
+        let (pivot, scaled) = (F::get(row, at), &mut room.expose_mut()[start..len]);
         is_regular = is_regular & !Mask::is_zero(pivot.into());
         scaled.fill(0);
-        F::add_multiple(scaled, F::invert(pivot), &row[start..]);
-        row[start..].copy_from_slice(scaled);
+        F::add_multiple(scaled, F::invert(pivot), &row[start..len]);
+        row[start..len].copy_from_slice(scaled);
 
-        for other in above.chunks_mut(row_len).chain(below.chunks_mut(row_len)) {
+        for other in above.iter_mut().chain(below) {
             let scalar = F::negate(F::get(other, at));
             F::add_multiple(&mut other[start..], scalar, scaled);
         }

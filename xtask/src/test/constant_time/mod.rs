@@ -95,16 +95,13 @@ fn check_row(row: &Row, firmware: &Firmware, samples: &[Sample]) -> Result<Strin
         let trace = Trace::record(firmware, sample, row.public)?;
         reference.check_same_path(&trace).with_context(|| format!("sample {number}"))?;
     }
-    let accesses = match row.has_secret_addresses {
-        true => 0,
-        false => reference.check_same_addresses(firmware, [first, last], row.unwatched)?,
-    };
-    Ok(format!(
-        "{} samples take one path of {} instructions; {} pointers agree",
-        samples.len(),
-        grouped(reference.instruction_count()),
-        grouped(accesses)
-    ))
+    let count = grouped(reference.instruction_count());
+    let path = format!("{} samples take one path of {count} instructions", samples.len());
+    if row.has_secret_addresses {
+        return Ok(path);
+    }
+    let accesses = reference.check_same_addresses(firmware, [first, last], row.unwatched)?;
+    Ok(format!("{path}; {} pointers agree", grouped(accesses)))
 }
 
 fn has_no_fixed_time_long_multiply(firmware: &Firmware) -> bool {
