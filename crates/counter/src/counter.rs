@@ -1,6 +1,6 @@
 //! Appending records, and moving to the next page.
 
-use core::ops::Range;
+use core::ops::{Range, RangeInclusive};
 
 use embedded_storage::nor_flash::NorFlash;
 
@@ -12,9 +12,11 @@ use crate::survey::Survey;
 /// A `u64` that only rises, stored with `PAYLOAD` bytes (at most 48) that change with it.
 ///
 /// It needs a range of two or more erase pages to itself, and uses them in turn. The range can
-/// never change, and only one `Counter` may be open on it. The flash's write
-/// size and read size can be 1 to 32. Pass `&mut flash` to keep the driver, or a
-/// [`&SharedFlash`](crate::SharedFlash) to use it for several things at once.
+/// never change. The flash's write size and read size can be 1 to 32. Pass `&mut flash` to keep the
+/// driver, or a [`&SharedFlash`](crate::SharedFlash) to use it for several things at once.
+///
+/// Open one `Counter` on a range. If there are more, and their calls do not overlap in time, no
+/// two advance to the same value: one that falls behind gives [`Error::Superseded`].
 ///
 /// A torn write may read as blank, so no slot that an earlier run could have touched is written:
 /// **the first advance after each [`open`](Self::open) erases a page.** Keep the counter open.
@@ -25,13 +27,23 @@ pub struct Counter<F, const PAYLOAD: usize = 0> {
     /// The next slot of a page that this value erased, and how many are left from there.
     next_slot: u32,
     free_slots: u32,
+    /// Spans the values that failed writes may have left since the last one that succeeded.
+    in_doubt: Option<RangeInclusive<u64>>,
+    superseded: bool,
 }
 
 impl<F: NorFlash, const PAYLOAD: usize> Counter<F, PAYLOAD> {
     /// How many advances follow each erase, unless the counter is opened again first.
     pub const ADVANCES_PER_ERASE: u32 = Region::<F, PAYLOAD>::SLOTS - 1;
 
-    /// Starts a counter at `value` in `range`, which may hold anything but a counter.
+    fn new(region: Region<F, PAYLOAD>, current: Record<PAYLOAD>) -> Self {
+        Self { region, current, next_slot: 0, free_slots: 0, in_doubt: None, superseded: false }
+    }
+
+    /// Starts a counter at `value` in `range`, which need not be blank.
+    ///
+    /// Old data with the bytes `SEAL` at the start of a word looks like a damaged counter, and gives
+    /// [`Error::Corrupt`]. If the range is known never to have held a counter, erase it first.
     ///
     /// After a power cut, call it again: it finishes, or reports [`Error::AlreadyProvisioned`].
     /// To give up a counter, readable or not, erase its range with the driver.
@@ -48,7 +60,7 @@ impl<F: NorFlash, const PAYLOAD: usize> Counter<F, PAYLOAD> {
             Ok(_) => return Err(Error::AlreadyProvisioned),
         }
         let (page, current) = (region.first_page(), Record { value, payload });
-        let mut counter = Self { region, current, next_slot: 0, free_slots: 0 };
+        let mut counter = Self::new(region, current);
         counter.start_page(page, &current)?;
         Ok(counter)
     }
@@ -59,7 +71,7 @@ impl<F: NorFlash, const PAYLOAD: usize> Counter<F, PAYLOAD> {
     pub fn open(flash: F, range: Range<u32>) -> Result<Self, Error<F::Error>> {
         let mut region = Region::new(flash, range)?;
         let survey = Survey::of(&mut region)?;
-        let mut counter = Self { region, current: survey.newest, next_slot: 0, free_slots: 0 };
+        let mut counter = Self::new(region, survey.newest);
         if !survey.is_whole() {
             counter.move_on(&survey, &survey.newest)?;
         }
@@ -79,14 +91,19 @@ impl<F: NorFlash, const PAYLOAD: usize> Counter<F, PAYLOAD> {
     /// Raises the counter to `value`, and returns once that would survive a power cut.
     ///
     /// After a failure of the flash it holds the old value or the new one, and the call can be
-    /// repeated. If it holds the new one, a call with a lower value gives [`Error::NotForward`] and
-    /// brings [`value`](Self::value) up to date.
+    /// repeated. If it holds the new one, a call with that value or a lower one can give
+    /// [`Error::NotForward`], which brings [`value`](Self::value) up to date: another opener could
+    /// have written the same record, so that value counts as taken.
     pub fn advance(&mut self, value: u64, payload: [u8; PAYLOAD]) -> Result<(), Error<F::Error>> {
+        if self.superseded {
+            return Err(Error::Superseded);
+        }
         if value <= self.current.value {
             return Err(Error::NotForward);
         }
         let record = Record { value, payload };
-        if self.free_slots > 0 {
+        let appending = self.can_append()?;
+        if appending {
             match self.append(&record) {
                 // A bad bit in one slot need not stop the counter.
                 Err(Error::NotStored) => {}
@@ -94,11 +111,22 @@ impl<F: NorFlash, const PAYLOAD: usize> Counter<F, PAYLOAD> {
             }
         }
 
+        self.free_slots = 0;
         let survey = Survey::of(&mut self.region)?;
         if survey.newest.value < self.current.value {
             return Err(Error::Corrupt);
         }
-        let forward = value > survey.newest.value || record == survey.newest;
+        // A record without a seal was granted to no one, and may be an earlier run's torn write.
+        let is_foreign = |claimed| {
+            claimed > self.current.value
+                && !self.in_doubt.as_ref().is_some_and(|own| own.contains(&claimed))
+        };
+        if survey.claimed.is_some_and(is_foreign) {
+            self.superseded = true;
+            return Err(Error::Superseded);
+        }
+        let is_unclaimed = appending || survey.claimed < Some(value);
+        let forward = value > survey.newest.value || (record == survey.newest && is_unclaimed);
         self.move_on(&survey, if forward { &record } else { &survey.newest })?;
         if forward { Ok(()) } else { Err(Error::NotForward) }
     }
@@ -118,6 +146,22 @@ impl<F: NorFlash, const PAYLOAD: usize> Counter<F, PAYLOAD> {
         self.region.flash
     }
 
+    /// Whether a slot is free, and nothing hints at another opener. One that has advanced began
+    /// with the next page, and may have come round to this one.
+    fn can_append(&mut self) -> Result<bool, Error<F::Error>> {
+        if self.free_slots == 0 {
+            return Ok(false);
+        }
+        let last_slot = self.next_slot - Region::<F, PAYLOAD>::SLOT_LEN;
+        let next_page = self.region.next_page(self.region.page_of(last_slot));
+        let (last, ahead) = (self.region.read_slot(last_slot)?, self.region.read_slot(next_page)?);
+        Ok(last.record == Some(self.current)
+            && last.both_copies
+            && last.sealed
+            && ahead.record.is_none_or(|first| first.value < self.current.value)
+            && self.region.starts_blank(self.next_slot)?)
+    }
+
     /// Stores `record` in the page after the surveyed one, behind a record that was sealed before.
     /// If `record` is torn, its page then still has a value to fall back on.
     fn move_on(
@@ -129,7 +173,7 @@ impl<F: NorFlash, const PAYLOAD: usize> Counter<F, PAYLOAD> {
         if record.value > from.settled.value {
             return self.append(record);
         }
-        self.current = *record;
+        (self.current, self.in_doubt) = (*record, None);
         Ok(())
     }
 
@@ -145,7 +189,11 @@ impl<F: NorFlash, const PAYLOAD: usize> Counter<F, PAYLOAD> {
     fn append(&mut self, record: &Record<PAYLOAD>) -> Result<(), Error<F::Error>> {
         // A failed write closes the page, so that only its last record can be torn.
         let free_slots = core::mem::take(&mut self.free_slots);
+        let value = record.value;
+        let (low, high) = self.in_doubt.take().map_or((value, value), RangeInclusive::into_inner);
+        self.in_doubt = Some(low.min(value)..=high.max(value));
         self.region.write_slot(self.next_slot, record)?;
+        self.in_doubt = None;
         self.next_slot += Region::<F, PAYLOAD>::SLOT_LEN;
         (self.current, self.free_slots) = (*record, free_slots - 1);
         Ok(())

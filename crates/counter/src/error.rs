@@ -14,12 +14,15 @@ pub enum Error<E> {
     AlreadyProvisioned,
     /// The newest record cannot be read, and an older value would be unsafe. The flash is damaged,
     /// or was written with another range, payload size or write size. Power cuts do not cause
-    /// this.
+    /// this. [`provision`](crate::Counter::provision) also gives it for data that resembles a counter.
     Corrupt,
     /// The records are in a format that this version does not know.
     UnsupportedVersion,
     /// The new value is not above the current one.
     NotForward,
+    /// Another `Counter` on the same range has moved it. This one stays unusable: drop both, and
+    /// open the range once.
+    Superseded,
     /// The flash reported a write as done and reads back something else: it is worn or locked.
     NotStored,
     /// The driver failed.
@@ -35,6 +38,7 @@ impl<E: fmt::Debug> fmt::Display for Error<E> {
             Self::Corrupt => "the counter's newest record is damaged, or has another layout",
             Self::UnsupportedVersion => "the counter has an unknown format version",
             Self::NotForward => "the new value is not above the counter's",
+            Self::Superseded => "the counter was opened twice, and the other opener has moved it",
             Self::NotStored => "the flash did not keep what was written",
             Self::Flash(error) => return write!(f, "the flash failed: {error:?}"),
         })

@@ -24,6 +24,8 @@ pub(crate) struct Slot<const N: usize> {
     pub(crate) record: Option<Record<N>>,
     pub(crate) both_copies: bool,
     pub(crate) sealed: bool,
+    /// The seal is whole, torn or damaged, but not blank.
+    pub(crate) seal_begun: bool,
 }
 
 impl<F: NorFlash, const N: usize> Region<F, N> {
@@ -60,6 +62,10 @@ impl<F: NorFlash, const N: usize> Region<F, N> {
         self.start
     }
 
+    pub(crate) fn page_of(&self, slot: u32) -> u32 {
+        slot - (slot - self.start) % Self::PAGE_LEN
+    }
+
     /// The page after `page` in the ring.
     pub(crate) fn next_page(&self, page: u32) -> u32 {
         if page + Self::PAGE_LEN < self.end { page + Self::PAGE_LEN } else { self.start }
@@ -90,6 +96,11 @@ impl<F: NorFlash, const N: usize> Region<F, N> {
         Ok(bytes)
     }
 
+    /// Whether the part of a slot that is written first reads as blank.
+    pub(crate) fn starts_blank(&mut self, slot: u32) -> Result<bool, Error<F::Error>> {
+        Ok(self.read(slot, Self::COPY_LEN)? == BLANK)
+    }
+
     fn has_seal(&mut self, at: u32) -> Result<bool, Error<F::Error>> {
         Ok(self.read(at, Self::SEAL_LEN)?.first_chunk() == Some(&SEAL))
     }
@@ -114,10 +125,12 @@ impl<F: NorFlash, const N: usize> Region<F, N> {
     pub(crate) fn read_slot(&mut self, at: u32) -> Result<Slot<N>, Error<F::Error>> {
         let first = self.read_copy(at, self.place(at))?;
         let second = self.read_copy(at + Self::COPY_LEN as u32, self.place(at))?;
+        let seal = self.read(at + 2 * Self::COPY_LEN as u32, Self::SEAL_LEN)?;
         Ok(Slot {
             record: first.or(second),
             both_copies: first.is_some() && first == second,
-            sealed: self.has_seal(at + 2 * Self::COPY_LEN as u32)?,
+            sealed: seal.first_chunk() == Some(&SEAL),
+            seal_begun: seal.first_chunk() != Some(&[0xFF; SEAL.len()]),
         })
     }
 

@@ -16,6 +16,8 @@ pub(crate) struct Survey<const N: usize> {
     pub(crate) newest: Record<N>,
     /// The last record that is known to have been sealed: the one that starts the next page.
     pub(crate) settled: Record<N>,
+    /// No advance to a higher value has succeeded, in any page: none got as far as its seal.
+    pub(crate) claimed: Option<u64>,
     rank: Rank,
 }
 
@@ -42,11 +44,13 @@ impl<const N: usize> Survey<N> {
     /// Surveys the page that holds the counter.
     pub(crate) fn of<F: NorFlash>(region: &mut Region<F, N>) -> Result<Self, Error<F::Error>> {
         let (mut best, mut page) = (None::<Self>, region.first_page());
+        let mut claimed = None;
         loop {
-            if let Some(survey) = Self::of_page(region, page)?
-                && best.as_ref().is_none_or(|best| survey.rank > best.rank)
-            {
-                best = Some(survey);
+            if let Some(survey) = Self::of_page(region, page)? {
+                claimed = claimed.max(survey.claimed);
+                if best.as_ref().is_none_or(|best| survey.rank > best.rank) {
+                    best = Some(survey);
+                }
             }
             page = region.next_page(page);
             if page == region.first_page() {
@@ -55,7 +59,7 @@ impl<const N: usize> Survey<N> {
         }
         match best {
             Some(best) if best.rank.lost_later_record => Err(Error::Corrupt),
-            Some(best) => Ok(best),
+            Some(best) => Ok(Self { claimed, ..best }),
             None if region.has_any_seal()? => Err(Error::Corrupt),
             None => Err(Error::NotProvisioned),
         }
@@ -77,10 +81,19 @@ impl<const N: usize> Survey<N> {
             found.take_if(|later: &mut Self| later.newest.value <= record.value);
             let rank =
                 Rank { firm: None, newest: record.value, both_copies, sealed, lost_later_record };
-            let survey = found.get_or_insert(Self { page, newest: record, settled: record, rank });
+            let survey = found.get_or_insert(Self {
+                page,
+                newest: record,
+                settled: record,
+                claimed: None,
+                rank,
+            });
             let settled = sealed || number == 0;
             if settled || both_copies {
                 survey.rank.firm.get_or_insert(record.value);
+            }
+            if settled || (both_copies && slot.seal_begun) {
+                survey.claimed.get_or_insert(record.value);
             }
             if settled {
                 survey.settled = record;

@@ -3,4 +3,5 @@
 mod interface;
 mod mock;
 mod model;
+mod openers;
 mod stored;

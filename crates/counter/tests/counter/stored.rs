@@ -1,5 +1,6 @@
 //! The format, and damage beyond one bit.
 
+use embedded_storage::nor_flash::NorFlash;
 use pqmote_counter::{Counter, Error};
 use pqmote_testkit::{MockFlash, PowerCut};
 
@@ -61,4 +62,25 @@ fn losing_a_copy_is_repaired_and_losing_both_fails_closed() {
         bytes[slot + 20] ^= 1;
         assert_eq!(value::<0>(&bytes), Err(Error::Corrupt));
     }
+}
+
+#[test]
+fn data_that_resembles_a_seal_must_be_erased_before_provisioning() {
+    let mut flash = Flash::from_bytes(&[&[0; 100][..], b"SEAL", &[0; 152]].concat());
+    assert_eq!(Counter::provision(&mut flash, 0..256, 0, []).err(), Some(Error::Corrupt));
+    flash.erase(0, 256).unwrap();
+    Counter::provision(flash, 0..256, 0, []).unwrap();
+}
+
+#[test]
+fn a_record_that_does_not_rise_is_passed_over() {
+    // Slot 0 holds 5. Slot 1 comes from another counter, and lacks its seal.
+    let genuine = Counter::provision(Flash::new(2), 0..256, 5, []).unwrap();
+    let mut bytes = genuine.into_flash().bytes();
+    bytes[36..68].copy_from_slice(&counted_to(1, 2)[36..68]);
+    let flash = Flash::from_bytes(&bytes);
+    let open = || Counter::<_>::open(flash.clone(), 0..256).unwrap();
+    assert_eq!(open().value(), 5);
+    open().advance(6, []).unwrap();
+    assert_eq!(open().value(), 6);
 }

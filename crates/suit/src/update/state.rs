@@ -219,6 +219,7 @@ fn counter_error<E>(error: CounterError<E>) -> Error {
         CounterError::Corrupt => CounterError::Corrupt,
         CounterError::UnsupportedVersion => CounterError::UnsupportedVersion,
         CounterError::NotForward => CounterError::NotForward,
+        CounterError::Superseded => CounterError::Superseded,
         CounterError::NotStored => CounterError::NotStored,
         _ => return StorageError::Failed.into(),
     })

@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use embedded_storage::nor_flash::NorFlash;
 use pqmote_core::hash::Hash;
-use pqmote_counter::Counter;
+use pqmote_counter::{Counter, Error};
 
 use super::DeviceError;
 use crate::sign::{IndexStore, PrivateKey};
@@ -15,14 +15,17 @@ type Payload = [u8; 16];
 /// An [`IndexStore`] in two or more pages of NOR flash, bound to one key.
 ///
 /// It reserves indices up to the next multiple of a batch size with one write, and hands them out
-/// from RAM. So a power cut, or any other restart, skips at most one batch. Only one value may be
-/// open on a range at a time.
+/// from RAM. So a power cut, or any other restart, skips at most one batch. Open one on a range.
+/// If there are more, no index is given twice: one that falls behind finishes its batch, and then
+/// fails with [`Superseded`](Error::Superseded).
 #[derive(Debug)]
 pub struct FlashIndex<F> {
     /// Every index below its value is reserved.
     counter: Counter<F, { size_of::<Payload>() }>,
     next: u64,
     batch: u32,
+    /// The end of a reservation that failed, and that the flash may hold all the same.
+    unconfirmed: Option<u64>,
 }
 
 impl<F: NorFlash> FlashIndex<F> {
@@ -59,7 +62,7 @@ impl<F: NorFlash> FlashIndex<F> {
             return Err(DeviceError::EmptyBatch);
         }
         let counter = Counter::open(flash, range)?;
-        let index = Self { next: counter.value(), counter, batch };
+        let index = Self { next: counter.value(), counter, batch, unconfirmed: None };
         index.check_key(key)?;
         Ok(index)
     }
@@ -92,9 +95,16 @@ impl<F: NorFlash> IndexStore for FlashIndex<F> {
         if next <= self.next || next > self.end_index() {
             return Err(DeviceError::BadIndices);
         }
-        if next > self.counter.value() {
+        while next > self.counter.value() {
             let reserved = next.checked_next_multiple_of(self.batch.into()).unwrap_or(u64::MAX);
-            self.counter.advance(reserved.min(self.end_index()), *self.counter.payload())?;
+            // Going past a failed reservation would hide that another opener has made it since.
+            let end = self.unconfirmed.take().unwrap_or(reserved.min(self.end_index()));
+            self.counter.advance(end, *self.counter.payload()).inspect_err(
+                |error| match error {
+                    Error::NotForward => self.next = self.counter.value(),
+                    _ => self.unconfirmed = Some(end),
+                },
+            )?;
         }
         self.next = next;
         Ok(())

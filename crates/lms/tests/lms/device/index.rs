@@ -71,8 +71,58 @@ fn a_signing_key_stops_at_the_end_of_the_devices_part() {
     assert_eq!(signer.sign(MESSAGE, &mut NoRng, &mut out), Err(SignError::Exhausted));
 }
 
+#[test]
+fn a_failed_reservation_that_another_opener_then_makes_is_skipped() {
+    for retried in [9, 17] {
+        let key = key(&[(10, 2)], 0);
+        let flash = provisioned(&key, 0..1024);
+        let open = || FlashIndex::open(flash.clone(), INDEX, &key, 8).unwrap();
+        let mut first = open();
+        first.commit(8).unwrap();
+        flash.cut_after(0, Tear::Untouched);
+        assert!(first.commit(9).is_err() && flash.power_on());
+        open().commit(9).unwrap();
+        assert_eq!(first.commit(retried), Err(Error::NotForward.into()));
+        assert_eq!(first.next_index(), Ok(16));
+        first.commit(17).unwrap();
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
+
+    #[test]
+    fn several_openers_never_get_the_same_index(
+        batches in prop::collection::vec(1..5u32, 2..4),
+        steps in prop::collection::vec(
+            (
+                0..6usize,
+                0..4u64,
+                prop::option::of((0..700u64, prop::sample::select(&Tear::ALL[..]))),
+            ),
+            1..200,
+        ),
+    ) {
+        let key = key(&[(10, 2)], 0);
+        let (flash, mut given) = (provisioned(&key, 0..1024), std::collections::HashSet::new());
+        let open = |who: usize| FlashIndex::open(flash.clone(), INDEX, &key, batches[who]).unwrap();
+        let mut openers: Vec<_> = (0..batches.len()).map(open).collect();
+        for (who, count, cut) in steps {
+            let who = who % batches.len();
+            if count == 0 {
+                openers[who] = open(who);
+                continue;
+            }
+            if let Some((bytes, tear)) = cut {
+                flash.cut_after(bytes, tear);
+            }
+            let first = openers[who].next_index().unwrap();
+            if openers[who].commit(first + count).is_ok() {
+                prop_assert!((first..first + count).all(|index| given.insert(index)));
+            }
+            flash.power_on();
+        }
+    }
 
     #[test]
     fn no_index_is_given_twice_and_a_cut_skips_one_batch_at_most(
