@@ -1,7 +1,7 @@
 //! One tree's nodes in flash.
 //!
 //! Each entry has a MAC of its own, which is checked at every read. Whatever is missing, torn or
-//! forged is computed again from the nodes below it, so the flash can cost time and nothing else.
+//! forged is computed again from the nodes below it, so damage changes no signature.
 
 use embedded_storage::nor_flash::NorFlash;
 use pqmote_core::bytes;
@@ -52,6 +52,19 @@ pub(super) fn agree<H: Hash>(first: &Digest, second: &Digest) -> Result<(), Hash
         *again = *second;
         Ok(())
     })
+}
+
+/// Some of the entries of a page.
+#[derive(Clone, Copy)]
+struct Offsets {
+    end: u32,
+    except: Option<u32>,
+}
+
+impl Offsets {
+    fn iter(self) -> impl Iterator<Item = u32> {
+        (0..self.end).step_by(ENTRY_LEN as usize).filter(move |&at| Some(at) != self.except)
+    }
 }
 
 /// Leaves that are at hand in RAM, by their number in the tree.
@@ -174,7 +187,7 @@ impl<H: Hash, F: NorFlash> Area<'_, H, F> {
             if used == 0 {
                 self.erase(at)?;
             } else if !appending {
-                self.renew(at - used, used)?;
+                self.renew(at - used, Offsets { end: used, except: None })?;
             }
             appending = true;
             self.flash.write(at, &seal(self.tree, r, &node)?).map_err(Self::failure)?;
@@ -182,25 +195,79 @@ impl<H: Hash, F: NorFlash> Area<'_, H, F> {
         Ok(())
     }
 
-    /// Erases `page` and keeps its first `used` bytes. An earlier run may have torn a write behind
-    /// them, which can read as blank and must not be written again.
-    fn renew(&mut self, page: u32, used: u32) -> Result<(), Failure<F>> {
+    /// A node that the path of leaf `q` needs and the flash lacks, if any. Its children are stored,
+    /// unless it is the root of a block.
+    pub(super) fn find_damage(&mut self, q: u32) -> Result<Option<u32>, Failure<F>> {
+        let block = self.shape.blocks() + (q >> self.shape.cut);
+        let siblings = (0..block.ilog2()).map(|up| (block >> up) ^ 1);
+        let mut lowest = self.first_missing(siblings.chain([1]))?;
+        while let Some(r) = lowest
+            && r < self.shape.blocks()
+            && let Some(child) = self.first_missing(2 * r..2 * r + 2)?
+        {
+            lowest = Some(child);
+        }
+        Ok(lowest)
+    }
+
+    fn first_missing(
+        &mut self,
+        nodes: impl Iterator<Item = u32>,
+    ) -> Result<Option<u32>, Failure<F>> {
+        for r in nodes {
+            if !self.load(r, &mut Digest::default())? {
+                return Ok(Some(r));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Stores node `r` again, among the others of its page. Returns whether the page gained by it,
+    /// which on worn flash it may not.
+    pub(super) fn mend(&mut self, r: u32, node: &Digest) -> Result<bool, Failure<F>> {
+        let at = self.start + self.shape.entry(r) * ENTRY_LEN;
+        let (page, hole) = (at - at % Self::PAGE_LEN, at % Self::PAGE_LEN);
+        let others = Offsets { end: Self::PAGE_LEN, except: Some(hole) };
+        let before = self.count(page, others)?;
+        self.renew(page, others)?;
+        self.flash.write(at, &seal(self.tree, r, node)?).map_err(Self::failure)?;
+        Ok(self.count(page, Offsets { except: None, ..others })? > before)
+    }
+
+    fn count(&mut self, page: u32, offsets: Offsets) -> Result<u32, Failure<F>> {
+        let mut count = 0;
+        for offset in offsets.iter() {
+            count += u32::from(self.read_for(page, page, offset)?.is_some());
+        }
+        Ok(count)
+    }
+
+    /// The entry at `offset` of `from`, if it belongs at that offset of `page`.
+    fn read_for(&mut self, page: u32, from: u32, offset: u32) -> Result<Option<Entry>, Failure<F>> {
+        let (shape, place) = (self.shape, page + offset - self.start);
+        let belongs = |r| r < 2 * shape.blocks() && shape.entry(r) * ENTRY_LEN == place;
+        Ok(self.read(from + offset)?.and_then(|(r, entry)| belongs(r).then_some(entry)))
+    }
+
+    /// Erases `page` and keeps the entries at `kept`. An earlier run may have torn a write among
+    /// the others, which can read as blank and must not be written again.
+    fn renew(&mut self, page: u32, kept: Offsets) -> Result<(), Failure<F>> {
         // If an earlier attempt was cut, the spare may have the only copy.
-        for offset in (0..used).step_by(ENTRY_LEN as usize) {
-            if let Some(entry) = self.read(page + offset)?
-                && self.read(self.spare + offset)? != Some(entry)
+        for offset in kept.iter() {
+            if let Some(entry) = self.read_for(page, page, offset)?
+                && self.read_for(page, self.spare, offset)? != Some(entry)
             {
-                self.copy(page, self.spare, used)?;
+                self.copy(page, [page, self.spare], kept)?;
                 break;
             }
         }
-        self.copy(self.spare, page, used)
+        self.copy(page, [self.spare, page], kept)
     }
 
-    fn copy(&mut self, from: u32, to: u32, used: u32) -> Result<(), Failure<F>> {
+    fn copy(&mut self, page: u32, [from, to]: [u32; 2], kept: Offsets) -> Result<(), Failure<F>> {
         self.erase(to)?;
-        for offset in (0..used).step_by(ENTRY_LEN as usize) {
-            if let Some((_, entry)) = self.read(from + offset)? {
+        for offset in kept.iter() {
+            if let Some(entry) = self.read_for(page, from, offset)? {
                 self.flash.write(to + offset, &entry).map_err(Self::failure)?;
             }
         }

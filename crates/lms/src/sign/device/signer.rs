@@ -14,14 +14,16 @@ use crate::params::MAX_LEVELS;
 use crate::sign::private_key::Root;
 use crate::sign::{PrivateKey, Progress, PublicKey, SignError, Signing, SigningKey};
 
-/// A key that signs in bounded time and little RAM, through [`Signer`] and [`StreamingSigner`].
+/// A key that signs in a few leaves of work and little RAM, through [`Signer`] and [`StreamingSigner`].
 ///
 /// The upper rows of its trees are in flash, beside its [`FlashIndex`]. Each signature also computes
 /// a leaf for the paths to come and a leaf of the next lower tree, so none has to build a tree. What
-/// a restart loses is made up by [`prepare`](Self::prepare), or else by the first signature.
+/// a restart or damage to the trees loses is made up by [`prepare`](Self::prepare), or else by the
+/// next signature before it takes its index.
 ///
-/// The signatures are those of a [`SigningKey`], with the same guards against faults. The trees'
-/// flash needs no protection: it holds no secrets, and no node is used without its MAC.
+/// The signatures are those of a [`SigningKey`], with the same guards for the key against faults.
+/// They are checked against the top tree in flash: see [`public_key`](Self::public_key). The trees'
+/// flash holds no secrets, and no node is used without its MAC.
 pub struct DeviceSigner<'r, H, F> {
     signer: SigningKey<'r, H, FlashIndex<F>>,
     trees: Trees<'r>,
@@ -104,6 +106,9 @@ impl<'r, H: Hash, F: NorFlash> DeviceSigner<'r, H, F> {
     /// With blank flash this is key generation, in steps that can feed a watchdog, and it resumes
     /// after a power cut. Later it takes work off the next signature, while the device is idle.
     /// A leaf of a lower tree is computed twice.
+    ///
+    /// It also stores again the damaged nodes that the next signature needs. It finds them one by
+    /// one, so the progress can fall back before it is complete.
     pub fn prepare(
         &mut self,
         mut leaves: u32,
@@ -120,6 +125,10 @@ impl<'r, H: Hash, F: NorFlash> DeviceSigner<'r, H, F> {
     }
 
     /// The public key. This computes whatever [`prepare`](Self::prepare) has left of the top tree.
+    ///
+    /// The top tree is computed once, so a fault while it is rebuilt can store a wrong root, and then
+    /// no signature verifies. Compare this with the published key at each start, after `prepare`.
+    /// If they differ, erase the trees' range, and never the index.
     pub fn public_key(&mut self) -> Result<PublicKey, SignError<DeviceError<F::Error>>> {
         let root = self.level(0).top_root()?;
         Ok(self.signer.key.secret.public_key(&root)?)

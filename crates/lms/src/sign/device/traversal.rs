@@ -5,6 +5,8 @@
 //!
 //! - The window, in RAM, reaches one block past `g`. It has the low part of every path.
 //! - The builder, in flash, reaches one tree past `g`. So a tree is complete when its turn comes.
+//!
+//! Then the nodes of `g`'s path are looked up, and any that the flash has lost are stored again.
 
 use core::hint::black_box;
 use core::ops::Range;
@@ -29,6 +31,10 @@ pub(super) struct Position {
     built: Option<u64>,
     /// Whether this run wrote the last node in flash.
     appending: bool,
+    /// The next leaf of a lost block. It has the builder's RAM until that block is stored.
+    mending: Option<u64>,
+    /// Whether a repair did not last. Then no more are tried.
+    worn: bool,
 }
 
 pub(super) struct Traversal<'a, H, F> {
@@ -88,16 +94,73 @@ impl<'a, H: Hash, F: NorFlash> Traversal<'a, H, F> {
         let trees = due(height, (1 << height) + 1);
         let window = due(cut, if cut == 0 { 0 } else { 1 << cut });
 
-        let missing = self.build(&trees, budget)? + self.slide_window(&window, budget)?;
+        let missing =
+            self.build_and_mend(&trees, leaf, budget)? + self.slide_window(&window, budget)?;
         let total = (trees.end - trees.start) as u32 + (window.end - window.start) as u32;
         Ok(Progress { done: total - missing, total })
     }
 
     /// Builds the top tree if need be, and returns its root.
     pub(super) fn top_root(&mut self) -> Result<Digest, Failure<F>> {
+        self.position.mending = None;
         self.build(&(0..1 << self.shape.height), &mut { u32::MAX })?;
         let (tree, _) = self.tree_of(0)?;
         self.area(&tree, 0).0.confirmed_node(1)
+    }
+
+    /// Builds `trees`, and then repairs the path of `leaf`. Returns how many leaves are known to be
+    /// missing: damage is found one node at a time, and a node above the blocks counts as a leaf.
+    fn build_and_mend(
+        &mut self,
+        trees: &Range<u64>,
+        leaf: u64,
+        budget: &mut u32,
+    ) -> Result<u32, Failure<F>> {
+        let (cut, blocks) = (self.shape.cut, self.shape.blocks());
+        loop {
+            while let Some(lost) = self.position.mending.take() {
+                if *budget == 0 {
+                    self.position.mending = Some(lost);
+                    return Ok((1 << cut) - (lost as u32 & ((1 << cut) - 1)));
+                }
+                *budget -= 1;
+                let (tree, q) = self.tree_of(lost)?;
+                match self.join_leaf(&tree, q)? {
+                    Some(root) => self.mend(&tree, lost, blocks + (q >> cut), &root)?,
+                    None => self.position.mending = Some(lost + 1),
+                }
+            }
+            let missing = self.build(trees, budget)?;
+            if missing > 0 || self.position.worn {
+                return Ok(missing);
+            }
+            let (tree, q) = self.tree_of(leaf)?;
+            match self.area(&tree, leaf).0.find_damage(q)? {
+                None => return Ok(0),
+                Some(r) if r >= blocks => {
+                    self.position.mending = Some(trees.start + u64::from((r - blocks) << cut));
+                    self.position.built = None;
+                }
+                Some(_) if *budget == 0 => return Ok(1),
+                Some(r) => {
+                    *budget -= 1;
+                    let node = self.area(&tree, leaf).0.confirmed_node(r)?;
+                    self.mend(&tree, leaf, r, &node)?;
+                }
+            }
+        }
+    }
+
+    fn mend(
+        &mut self,
+        tree: &Tree<'_, H>,
+        leaf: u64,
+        r: u32,
+        node: &Digest,
+    ) -> Result<(), Failure<F>> {
+        self.position.appending = false;
+        self.position.worn = !self.area(tree, leaf).0.mend(r, node)?;
+        Ok(())
     }
 
     /// Returns how many leaves are still missing.
@@ -149,15 +212,26 @@ impl<'a, H: Hash, F: NorFlash> Traversal<'a, H, F> {
         Ok(leaf)
     }
 
-    /// Joins `leaf` with the nodes that wait for it, and stores the block if that ends it. Each
-    /// pass has its own nodes, so comparing the two also shows a fault in RAM.
+    /// Computes `leaf`, and stores the block if that ends it.
     fn build_leaf(&mut self, leaf: u64) -> Result<(), Failure<F>> {
-        let ((tree, q), cut) = (self.tree_of(leaf)?, self.shape.cut);
+        let (tree, q) = self.tree_of(leaf)?;
+        if let Some(root) = self.join_leaf(&tree, q)? {
+            let (blocks, appending) = ((q >> self.shape.cut) + 1, self.position.appending);
+            self.area(&tree, leaf).0.store_block(blocks, &root, appending)?;
+            self.position.appending = true;
+        }
+        Ok(())
+    }
+
+    /// Joins leaf `q` with the nodes that wait for it, and returns the block's root if that ends
+    /// it. Each pass has its own nodes, so comparing the two also shows a fault in RAM.
+    fn join_leaf(&mut self, tree: &Tree<'_, H>, q: u32) -> Result<Option<Digest>, Failure<F>> {
+        let cut = self.shape.cut;
         let (r, joins) = (tree.level.leaves() + q, q.trailing_ones().min(cut));
         let mut nodes = [Digest::default(); 2];
         for (pass, node) in nodes.iter_mut().enumerate().take(self.shape.passes()) {
             let waiting = &mut self.ram[self.shape.window_len() + pass * cut as usize..];
-            black_box(&tree).node(r, node)?;
+            black_box(tree).node(r, node)?;
             for height in 0..joins {
                 tree.parent(r >> height, node, output::<H>(&waiting[height as usize]))?;
             }
@@ -165,13 +239,11 @@ impl<'a, H: Hash, F: NorFlash> Traversal<'a, H, F> {
                 waiting[joins as usize] = *node;
             }
         }
-        if joins == cut {
-            agree::<H>(&nodes[0], &nodes[self.shape.passes() - 1])?;
-            let appending = self.position.appending;
-            self.area(&tree, leaf).0.store_block((q >> cut) + 1, &nodes[0], appending)?;
-            self.position.appending = true;
+        if joins < cut {
+            return Ok(None);
         }
-        Ok(())
+        agree::<H>(&nodes[0], &nodes[self.shape.passes() - 1])?;
+        Ok(Some(nodes[0]))
     }
 
     /// Writes the authentication path for signature number `index`, and returns `tree`'s root.

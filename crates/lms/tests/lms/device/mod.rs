@@ -2,6 +2,7 @@
 
 mod index;
 mod record;
+mod repair;
 mod trees;
 mod work;
 
