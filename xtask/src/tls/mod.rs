@@ -31,7 +31,8 @@ impl Memory {
     }
 }
 
-/// Gives `to` all that `from` has to send, and appends it to `log`. Any data is dropped.
+/// Gives `to` what `from` has to send, until `to` must answer, and appends that to `log`. Any data
+/// is dropped.
 pub fn carry<'a, 'b>(
     from: &mut Connection<'a, impl Role<'a>, impl Suites>,
     to: &mut Connection<'b, impl Role<'b>, impl Suites>,
@@ -39,7 +40,9 @@ pub fn carry<'a, 'b>(
 ) -> Result<()> {
     while let bytes @ [_, ..] = from.outgoing() {
         let taken = to.receive(bytes)?;
-        anyhow::ensure!(taken > 0, "both sides want to send");
+        if taken == 0 {
+            break;
+        }
         log.extend(&bytes[..taken]);
         from.sent(taken);
         to.consume(usize::MAX);
