@@ -1,6 +1,6 @@
 //! The handshake (RFC 8446, section 4).
 //!
-//! A role either sends or receives, never both, so one buffer serves for the messages of both sides.
+//! A role either sends or receives, never both, so one buffer serves both sides' messages.
 
 mod client;
 mod client_hello;
