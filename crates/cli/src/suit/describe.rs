@@ -14,6 +14,8 @@ use super::outline::Outline;
 const MAX_NESTING: usize = 16;
 const MAX_VALUES: usize = 8192;
 const MAX_MANIFEST_LEN: usize = 1 << 20;
+/// The least that RFC 5646, section 4.4.1, lets a protocol allow is 35.
+const MAX_LANGUAGE_LEN: usize = 64;
 
 /// The values that a manifest sets anywhere, each once.
 #[derive(Default)]
@@ -49,11 +51,11 @@ pub fn describe(envelope: &Envelope<'_>) -> Result<(Summary, Outline)> {
         let size = Outline::Number(payload.len() as u64);
         Outline::fields([("name", Outline::Text(name.into())), ("size", size)])
     };
-    let first = |ids: &[Uuid]| ids.first().map_or(Outline::Null, Outline::word);
+    let words = |ids: &[Uuid]| Outline::List(ids.iter().map(Outline::word).collect());
     let outline = Outline::fields([
         ("sequence_number", Outline::Number(summary.sequence_number)),
-        ("vendor_id", first(&summary.vendors)),
-        ("class_id", first(&summary.classes)),
+        ("vendor_ids", words(&summary.vendors)),
+        ("class_ids", words(&summary.classes)),
         ("images", Outline::List(summary.images.iter().map(image).collect())),
         ("integrated_payloads", Outline::List(envelope.payloads().map(payload).collect())),
         ("signatures", signatures),
@@ -210,6 +212,9 @@ fn component(id: &Item<'_>) -> Result<Outline> {
 fn text(languages: &Item<'_>) -> Result<Outline> {
     let mut entries = Vec::new();
     for (language, texts) in languages.map()? {
+        // Each entry repeats it.
+        let is_short = matches!(language, Item::Text(tag) if tag.len() <= MAX_LANGUAGE_LEN);
+        ensure!(is_short, "a language is not a text of at most {MAX_LANGUAGE_LEN} bytes");
         let heading = || ("language".to_string(), plain(language));
         let (mut own, mut components) = (vec![heading()], Vec::new());
         for (key, value) in texts.map()? {

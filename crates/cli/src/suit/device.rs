@@ -10,9 +10,10 @@ use pqmote::suit::{
     Algorithm, ComponentId, Error, Identifier, Identify, Malformed, MappedSlot, Policy, Slot,
     Storage, TrustStore, TrustedKey, limits,
 };
+use uuid::Uuid;
 
-use super::EnvelopeFile;
 use super::cose::{Claim, Header};
+use super::{Envelope, EnvelopeFile};
 use crate::input::Message;
 use crate::scheme::PublicKey;
 use crate::stateless::Verdict;
@@ -37,7 +38,7 @@ pub fn authenticate(
     });
     let trusted = TrustedKey::from_verifier(algorithm(&header)?, key.as_bytes(), &judge);
     let aliases = claims.iter().filter_map(|claim| Some(trusted.with_id(claim.key_id?)));
-    let verdict = accepts(&aliases.chain([trusted]).collect::<Vec<_>>(), &file.bytes);
+    let verdict = accepts(&aliases.chain([trusted]).collect::<Vec<_>>(), &file.bytes, &Ids::ANY);
 
     let last_judged = outcome.into_inner()?;
     verdict.map_err(|cause| match cause {
@@ -63,10 +64,7 @@ pub fn check_not_signed(file: &EnvelopeFile<'_>, key: &PublicKey, name: &Path) -
 
 /// Fails unless a device would take the envelope with `count` more signatures, if they were valid.
 pub fn check_signable(file: &EnvelopeFile<'_>, count: usize) -> Result<()> {
-    let header = Header::stand_in();
-    let bytes = file.parse()?.with_added(&vec![header.block(&[]); count]);
-    let key = TrustedKey::from_verifier(algorithm(&header)?, &[], &Judge(&|_, _| Ok(())));
-    match accepts(&[key.with_id(&header.key_id)], &bytes) {
+    match accepts_if_signed(&file.parse()?, count, &Ids::ANY)? {
         Err(Error::Malformed(Malformed::TooManySignatures)) => bail!(
             "{} would have more than {} signatures, which no device would take",
             file.path.display(),
@@ -77,17 +75,37 @@ pub fn check_signable(file: &EnvelopeFile<'_>, count: usize) -> Result<()> {
     file.check_payloads().map(drop)
 }
 
+/// Whether the manifest's conditions let a device with these ids go on. It may set others too.
+pub fn is_for(file: &EnvelopeFile<'_>, ids: &Ids) -> Result<bool> {
+    let mut unsigned = file.parse()?;
+    unsigned.blocks.clear();
+    Ok(accepts_if_signed(&unsigned, 1, ids)?.is_ok())
+}
+
+fn accepts_if_signed(
+    envelope: &Envelope<'_>,
+    count: usize,
+    ids: &Ids,
+) -> Result<Result<(), Error>> {
+    let header = Header::stand_in();
+    let bytes = envelope.with_added(&vec![header.block(&[]); count]);
+    let key = TrustedKey::from_verifier(algorithm(&header)?, &[], &Judge(&|_, _| Ok(())));
+    Ok(accepts(&[key.with_id(&header.key_id)], &bytes, ids))
+}
+
 fn algorithm(header: &Header) -> Result<Algorithm> {
     Algorithm::from_cose(header.algorithm.try_into()?).context("no device has this algorithm")
 }
 
-/// All that does not depend on which device it is, or on what its slots hold.
-fn accepts(keys: &[TrustedKey<'_>], envelope: &[u8]) -> Result<(), Error> {
+/// All that does not depend on which bank the device uses, or on what its slots hold.
+fn accepts(keys: &[TrustedKey<'_>], envelope: &[u8], ids: &Ids) -> Result<(), Error> {
     let manifest =
         TrustStore::new(keys, Policy::ANY).with_hash(&Sha3_256).authenticate(envelope)?;
-    match manifest.applies_to(&AnyDevice(MappedSlot(&[])), &mut AnyDevice(MappedSlot(&[]))) {
-        Err(cause @ Error::IdentityNotChecked) => Err(cause),
-        _ => Ok(()),
+    match manifest.applies_to(ids, &mut EmptySlots(MappedSlot(&[]))) {
+        Err(
+            Error::WrongSlot | Error::ImageMismatch | Error::ContentMismatch | Error::Storage(_),
+        ) => Ok(()),
+        verdict => verdict,
     }
 }
 
@@ -99,16 +117,31 @@ fn explain(file: &EnvelopeFile<'_>, cause: Error) -> anyhow::Error {
     }
 }
 
-/// It has every id, and every component, empty.
-struct AnyDevice(MappedSlot<'static>);
+/// A device, which has every id of a kind that is not given.
+pub struct Ids {
+    pub vendor: Option<Uuid>,
+    pub class: Option<Uuid>,
+}
 
-impl Identify for AnyDevice {
-    fn has(&self, _: ComponentId<'_>, _: Identifier<'_>) -> bool {
-        true
+impl Ids {
+    const ANY: Self = Self { vendor: None, class: None };
+}
+
+impl Identify for Ids {
+    fn has(&self, _: ComponentId<'_>, id: Identifier<'_>) -> bool {
+        match id {
+            Identifier::Vendor(id) => self.vendor.is_none_or(|own| own.as_bytes() == id),
+            Identifier::Class(id) => self.class.is_none_or(|own| own.as_bytes() == id),
+            Identifier::EnterpriseNumber(_) => self.vendor.is_none(),
+            _ => true,
+        }
     }
 }
 
-impl Storage for AnyDevice {
+/// It has every component.
+struct EmptySlots(MappedSlot<'static>);
+
+impl Storage for EmptySlots {
     fn slot(&mut self, _: ComponentId<'_>) -> Option<&mut dyn Slot> {
         Some(&mut self.0)
     }

@@ -56,6 +56,19 @@ impl Output {
     }
 
     pub fn reserve(&self, len: usize) -> Result<Pending> {
-        Pending::reserve(&self.destination, len, Access::Anyone)
+        // An envelope can hold the firmware, so one that was private stays so.
+        let access = if self.is_private() { Access::Owner } else { Access::Anyone };
+        Pending::reserve(&self.destination, len, access)
+    }
+
+    #[cfg(unix)]
+    fn is_private(&self) -> bool {
+        use std::os::unix::fs::MetadataExt;
+        fs::metadata(&self.destination).is_ok_and(|file| file.mode() & 0o077 == 0)
+    }
+
+    #[cfg(not(unix))]
+    fn is_private(&self) -> bool {
+        false
     }
 }

@@ -37,6 +37,10 @@ pub fn run(args: &Verify) -> Result<()> {
     let class = args.vendor.zip(args.class.as_ref()).map(|(id, name)| identity::id(&id, name));
     check_id(&file, "vendor", args.vendor, &summary.vendors)?;
     check_id(&file, "class", class, &summary.classes)?;
+    if !device::is_for(&file, &device::Ids { vendor: args.vendor, class })? {
+        let name = args.envelope.display();
+        return Err(Invalid(format!("{name} sets those ids, but checks for others")).into());
+    }
 
     let payloads = file.check_payloads()?;
     lines.extend(payloads.iter().map(|name| format!("The integrated image {name:?} matches.")));

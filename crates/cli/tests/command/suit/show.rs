@@ -10,7 +10,7 @@ fn both_forms_state_the_facts() {
     let (facts, digest) = (shown(&s, "fw.suit"), hex::encode(Sha256::digest(s.read("fw"))));
     assert_eq!(facts["sequence_number"], 7);
     // RFC 9562's DNS namespace and example.com, as Python's uuid5 gives it.
-    assert_eq!(facts["vendor_id"], "cfbff0d1-9375-5685-968c-48ce8b15ae17");
+    assert_eq!(facts["vendor_ids"], json!(["cfbff0d1-9375-5685-968c-48ce8b15ae17"]));
     assert_eq!(facts["images"], json!([{"digest": format!("sha256:{digest}"), "size": 12}]));
     assert_eq!(facts["manifest"]["invoke"], json!([{"directive-invoke": 2}]));
     for line in [

@@ -1,3 +1,7 @@
+use pqmote_testkit::suit::{
+    Envelope, Manifest, bytes, command, head, map, member, parameter, run, set, text,
+};
+
 use super::{CREATE, replaced, shown, signed, with_member};
 use crate::sandbox::Sandbox;
 
@@ -88,4 +92,53 @@ fn any_other_trouble_gives_2() {
     s.says(2, "suit verify fw.suit --pub k.key", "is a private key");
     s.says(2, "suit verify k.pub --pub fw.suit", "swapped");
     s.says(2, "suit show .", "cannot read .");
+}
+
+#[test]
+fn an_id_counts_only_if_the_manifest_checks_it() {
+    let s = Sandbox::new();
+    s.ok("keygen --alg ed25519 --out k");
+    let mut manifest = Manifest::for_image(1, b"image");
+    manifest.shared.insert(0, set(&[(parameter::CLASS, bytes(&[0x11; 16]))]));
+    s.write("fw.suit", Envelope::of(&manifest.encode()).encode());
+    s.ok("suit sign fw.suit --key k.key");
+    let classes = shown(&s, "fw.suit")["class_ids"].clone();
+    let as_class = |place: usize| {
+        format!("{VERIFY} --vendor arm.com --class {}", classes[place].as_str().unwrap())
+    };
+    s.says(1, &as_class(0), "checks for others");
+    s.ok(&as_class(1));
+}
+
+#[test]
+fn a_manifest_that_no_device_would_take_is_not_signed() {
+    let s = Sandbox::new();
+    s.ok("keygen --alg ed25519 --out k");
+    for (first, cause) in [(command::ABORT, "abort"), (command::CHECK_VENDOR, "parameter")] {
+        let mut manifest = Manifest::for_image(1, b"image");
+        manifest.shared.insert(0, run(first));
+        s.write("fw.suit", Envelope::of(&manifest.encode()).encode());
+        s.says(1, "suit sign fw.suit --key k.key", cause);
+    }
+}
+
+#[test]
+fn a_long_language_is_not_repeated_for_each_component() {
+    let (s, texts) = (Sandbox::new(), [head(5, 1), text(&"x".repeat(65)), map(&[])].concat());
+    let manifest = Manifest::for_image(1, b"image").with_value(member::TEXT, bytes(&texts));
+    s.write("fw.suit", Envelope::of(&manifest.encode()).encode());
+    s.says(1, "suit show fw.suit", "at most 64 bytes");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_private_envelope_stays_private_when_it_is_signed() {
+    use std::fs::{Permissions, metadata, set_permissions};
+    use std::os::unix::fs::PermissionsExt;
+
+    let s = Sandbox::with_key("5/1");
+    s.ok(CREATE);
+    set_permissions(s.path("fw.suit"), Permissions::from_mode(0o600)).unwrap();
+    s.ok("suit sign fw.suit --key k.key");
+    assert_eq!(metadata(s.path("fw.suit")).unwrap().permissions().mode() & 0o777, 0o600);
 }
