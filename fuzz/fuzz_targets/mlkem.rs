@@ -7,13 +7,11 @@
 
 #![no_main]
 
-use std::convert::Infallible;
-
 use libfuzzer_sys::fuzz_target;
 use ml_kem::kem::{Decapsulate, Encapsulate, FromSeed, TryKeyInit};
 use pqmote_kex::{KeyExchange, X25519};
 use pqmote_mlkem::{ExpandedKey, ParameterSet, SeedKey};
-use rand_core::{TryCryptoRng, TryRng};
+use pqmote_testkit::ReplayRng;
 
 /// Every byte of every seed.
 const FILL: u8 = 7;
@@ -23,9 +21,9 @@ macro_rules! check {
         type Ours = pqmote_mlkem::$set;
         let mut out = [0; Ours::CIPHERTEXT_LEN];
 
-        let ours = Ours::reply($bytes, &mut Constant, &mut out).ok();
+        let ours = Ours::reply($bytes, &mut ReplayRng(&[FILL; 256]), &mut out).ok();
         let peer = ml_kem::EncapsulationKey::<ml_kem::$set>::new_from_slice($bytes).ok();
-        let peer = peer.map(|key| key.encapsulate_with_rng(&mut Constant));
+        let peer = peer.map(|key| key.encapsulate_with_rng(&mut ReplayRng(&[FILL; 256])));
         assert_eq!(
             ours.as_ref().map(|(shared, ciphertext)| (shared.expose(), *ciphertext)),
             peer.as_ref().map(|(ciphertext, shared)| (&shared[..], &ciphertext[..]))
@@ -36,7 +34,7 @@ macro_rules! check {
         assert_eq!(ours.as_ref().map(|shared| shared.expose()), peer.as_ref().map(|key| &key[..]));
 
         if let Ok(key) = ExpandedKey::<Ours>::new($bytes) {
-            let is_pair = key.check_pair(&mut Constant).is_ok();
+            let is_pair = key.check_pair(&mut ReplayRng(&[FILL; 256])).is_ok();
             assert!(is_pair || key.check_seed(&[FILL; 64]).is_err());
         }
     }};
@@ -53,29 +51,10 @@ fuzz_target!(|input: &[u8]| {
 });
 
 fn check_x25519(bytes: &[u8]) {
-    let ours = X25519::reply(bytes, &mut Constant, &mut [0; 32]).ok().map(|(shared, _)| shared);
+    let ours = X25519::reply(bytes, &mut ReplayRng(&[FILL; 256]), &mut [0; 32])
+        .ok()
+        .map(|(shared, _)| shared);
     let peer = bytes.try_into().ok().map(|point| x25519_dalek::x25519([FILL; 32], point));
     let peer = peer.filter(|shared| *shared != [0; 32]);
     assert_eq!(ours.as_ref().map(|shared| shared.expose()), peer.as_ref().map(|key| &key[..]));
 }
-
-struct Constant;
-
-impl TryRng for Constant {
-    type Error = Infallible;
-
-    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
-        Ok(u32::from_ne_bytes([FILL; 4]))
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
-        Ok(u64::from_ne_bytes([FILL; 8]))
-    }
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
-        bytes.fill(FILL);
-        Ok(())
-    }
-}
-
-impl TryCryptoRng for Constant {}

@@ -8,13 +8,14 @@
 
 #![no_main]
 
-use std::convert::Infallible;
-
 use libfuzzer_sys::fuzz_target;
 use pqmote_kex::{Error, KeyExchange, Reusable};
 use pqmote_rlwe::research::{DingParam1, DingParam3, NewHopeUsenix};
 use pqmote_rlwe::{Cca, Cpa, DecapsulationKey};
-use rand_core::{TryCryptoRng, TryRng};
+use pqmote_testkit::ReplayRng;
+
+/// Every random byte, as for the corpus's seeds, so that their replies are genuine.
+const FILL: u8 = 7;
 
 const SCHEMES: [fn(&[u8]); 7] = [
     |input| single_use::<Cpa<512>>(input, newhope(512), 0),
@@ -58,12 +59,12 @@ impl Fields {
 }
 
 fn as_offer<K: KeyExchange>(input: &[u8], fields: Fields, skip: usize) {
-    let error = K::reply(input, &mut Constant, &mut vec![0; K::REPLY_LEN]).err();
+    let error = K::reply(input, &mut ReplayRng(&[FILL; 256]), &mut vec![0; K::REPLY_LEN]).err();
     assert_eq!(error, fields.error(input, K::OFFER_LEN, skip));
 }
 
 fn secret<K: KeyExchange>() -> K::Secret {
-    K::offer(&mut Constant, &mut vec![0; K::OFFER_LEN]).unwrap().0
+    K::offer(&mut ReplayRng(&[FILL; 256]), &mut vec![0; K::OFFER_LEN]).unwrap().0
 }
 
 fn single_use<K: KeyExchange>(input: &[u8], fields: Fields, offer_skip: usize) {
@@ -86,29 +87,8 @@ fn reusable<const N: usize>(input: &[u8]) {
     assert_eq!(key.as_ref().err(), due.as_ref());
     if let Ok(key) = key {
         let mut reply = vec![0; Cca::<N>::REPLY_LEN];
-        let (_, reply) = Cca::<N>::reply(key.offer(), &mut Constant, &mut reply).unwrap();
+        let (_, reply) =
+            Cca::<N>::reply(key.offer(), &mut ReplayRng(&[FILL; 256]), &mut reply).unwrap();
         assert!(key.decapsulate(reply).is_ok());
     }
 }
-
-/// Every byte is 7, as for the corpus's seeds, so that their replies are genuine.
-struct Constant;
-
-impl TryRng for Constant {
-    type Error = Infallible;
-
-    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
-        Ok(0x0707_0707)
-    }
-
-    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
-        Ok(0x0707_0707_0707_0707)
-    }
-
-    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
-        bytes.fill(7);
-        Ok(())
-    }
-}
-
-impl TryCryptoRng for Constant {}

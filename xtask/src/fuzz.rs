@@ -1,21 +1,21 @@
 //! `cargo xtask fuzz`: runs cargo-fuzz on stable Rust, starting from valid inputs.
 
 mod counter;
+mod falcon;
 mod link;
+mod lms;
 mod mldsa;
 mod mlkem;
 mod research;
 mod rlwe;
 mod suit;
 mod tls;
+mod walnut;
 
 use std::fs;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
-use pqmote::lms::{Form, Params};
-use pqmote_testkit::lms::{TestKey, params};
-use pqmote_testkit::{STANDARD_HASHES, with_hash};
 
 use crate::project::{self, build_dir, root};
 use crate::setup;
@@ -25,9 +25,9 @@ type Target = (&'static str, fn() -> Vec<Vec<u8>>);
 
 const TARGETS: &[Target] = &[
     ("counter", counter::seeds),
-    ("falcon", crate::bench::falcon::fuzz_seeds),
+    ("falcon", falcon::seeds),
     ("link", link::seeds),
-    ("lms", lms_seeds),
+    ("lms", lms::seeds),
     ("mldsa", mldsa::seeds),
     ("mlkem", mlkem::seeds),
     ("multivariate", research::multivariate_seeds),
@@ -36,7 +36,7 @@ const TARGETS: &[Target] = &[
     ("suit", suit::seeds),
     ("tls-client", tls::client_seeds),
     ("tls-server", tls::server_seeds),
-    ("walnut", pqmote_testkit::walnut::fuzz_seeds),
+    ("walnut", walnut::seeds),
 ];
 
 pub fn run(only: Option<&str>, seconds: u32) -> Result<()> {
@@ -65,23 +65,4 @@ pub fn run(only: Option<&str>, seconds: u32) -> Result<()> {
         project::run(fuzz.args(["--", &format!("-max_total_time={seconds}")]))?;
     }
     Ok(())
-}
-
-/// In the layout that `fuzz/fuzz_targets/lms.rs` describes.
-fn lms_seeds() -> Vec<Vec<u8>> {
-    let single = params(&[(5, 4)]);
-    let shapes = [single, Params::bare(single.levels()[0]), params(&[(5, 2), (5, 4)])];
-    let mut seeds = Vec::new();
-    for (hash, shape) in
-        STANDARD_HASHES.into_iter().flat_map(|hash| shapes.map(|shape| (hash, shape)))
-    {
-        let (key, signature) = with_hash!(hash, |hash| {
-            let mut key = TestKey::new(hash, shape, 0);
-            (key.public_key(), key.sign_at(7, b"fuzz"))
-        });
-        seeds.push(
-            [vec![u8::from(shape.form() == Form::Bare), key.len() as u8], key, signature].concat(),
-        );
-    }
-    seeds
 }

@@ -37,7 +37,7 @@ pub(crate) fn key_body<P: ParameterSet>(
     len: usize,
 ) -> Result<&[u8], FormatError> {
     let body = after_header::<P>(bytes, kind, FormatError::OtherParameterSet)?;
-    FormatError::expect_len(bytes, len)?;
+    FormatError::expect_len(bytes.len(), len)?;
     Ok(body)
 }
 
@@ -61,7 +61,7 @@ pub(crate) fn signature<P: ParameterSet>(
 ) -> Result<(&[u8; NONCE_LEN], Compressed<'_>), FormatError> {
     let body = after_header::<P>(bytes, SIGNATURE, FormatError::TypeDiffersFromKey)?;
     if form == Form::Padded {
-        FormatError::expect_len(bytes, P::PADDED_SIGNATURE_LEN)?;
+        FormatError::expect_len(bytes.len(), P::PADDED_SIGNATURE_LEN)?;
     }
     let (nonce, bytes) = body.split_first_chunk().ok_or(FormatError::Truncated)?;
     Ok((nonce, Compressed { bytes, form, position: 0 }))

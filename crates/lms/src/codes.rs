@@ -109,11 +109,3 @@ pub(crate) fn split_u32(bytes: &[u8]) -> Result<(u32, &[u8]), FormatError> {
     let (word, rest) = bytes.split_first_chunk().ok_or(FormatError::Truncated)?;
     Ok((u32::from_be_bytes(*word), rest))
 }
-
-#[inline]
-pub(crate) fn expect_len(actual: usize, expected: usize) -> Result<(), FormatError> {
-    if actual == expected {
-        return Ok(());
-    }
-    Err(if actual < expected { FormatError::Truncated } else { FormatError::TrailingBytes })
-}

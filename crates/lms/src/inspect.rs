@@ -3,7 +3,7 @@
 use pqmote_core::hash::HashFunction;
 use pqmote_sig::FormatError;
 
-use crate::codes::{Codes, expect_len, split_u32};
+use crate::codes::{Codes, split_u32};
 use crate::params::{Form, ID_LEN, Level, MAX_LEVELS, Params, tree_key_len};
 
 /// What a public key says about itself.
@@ -28,7 +28,7 @@ impl KeyInfo {
         let (ots_code, rest) = split_u32(after_tree_code)?;
         let (hash, codes) = Codes::find(ots_code)?;
         let top = codes.level(key)?;
-        expect_len(key.len(), tree_key_len(hash.output_len()))?;
+        FormatError::expect_len(key.len(), tree_key_len(hash.output_len()))?;
         let identifier = *rest.first_chunk().ok_or(FormatError::Truncated)?;
         Ok(Self { hash, level_count, top, identifier })
     }
@@ -87,7 +87,7 @@ impl<'a> SignatureInfo<'a> {
                     (Some(codes.level(key)?), Some(key), after_key);
             }
         }
-        expect_len(rest.len(), 0)?;
+        FormatError::expect_len(rest.len(), 0)?;
         let params = match form {
             Form::Hss => Params::hss(&shapes[..count])?,
             Form::Bare => Params::bare(shapes[0]),

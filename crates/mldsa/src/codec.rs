@@ -1,7 +1,6 @@
 //! Coefficients as bit fields (sections 7.1 and 7.2). Eight fields of `bits` fill `bits` bytes.
 
 use pqmote_core::keccak::Shake256;
-use pqmote_sig::FormatError;
 use zeroize::Zeroizing;
 
 use crate::params::ParameterSet;
@@ -28,14 +27,6 @@ pub(crate) fn nth(vector: &[u8], bits: usize, index: usize) -> &[u8] {
 #[inline(always)]
 pub(crate) fn nth_mut(vector: &mut [u8], bits: usize, index: usize) -> &mut [u8] {
     vector.get_mut(index * packed_len(bits)..).unwrap_or_default()
-}
-
-pub(crate) fn check_len(bytes: &[u8], len: usize) -> Result<(), FormatError> {
-    match bytes.len().checked_sub(len) {
-        Some(0) => Ok(()),
-        Some(_) => Err(FormatError::TrailingBytes),
-        None => Err(FormatError::Truncated),
-    }
 }
 
 /// Fills `out` with `value` of each field at the start of `bytes`. Bounds: `bits <= 24`.

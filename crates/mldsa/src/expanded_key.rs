@@ -3,9 +3,9 @@ use core::marker::PhantomData;
 
 use pqmote_core::Secret;
 use pqmote_core::ct::Mask;
-use pqmote_sig::TryCryptoRng;
+use pqmote_sig::{FormatError, TryCryptoRng};
 
-use crate::codec::{check_len, unpack_secret};
+use crate::codec::unpack_secret;
 use crate::keygen::{self, Fields};
 use crate::params::ParameterSet;
 use crate::poly::Poly;
@@ -42,7 +42,7 @@ impl<'a, P: ParameterSet> ExpandedKey<'a, P> {
     /// [`check_seed`](Self::check_seed): an inconsistent key makes signatures that do not verify.
     #[inline(never)]
     pub fn new(bytes: &'a [u8]) -> Result<Self, KeyError> {
-        check_len(bytes, P::EXPANDED_KEY_LEN)?;
+        FormatError::expect_len(bytes.len(), P::EXPANDED_KEY_LEN)?;
         let (key, mut s, mut is_outside) = (Self::trusted(bytes), Poly::ZERO, Mask::from_bit(0));
         for index in 0..P::L + P::K {
             unpack_secret::<P>(key.fields().secrets, index, &mut s);

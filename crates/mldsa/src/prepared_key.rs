@@ -5,7 +5,7 @@ use core::marker::PhantomData;
 use pqmote_core::keccak::Shake256;
 use pqmote_sig::{FormatError, VerifyError};
 
-use crate::codec::{check_len, pack, unpack_minus_t1};
+use crate::codec::{pack, unpack_minus_t1};
 use crate::field::{canonical_sum, power_times_r};
 use crate::params::ParameterSet;
 use crate::poly::{N, Poly};
@@ -69,7 +69,7 @@ impl<'a, P: ParameterSet> PreparedKey<'a, P> {
         if [k, l] != Self::SHAPE {
             return Err(FormatError::OtherParameterSet);
         }
-        check_len(bytes, P::PREPARED_KEY_LEN)?;
+        FormatError::expect_len(bytes.len(), P::PREPARED_KEY_LEN)?;
         let end = &bytes[P::PREPARED_KEY_LEN - CHECKSUM_LEN..];
         if [0x00, 0xFF].iter().any(|blank| end.iter().all(|byte| byte == blank)) {
             return Err(FormatError::Truncated);
@@ -130,7 +130,7 @@ impl<'a, P: ParameterSet> PreparedKey<'a, P> {
 
     #[inline(never)]
     fn check(bytes: &[u8], mu: &Mu, signature: &Signature<'_>) -> Result<(), VerifyError> {
-        check_len(bytes, P::PREPARED_KEY_LEN)?;
+        FormatError::expect_len(bytes.len(), P::PREPARED_KEY_LEN)?;
         let entries = bytes[ENTRIES_START..].as_chunks().0;
         signature.check::<P>(mu, |row, z, c, sum| {
             sum.clear();

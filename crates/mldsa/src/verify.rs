@@ -3,7 +3,7 @@
 use pqmote_core::keccak::Shake256;
 use pqmote_sig::{FormatError, VerifyError};
 
-use crate::codec::{absorb_high_bits, check_len, nth, unpack_response};
+use crate::codec::{absorb_high_bits, nth, unpack_response};
 use crate::hint::Hint;
 use crate::params::{MAX_COMMITMENT_LEN, ParameterSet};
 use crate::poly::Poly;
@@ -20,7 +20,7 @@ pub(crate) struct Signature<'a> {
 
 impl<'a> Signature<'a> {
     pub fn new<P: ParameterSet>(bytes: &'a [u8]) -> Result<Self, FormatError> {
-        check_len(bytes, P::SIGNATURE_LEN)?;
+        FormatError::expect_len(bytes.len(), P::SIGNATURE_LEN)?;
         let (commitment, rest) = bytes.split_at(P::COMMITMENT_LEN);
         let (z, hint) = rest.split_at(P::Z_LEN);
         let (positions, ends) = hint.split_at(P::OMEGA);

@@ -3,7 +3,7 @@ use core::marker::PhantomData;
 use pqmote_core::keccak::Shake256;
 use pqmote_sig::{FormatError, VerifyError};
 
-use crate::codec::{check_len, unpack_minus_t1};
+use crate::codec::unpack_minus_t1;
 use crate::params::ParameterSet;
 use crate::verify::{Signature, verifier};
 use crate::{KeyHash, Mu, ntt, sample};
@@ -19,7 +19,7 @@ impl<'a, P: ParameterSet> VerifyingKey<'a, P> {
     /// Checks the length, and refuses a slot that was zeroed or erased. FIPS 204 counts such bytes
     /// as a key, but anyone can sign for it.
     pub fn new(bytes: &'a [u8]) -> Result<Self, FormatError> {
-        check_len(bytes, P::PUBLIC_KEY_LEN)?;
+        FormatError::expect_len(bytes.len(), P::PUBLIC_KEY_LEN)?;
         // With t1 all ones, t1 2^d is -1 whatever ρ is.
         let is_erased = bytes.iter().skip(32).all(|&byte| byte == 0xFF);
         if is_erased || bytes.iter().all(|&byte| byte == 0) {

@@ -35,7 +35,7 @@ impl<'a, P: SigningSet> SigningKey<'a, P> {
     /// Checks the length, the range of each value and the permutations of TTS. Over GF(31) it also
     /// hashes the whole key, so keep the result to sign again.
     pub fn new(bytes: &'a [u8]) -> Result<Self, FormatError> {
-        FormatError::expect_len(bytes, P::PRIVATE_KEY_LEN)?;
+        FormatError::expect_len(bytes.len(), P::PRIVATE_KEY_LEN)?;
         P::Trapdoor::check(bytes)?;
         let mut key = Self { bytes, seed: Secret::zeroed(), set: PhantomData };
         P::Trapdoor::signing_seed(bytes, key.seed.expose_mut());

@@ -18,13 +18,13 @@ pub struct VerifyingKey<'a, P> {
 impl<'a, P: ParameterSet> VerifyingKey<'a, P> {
     /// Checks the length. Any bits are coefficients: over GF(31), 31 stands for 0.
     pub fn new(bytes: &'a [u8]) -> Result<Self, FormatError> {
-        FormatError::expect_len(bytes, P::PUBLIC_KEY_LEN)?;
+        FormatError::expect_len(bytes.len(), P::PUBLIC_KEY_LEN)?;
         Ok(Self { bytes, set: PhantomData })
     }
 
     pub(crate) fn check(signature: &[u8], context: Context<'_>) -> Result<(), VerifyError> {
         context.require_empty(VerifyError::ContextUnsupported)?;
-        FormatError::expect_len(signature, P::SIGNATURE_LEN)?;
+        FormatError::expect_len(signature.len(), P::SIGNATURE_LEN)?;
         Ok(P::check_signature(signature)?)
     }
 

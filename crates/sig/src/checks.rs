@@ -1,18 +1,15 @@
 //! Steps that many schemes take alike.
 
-use core::cmp::Ordering;
-
 use crate::{Context, FormatError};
 
 impl FormatError {
-    /// For a scheme's parser: `bytes` must have exactly `len` bytes.
+    /// For a scheme's parser: an input must have exactly the expected number of bytes.
     #[inline]
-    pub fn expect_len(bytes: &[u8], len: usize) -> Result<(), Self> {
-        match bytes.len().cmp(&len) {
-            Ordering::Less => Err(Self::Truncated),
-            Ordering::Equal => Ok(()),
-            Ordering::Greater => Err(Self::TrailingBytes),
+    pub fn expect_len(actual: usize, expected: usize) -> Result<(), Self> {
+        if actual == expected {
+            return Ok(());
         }
+        Err(if actual < expected { Self::Truncated } else { Self::TrailingBytes })
     }
 }
 

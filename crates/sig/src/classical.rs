@@ -33,7 +33,7 @@ impl fmt::Display for SignError {
 impl core::error::Error for SignError {}
 
 pub(crate) fn exactly<const N: usize>(bytes: &[u8]) -> Result<&[u8; N], FormatError> {
-    FormatError::expect_len(bytes, N)?;
+    FormatError::expect_len(bytes.len(), N)?;
     bytes.first_chunk().ok_or(FormatError::Truncated)
 }
 

@@ -38,7 +38,7 @@ impl VerifyingKey {
             4 => PUBLIC_KEY_LEN,
             _ => return Err(FormatError::UnknownType),
         };
-        FormatError::expect_len(bytes, len)?;
+        FormatError::expect_len(bytes.len(), len)?;
         ecdsa::VerifyingKey::from_sec1_bytes(bytes).map(Self).or(Err(FormatError::InvalidKey))
     }
 

@@ -1,9 +1,6 @@
 //! Repeatable WalnutDSA signatures.
 
-use pqmote_braid::walnut::{
-    MAX_SIGNATURE_LEN, Nist128, Nist256, Nist256Workspace, PrivateKey, SigningKey, SingleBraid,
-    Version,
-};
+use pqmote_braid::walnut::{MAX_SIGNATURE_LEN, Nist256Workspace, PrivateKey, SigningKey, Version};
 
 use crate::SeededRng;
 
@@ -30,7 +27,8 @@ impl Signed {
         Self::of_message::<V>(seed, SeededRng::new(!seed).bytes(32))
     }
 
-    fn of_message<V: Version>(seed: u64, message: Vec<u8>) -> Self {
+    /// With this message, and the key that `seed` gives.
+    pub fn of_message<V: Version>(seed: u64, message: Vec<u8>) -> Self {
         let mut rng = SeededRng::new(seed);
         let Ok(private) = PrivateKey::<V>::generate(&mut rng);
         let digest = V::digest(&message);
@@ -51,16 +49,4 @@ impl Signed {
     pub fn into_fields(self) -> Vec<Vec<u8>> {
         vec![self.public_key, self.digest, self.signature]
     }
-}
-
-/// Valid inputs for each version, in the layout that `fuzz/fuzz_targets/walnut.rs` describes.
-pub fn fuzz_seeds() -> Vec<Vec<u8>> {
-    fn of<V: Version>(number: u8) -> [Vec<u8>; 2] {
-        let signed = Signed::of_message::<V>(1, b"fuzz".to_vec());
-        [
-            [vec![number], signed.private_key].concat(),
-            [vec![number], signed.public_key, signed.signature].concat(),
-        ]
-    }
-    [of::<SingleBraid>(0), of::<Nist128>(1), of::<Nist256>(2)].concat()
 }

@@ -52,10 +52,3 @@ where
     let signature = sign(&mut key, &message, Context::EMPTY, seed)?;
     Ok(vec![public, message, signature])
 }
-
-/// In the layout that `fuzz/fuzz_targets/falcon.rs` describes.
-pub fn fuzz_seeds() -> Vec<Vec<u8>> {
-    let samples = [Form::Padded, Form::Compressed]
-        .map(|form| [falcon::<Falcon512>(0, form), falcon::<Falcon1024>(0, form)]);
-    samples.into_iter().flatten().map(|sample| sample.expect("a signature").concat()).collect()
-}

@@ -1,6 +1,6 @@
 //! Building a program for a board.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
@@ -73,6 +73,12 @@ fn required_features() -> Result<&'static BTreeMap<String, String>> {
     let Metadata { packages } = serde_json::from_slice(&output.stdout)?;
     let targets = packages.into_iter().flat_map(|package| package.targets);
     Ok(TABLE.get_or_init(|| targets.map(|bin| (bin.name, bin.features.join(","))).collect()))
+}
+
+/// Every feature that some program requires, joined by commas.
+pub fn program_features() -> Result<String> {
+    let all = required_features()?.values().flat_map(|features| features.split_terminator(','));
+    Ok(Vec::from_iter(BTreeSet::from_iter(all)).join(","))
 }
 
 /// Tells a program that is too large from one that is wrong.

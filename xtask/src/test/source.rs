@@ -1,9 +1,9 @@
 //! Checks of the source, in all three workspaces.
 
 use anyhow::Result;
-use pqmote_boards::BOARDS;
+use pqmote_boards::Board;
 
-use crate::firmware::cargo_for;
+use crate::firmware::{cargo_for, program_features};
 use crate::project::{cargo, root, run};
 use crate::setup;
 
@@ -39,15 +39,21 @@ pub fn clippy() -> Result<()> {
 
 pub fn clippy_firmware() -> Result<()> {
     setup::component("clippy", "clippy")?;
-    // The programs are the same everywhere, so one board of each architecture lints them. The
-    // release profile shares its macros and build scripts with the firmware that runs.
-    for board in BOARDS {
-        if ["qemu-m4", "qemu-rv32"].contains(&board.name) {
-            run(cargo_for(board, "clippy --release --workspace")?.args(DENY_WARNINGS))?;
-            run(cargo_for(board, "clippy --release --features footprint --lib")?
-                .args(DENY_WARNINGS))?;
-        } else {
-            run(cargo_for(board, "clippy --release --lib")?.args(DENY_WARNINGS))?;
+    // The programs are the same everywhere, so one board of each architecture lints them, and one
+    // those with dependencies of their own. The release profile shares its macros and build
+    // scripts with the firmware that runs.
+    let lint = |board, what: &str| {
+        run(cargo_for(board, &format!("clippy --release {what}"))?.args(DENY_WARNINGS))
+    };
+    for board in Board::all() {
+        match board.name {
+            "qemu-m4" => {
+                lint(board, &format!("--workspace --features {}", program_features()?))?;
+                lint(board, "--lib --features footprint")?;
+            }
+            "qemu-rv32" => lint(board, "--features link,update")?,
+            _ if board.has_uart() => lint(board, "--lib --features host")?,
+            _ => lint(board, "--lib")?,
         }
     }
     Ok(())

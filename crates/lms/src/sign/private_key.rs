@@ -9,7 +9,6 @@ use pqmote_sig::{FormatError, TryCryptoRng};
 use super::cache::{Cache, CacheStatus, Progress};
 use super::row::{Join, Passes, fill_row, fill_row_parallel};
 use super::tree::Tree;
-use crate::codes::expect_len;
 use crate::hashes::{output, output_mut};
 use crate::params::{Form, ID_LEN, MAX_LEVELS, MAX_TREE_KEY_LEN, Params};
 
@@ -80,7 +79,7 @@ impl<'c, H: Hash> PrivateKey<'c, H> {
         identifier: &[u8; ID_LEN],
         seed: &[u8],
     ) -> Result<Self, FormatError> {
-        expect_len(seed.len(), H::FUNCTION.output_len())?;
+        FormatError::expect_len(seed.len(), H::FUNCTION.output_len())?;
         let mut key = Self::blank(hash, params, *identifier);
         bytes::copy(key.secret.seed.expose_mut(), seed);
         Ok(key)

@@ -7,7 +7,7 @@ use pqmote_sig::FormatError;
 
 use super::VerifyingKey;
 use super::source::Source;
-use crate::codes::{Codes, expect_len, unexpected_ots_code, unexpected_tree_code};
+use crate::codes::{Codes, unexpected_ots_code, unexpected_tree_code};
 use crate::hashes::output_mut;
 use crate::params::{Form, Level, tree_key_len};
 
@@ -80,7 +80,7 @@ impl<'a, S: Source<'a>> Cursor<'a, S> {
         if self.levels_below > 0 {
             return Ok(Some(end));
         }
-        expect_len(self.source.len(), end)?;
+        FormatError::expect_len(self.source.len(), end)?;
         Ok(None)
     }
 

@@ -18,7 +18,7 @@ use pqmote_sig::{Context, FormatError, StreamingVerifier, Verifier, VerifyError}
 pub use self::io::{Seekable, Sequential, SequentialError};
 pub use self::reader::{ReadError, ReaderVerification, SignatureReader};
 use self::{cursor::Cursor, stream::Stream, walk::Walk};
-use crate::codes::{Codes, expect_len};
+use crate::codes::Codes;
 use crate::inspect::split_level_count;
 use crate::params::{Form, Level, tree_key_len};
 
@@ -48,7 +48,7 @@ impl<'k, H: Hash> VerifyingKey<'k, H> {
     pub fn new(hash: H, bytes: &'k [u8], form: Form) -> Result<Self, FormatError> {
         let (level_count, tree_key) = split_level_count(bytes, form, 0)?;
         let top = Codes::of::<H>().level(tree_key)?;
-        expect_len(tree_key.len(), tree_key_len(H::FUNCTION.output_len()))?;
+        FormatError::expect_len(tree_key.len(), tree_key_len(H::FUNCTION.output_len()))?;
         Ok(Self { hash, tree_key, top, level_count: level_count as u8, form })
     }
 
@@ -71,7 +71,7 @@ impl<H: Hash> Verifier for VerifyingKey<'_, H> {
         signature: &[u8],
         context: Context<'_>,
     ) -> Result<(), VerifyError> {
-        refuse_context(context)?;
+        context.require_empty(VerifyError::ContextUnsupported)?;
         let mut walk = Walk::new(self, signature);
         walk.start()?;
         walk.hasher.update(message)?;
@@ -92,15 +92,10 @@ impl<H: Hash> StreamingVerifier for VerifyingKey<'_, H> {
         signature: &'a [u8],
         context: Context<'_>,
     ) -> Result<Verification<'a, H>, VerifyError> {
-        refuse_context(context)?;
+        context.require_empty(VerifyError::ContextUnsupported)?;
         Cursor::new(self, signature).check_form::<H>()?;
         Ok(Verification(Stream::new(self, signature)))
     }
-}
-
-#[inline(always)]
-fn refuse_context(context: Context<'_>) -> Result<(), VerifyError> {
-    if context.as_bytes().is_empty() { Ok(()) } else { Err(VerifyError::ContextUnsupported) }
 }
 
 /// A verification of a signature in memory, waiting for its message.

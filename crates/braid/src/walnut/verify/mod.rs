@@ -56,7 +56,7 @@ impl<V: Version> Verifier for VerifyingKey<'_, V> {
         signature: &[u8],
         context: Context<'_>,
     ) -> Result<(), VerifyError> {
-        refuse_context(context)?;
+        context.require_empty(VerifyError::ContextUnsupported)?;
         self.verify_digest(&V::digest(message), signature)
     }
 }
@@ -73,15 +73,10 @@ impl<V: Version> StreamingVerifier for VerifyingKey<'_, V> {
         signature: &'a [u8],
         context: Context<'_>,
     ) -> Result<Verification<'a, V>, VerifyError> {
-        refuse_context(context)?;
+        context.require_empty(VerifyError::ContextUnsupported)?;
         PackedWord::parse(signature, MAX_SIGNATURE_LETTERS)?;
         Ok(Verification { key: *self, signature: Some(signature), hash: V::Hash::start() })
     }
-}
-
-#[inline]
-fn refuse_context(context: Context<'_>) -> Result<(), VerifyError> {
-    context.as_bytes().is_empty().then_some(()).ok_or(VerifyError::ContextUnsupported)
 }
 
 /// A verification of a well-formed signature, waiting for its message.
