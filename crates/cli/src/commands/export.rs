@@ -46,12 +46,19 @@ pub fn run(args: &Export) -> Result<()> {
     let tree_file = Pending::reserve(&tree_path, tree.len(), Access::Anyone)?;
     public_key::save(&PublicKey::Lms(custody.key().public.clone()), &args.out.public_key())?;
 
+    // A ledger on a full disk must show while the source still has its indices.
+    custody.update(share, None).context("nothing was exported")?;
+
     let range = format!("indices {} to {}", given.first, given.end - 1);
     custody
         .update(kept, split_off)
-        .and_then(|()| tree_file.create(&tree))
         .and_then(|()| record_file.create(&record))
         .with_context(|| format!("the export failed, and {source} may have lost {range}"))?;
+    // Last, since the device can do without it.
+    tree_file.create(&tree).with_context(|| {
+        let record = record_path.display();
+        format!("{record} holds {range} and is good, but the device must build its own top tree")
+    })?;
 
     report::done(format!(
         "Moved {range} to {record}. {source} has {} left.\nProvision one device with {record}, \

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use pqmote::hash::{Hash, HashFunction};
-use pqmote::lms::{Form, Params, SignatureInfo};
+use pqmote::lms::{Form, KEY_RECORD_LEN, Params, RecordError, SignatureInfo};
 use serde_json::{Value, json};
 
 use crate::args::Info;
 use crate::input::private_key::{self, PrivateKey};
-use crate::input::{self, Kind, public_key, signature};
+use crate::input::{self, Kind, device, public_key, signature};
 use crate::lms::{self, Ledger, PublicKey, names, with_hash};
 use crate::stateless::Scheme;
 use crate::{report, scheme};
@@ -17,7 +17,10 @@ use crate::{report, scheme};
 type Facts = Vec<(&'static str, Value)>;
 
 pub fn run(args: &Info) -> Result<()> {
-    let facts = facts(&input::read_small(&args.file)?, &args.file)?;
+    let facts = match device::Tree::of_file(&args.file) {
+        Some(tree) => of_device_tree(&tree),
+        None => facts(&input::read_small(&args.file)?, &args.file)?,
+    };
     report::output(if args.json {
         let object = facts.into_iter().map(|(name, value)| (name.into(), value)).collect();
         format!("{:#}\n", Value::Object(object))
@@ -31,6 +34,12 @@ pub fn run(args: &Info) -> Result<()> {
 }
 
 fn facts(file: &[u8], path: &Path) -> Result<Facts> {
+    if let Some(record) = device::as_record(file) {
+        return of_device_record(record, path);
+    }
+    if let Some(tree) = device::Tree::of(file, file.len() as u64) {
+        return Ok(of_device_tree(&tree));
+    }
     let kind = Kind::of(file);
     if matches!(kind, Some(Kind::PrivateKey | Kind::CiscoPrivateKey)) {
         return match private_key::decode(file, path)? {
@@ -127,6 +136,34 @@ fn of_private_key(key: &lms::Key, path: &Path) -> Result<Facts> {
         ("remaining", json!(share.remaining())),
     ]);
     Ok(facts)
+}
+
+fn of_device_record(record: &[u8; KEY_RECORD_LEN], path: &Path) -> Result<Facts> {
+    for (function, _) in names::HASHES {
+        let loaded = with_hash!(function, |hash| {
+            let loaded = pqmote::lms::PrivateKey::from_record(hash, record);
+            Ok(loaded.map(|(key, indices)| (*key.params(), indices)))
+        });
+        let (params, indices) = match loaded {
+            Ok(Ok(loaded)) => loaded,
+            Err(_) | Ok(Err(RecordError::OtherHash)) => continue,
+            Ok(Err(error)) => bail!("{}: {error}", path.display()),
+        };
+        let mut facts = of_scheme("device key record", function, params.form());
+        facts.extend(of_params(function, &params)?);
+        facts.extend([("first_index", json!(indices.start)), ("end_index", json!(indices.end))]);
+        return Ok(facts);
+    }
+    bail!("{} is a device's key record, for a hash that this pqmote lacks", path.display())
+}
+
+fn of_device_tree(tree: &device::Tree) -> Facts {
+    vec![
+        ("kind", json!("device tree")),
+        ("algorithm", json!("lms")),
+        ("top_level", json!(names::levels(&[tree.level]))),
+        ("uncached_height", json!(tree.uncached_height)),
+    ]
 }
 
 fn of_public_key(key: &PublicKey) -> Result<Facts> {

@@ -2,6 +2,7 @@
 
 pub mod cisco;
 pub mod der;
+pub mod device;
 mod message;
 pub mod private_key;
 pub mod public_key;
@@ -59,12 +60,18 @@ pub enum Kind {
     CiscoPrivateKey,
     PublicKey,
     Signature,
+    DeviceRecord,
+    DeviceTree,
 }
 
 impl Kind {
     pub fn of(bytes: &[u8]) -> Option<Self> {
         if private_key::is_private_key(bytes) {
             Some(Self::PrivateKey)
+        } else if device::as_record(bytes).is_some() {
+            Some(Self::DeviceRecord)
+        } else if device::Tree::of(bytes, bytes.len() as u64).is_some() {
+            Some(Self::DeviceTree)
         } else if cisco::decode(bytes).is_ok() {
             Some(Self::CiscoPrivateKey)
         } else if signature::decode(bytes).is_ok_and(|raw| signature::name_schemes(&raw).is_some())
@@ -106,6 +113,8 @@ impl fmt::Display for Kind {
             Self::CiscoPrivateKey => "a private key of cisco/hash-sigs",
             Self::PublicKey => "a public key",
             Self::Signature => "a signature",
+            Self::DeviceRecord => "a device's secret key record",
+            Self::DeviceTree => "a device's top tree",
         })
     }
 }

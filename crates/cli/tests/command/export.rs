@@ -78,3 +78,22 @@ fn a_refused_export_costs_no_index() {
     s.says(2, "key export --key other.key --out d", "LMS");
     assert_eq!(s.listing(), before);
 }
+
+#[test]
+fn info_names_a_devices_files_and_shows_no_secret() {
+    let s = Sandbox::with_key("10/1");
+    s.ok("key export --key k.key --count 24 --out d --uncached-height 2");
+    assert_eq!(s.info("d.record")["kind"], "device key record");
+    assert_eq!(["first_index", "end_index"].map(|name| s.number("d.record", name)), [1000, 1024]);
+    assert_eq!(s.info("d.tree")["kind"], "device tree");
+    assert_eq!(s.number("d.tree", "uncached_height"), 2);
+
+    let mut record = s.read("d.record");
+    let seed: String = record[64..72].iter().map(|byte| format!("{byte:02x}")).collect();
+    assert!(!s.ok("info d.record").contains(&seed));
+    s.refuses("sign --key d.record fw", "a device's secret key record");
+    s.refuses("sign --key k.key fw --out d.record", "would replace a device's secret key record");
+    record[70] ^= 1;
+    s.write("d.record", record);
+    s.refuses("info d.record", "damaged");
+}

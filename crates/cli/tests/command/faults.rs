@@ -118,6 +118,31 @@ fn split_may_lose_a_range_but_never_doubles_it() {
 }
 
 #[test]
+fn export_may_lose_a_range_but_never_doubles_it() {
+    let outcomes = ["untouched", "lost", "moved"];
+    sweep(with_backup, "key export --key k.key --count 8 --out d", &outcomes, |s, succeeded| {
+        let (has_shrunk, has_record) = (s.number("k.key", "end_index") == 24, s.has("d.record"));
+        assert!(s.has("d.tree") || !succeeded);
+        assert!(has_record || !s.has("d.tree"), "the tree must not hold up the record");
+        if has_record {
+            assert!(has_shrunk && s.mode("d.record") == 0o600);
+            s.refuses("key advance --key backup.key --to 25", "split off");
+        }
+        outcomes[usize::from(has_shrunk) + usize::from(has_record)]
+    });
+}
+
+#[test]
+fn a_full_disk_at_the_ledger_costs_an_export_no_index() {
+    let s = Sandbox::with_key("5/1");
+    let update = format!("{}.pqmote-tmp", fs::canonicalize(s.ledger()).unwrap().display());
+    let options = ["-P", &update, "-e", "inject=write:error=ENOSPC"];
+    let (output, _) = traced(&s, &options, "key export --key k.key --out d");
+    assert!(said(&output).contains("nothing was exported"), "{}", said(&output));
+    assert_eq!((s.has("d.record"), s.number("k.key", "remaining")), (false, 32));
+}
+
+#[test]
 fn keygen_finishes_when_it_is_run_again() {
     const KEYGEN: &str = "keygen --out k --levels 5/1";
     sweep(Sandbox::new, KEYGEN, &["fresh", "resumed", "done"], |s, succeeded| {
