@@ -1,11 +1,13 @@
 //! Nodes that the flash has lost are stored again, in steps and before an index is taken.
 
-use embedded_storage::nor_flash::NorFlash;
+use embedded_storage::nor_flash::{ErrorType, NorFlash, ReadNorFlash};
 use pqmote_core::hash::Sha256;
+use pqmote_lms::{DeviceSigner, FlashIndex};
+use pqmote_sig::{NoRng, Signer};
 use pqmote_testkit::lms::params;
-use pqmote_testkit::{MockUnit, Tear};
+use pqmote_testkit::{MockUnit, PowerCut, Tear};
 
-use super::{Device, INDEX, PAGE, missing, sign};
+use super::{Device, Flash, INDEX, PAGE, missing, sign};
 use crate::support::MESSAGE;
 
 /// A copy that has lost `pages` of its trees, from `offset` on.
@@ -72,4 +74,51 @@ fn a_fault_in_a_rebuild_shows_in_the_public_key_until_the_trees_are_erased() {
     device.boot(&unit, |signer| signer.prepare(u32::MAX)).unwrap();
     assert!(!is_published(&device));
     assert!(is_published(&damaged(&device, 0, device.trees().len() as u32 / PAGE)));
+}
+
+/// The first node of the trees never reads right.
+struct Worn(Flash);
+
+impl ErrorType for Worn {
+    type Error = PowerCut;
+}
+
+impl ReadNorFlash for Worn {
+    const READ_SIZE: usize = Flash::READ_SIZE;
+
+    fn read(&mut self, offset: u32, bytes: &mut [u8]) -> Result<(), PowerCut> {
+        self.0.read(offset, bytes)?;
+        bytes[0] &= if offset == INDEX.end { 0 } else { 0xFF };
+        Ok(())
+    }
+
+    fn capacity(&self) -> usize {
+        self.0.capacity()
+    }
+}
+
+impl NorFlash for Worn {
+    const WRITE_SIZE: usize = Flash::WRITE_SIZE;
+    const ERASE_SIZE: usize = Flash::ERASE_SIZE;
+
+    fn erase(&mut self, from: u32, to: u32) -> Result<(), PowerCut> {
+        self.0.erase(from, to)
+    }
+
+    fn write(&mut self, offset: u32, bytes: &[u8]) -> Result<(), PowerCut> {
+        self.0.write(offset, bytes)
+    }
+}
+
+#[test]
+fn a_repair_that_does_not_last_is_tried_once_and_signing_goes_on() {
+    let device = Device::new(params(&[(5, 1)]), 0, 1, 1..32).prepared();
+    let (key, before) = (device.reference().private_with(Sha256), device.flash.erases());
+    let index = FlashIndex::open(Worn(device.flash.clone()), INDEX, &key, 1).unwrap();
+    let mut signer = DeviceSigner::new(key, index, device.trees(), 0, &mut []).unwrap();
+    assert!(signer.prepare(5).unwrap().is_complete());
+    let mut out = vec![0; signer.max_signature_len()];
+    let signature = signer.sign(MESSAGE, &mut NoRng, &mut out).unwrap();
+    assert!(signature == device.reference().sign_at(1, MESSAGE));
+    assert_eq!(device.flash.erases()[2], before[2] + 1);
 }
