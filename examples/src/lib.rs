@@ -19,6 +19,7 @@ pub mod lms;
 #[cfg(not(feature = "footprint"))]
 pub mod meter;
 pub mod mldsa;
+pub mod mlkem;
 pub mod multivariate;
 pub mod ntru;
 pub mod rlwe;
@@ -37,6 +38,21 @@ macro_rules! program {
         #[$crate::arch::entry]
         fn main() -> ! {
             $crate::harness::run($operation)
+        }
+    };
+}
+
+/// As [`program!`], for an operation that also takes an output, which the stack meter leaves out.
+#[macro_export]
+macro_rules! program_with_output {
+    ($type:ty = $empty:expr, $operation:expr) => {
+        static OUT: $crate::arch::Lent<$type> = $crate::arch::Lent::empty();
+
+        #[$crate::arch::entry]
+        fn main() -> ! {
+            OUT.lend(&mut $empty, || {
+                $crate::harness::run(|fields| OUT.with(|out| $operation(fields, out)))
+            })
         }
     };
 }

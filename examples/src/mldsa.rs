@@ -1,5 +1,6 @@
 //! The operations of the ML-DSA benchmarks, which differ in their parameter set alone.
 
+use pqmote::Secret;
 use pqmote::mldsa::{ExpandedKey, KeyError, ParameterSet, SignError, VerifyingKey};
 use pqmote::sig::{Signer, Verifier, VerifyError};
 
@@ -20,6 +21,16 @@ pub enum Refusal {
 #[inline(always)]
 pub fn verify<P: ParameterSet>([key, message, signature]: &[&[u8]; 3]) -> Result<(), VerifyError> {
     VerifyingKey::<P>::new(key)?.verify(message, signature)
+}
+
+/// From the seed to the expanded key.
+#[inline(always)]
+pub fn generate<P: ParameterSet, const N: usize>(
+    [seed, expected]: &[&[u8]; 2],
+    out: &mut Secret<N>,
+) -> Result<(), Refusal> {
+    let key = ExpandedKey::<P>::generate(&mut Recorded(seed), out).map_err(Refusal::Key)?;
+    expect_message(key.expose(), expected).or(Err(Refusal::OtherResult))
 }
 
 /// Makes a hedged signature in `out`, from the encoded key.

@@ -4,14 +4,6 @@
 #![no_main]
 
 use pqmote::mldsa::{MlDsa87, ParameterSet};
-use pqmote_firmware::arch::{Lent, entry};
-use pqmote_firmware::{harness, mldsa};
+use pqmote_firmware::{mldsa, program_with_output};
 
-static OUT: Lent<[u8; MlDsa87::SIGNATURE_LEN]> = Lent::empty();
-
-#[entry]
-fn main() -> ! {
-    OUT.lend(&mut [0; _], || {
-        harness::run(|fields| OUT.with(|out| mldsa::sign::<MlDsa87>(fields, out)))
-    })
-}
+program_with_output!([u8; MlDsa87::SIGNATURE_LEN] = [0; _], mldsa::sign::<MlDsa87>);

@@ -41,7 +41,7 @@ pub fn all(
         let built_so = cases.iter().filter(|case| runs_on(case, board) && case.opt == opt);
         let programs: Vec<_> = built_so.map(|case| case.program).collect();
         if !programs.is_empty() {
-            build_ahead(board, &programs, opt)?;
+            build_ahead(board, &programs, opt);
         }
     }
 
@@ -112,6 +112,11 @@ fn one(
     // A stack that runs over the statics takes the log with it, so what is known is not tried.
     if let Some(stack) = record.least_stack(case).filter(|stack| *stack > board.ram.len.into()) {
         bail!(DoesNotFit(format!("it needs {} bytes of RAM", super::grouped(stack))));
+    }
+    // Nor is the harness in that figure, and some cases have it stand in for 40 KB of flash.
+    let is_small = !board.is_emulated() && board.ram.len < 64 << 10;
+    if is_small && record.only_the_harness_is_too_large(case) {
+        bail!(DoesNotFit("its harness is not tried on less than 64 KB of RAM".into()));
     }
     let firmware = Firmware { trigger, ..Firmware::build(board, case.program, case.opt)? };
     let outcomes = firmware.run(&inputs.samples)?;

@@ -32,8 +32,11 @@ pub const CASES: &[Case] = &[
         budgets: &[Budget { board: "qemu-m4", limits: [10_000_000, 8_000, 28_000] }],
         ..on_m4("mldsa44-sign", || mean_of(200, seeded_signing::<MlDsa44>))
     },
-    on_m4("mldsa44-keygen", || mean_of(8, key_generation)),
-    on_m4("mldsa65-verify", || mean_of(8, verification::<MlDsa65>)),
+    on_m4("mldsa44-keygen", || mean_of(8, key_generation::<MlDsa44>)),
+    Case { boards: &[], ..on_m4("mldsa65-verify", || mean_of(8, verification::<MlDsa65>)) },
+    Case { boards: &[], ..on_m4("mldsa65-sign", || mean_of(8, seeded_signing::<MlDsa65>)) },
+    Case { boards: &[], ..on_m4("mldsa65-keygen", || mean_of(8, key_generation::<MlDsa65>)) },
+    Case { boards: &[], ..on_m4("mldsa87-keygen", || mean_of(8, key_generation::<MlDsa87>)) },
     Case {
         budgets: &[Budget { board: "qemu-m4", limits: [NO_LIMIT, 12_000, 20_000] }],
         ..on_m4("mldsa87-verify", || mean_of(8, verification::<MlDsa87>))
@@ -52,8 +55,8 @@ pub fn key<P: ParameterSet>(number: u64) -> Result<SeedKey<P>> {
     Ok(SeedKey::generate(&mut SeededRng::new(number))?)
 }
 
-pub fn key_generation(number: u64) -> Result<Sample> {
-    let key = key::<MlDsa44>(number)?;
+pub fn key_generation<P: ParameterSet>(number: u64) -> Result<Sample> {
+    let key = key::<P>(number)?;
     Ok(vec![key.expose_seed().into(), key.expanded_key().expose().into()])
 }
 

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use pqmote::Secret;
 use pqmote::kex::{KeyExchange, X25519};
-use pqmote::mlkem::{ExpandedKey, MlKem768, ParameterSet, X25519MlKem768};
+use pqmote::mlkem::{ExpandedKey, MlKem512, MlKem768, MlKem1024, ParameterSet, X25519MlKem768};
 use pqmote_testkit::{ReplayRng, SeededRng};
 use sha3::Digest;
 
@@ -24,28 +24,46 @@ const fn case(name: &'static str, inputs: fn() -> Result<Samples>) -> Case {
     }
 }
 
+/// The code is that of ML-KEM-768, so only the report measures it.
+macro_rules! other_set {
+    ($name:literal, $set:ty, $operation:ident) => {{
+        let inputs = || {
+            seeded(
+                |seed| Ok(Exchange::of::<$set, { <$set>::EXPANDED_KEY_LEN }>(seed)?.$operation()),
+            )
+        };
+        Case { boards: &[], ..case($name, inputs) }
+    }};
+}
+
 pub const CASES: &[Case] = &[
     Case {
         budgets: &[
             Budget { board: "qemu-m4", limits: [650_000, 3_500, 22_000] },
             Budget { board: "qemu-rv32", limits: [1_050_000, 3_500, 24_000] },
         ],
-        ..case("mlkem768-keygen", || seeded(|seed| Ok(Kem768::new(seed)?.key_generation())))
+        ..case("mlkem768-keygen", || seeded(|seed| Ok(Exchange::new(seed)?.key_generation())))
     },
     Case {
         budgets: &[
             Budget { board: "qemu-m4", limits: [670_000, 3_500, 22_000] },
             Budget { board: "qemu-rv32", limits: [1_230_000, 3_500, 24_000] },
         ],
-        ..case("mlkem768-encaps", || seeded(|seed| Ok(Kem768::new(seed)?.encapsulation())))
+        ..case("mlkem768-encaps", || seeded(|seed| Ok(Exchange::new(seed)?.encapsulation())))
     },
     Case {
         budgets: &[
             Budget { board: "qemu-m4", limits: [715_000, 3_500, 24_000] },
             Budget { board: "qemu-rv32", limits: [1_540_000, 3_500, 26_000] },
         ],
-        ..case("mlkem768-decaps", || seeded(|seed| Ok(Kem768::new(seed)?.decapsulation())))
+        ..case("mlkem768-decaps", || seeded(|seed| Ok(Exchange::new(seed)?.decapsulation())))
     },
+    other_set!("mlkem512-keygen", MlKem512, key_generation),
+    other_set!("mlkem512-encaps", MlKem512, encapsulation),
+    other_set!("mlkem512-decaps", MlKem512, decapsulation),
+    other_set!("mlkem1024-keygen", MlKem1024, key_generation),
+    other_set!("mlkem1024-encaps", MlKem1024, encapsulation),
+    other_set!("mlkem1024-decaps", MlKem1024, decapsulation),
     case("x25519", || seeded(x25519)),
     Case {
         program: "key-exchange",
@@ -69,8 +87,8 @@ fn seeded(sample: impl Fn(u64) -> Result<Sample>) -> Result<Samples> {
     Ok(Samples::mean_of((0..SAMPLES).map(sample).collect::<Result<_>>()?))
 }
 
-/// Every value of one ML-KEM-768 exchange on the host.
-pub struct Kem768 {
+/// Every value of one ML-KEM exchange on the host.
+pub struct Exchange {
     seed: Vec<u8>,
     pub private_key: Vec<u8>,
     public_key: Vec<u8>,
@@ -79,13 +97,18 @@ pub struct Kem768 {
     shared: Vec<u8>,
 }
 
-impl Kem768 {
+impl Exchange {
+    /// With ML-KEM-768.
     pub fn new(seed: u64) -> Result<Self> {
+        Self::of::<MlKem768, { MlKem768::EXPANDED_KEY_LEN }>(seed)
+    }
+
+    fn of<P: ParameterSet, const KEY_LEN: usize>(seed: u64) -> Result<Self> {
         let mut rng = SeededRng::new(seed);
         let (seed, message) = (rng.bytes(64), rng.bytes(32));
-        let mut storage = Secret::<{ MlKem768::EXPANDED_KEY_LEN }>::zeroed();
-        let key = ExpandedKey::<MlKem768>::generate(&mut ReplayRng(&seed), &mut storage)?;
-        let (public, mut ciphertext) = (key.encapsulation_key(), vec![0; MlKem768::CIPHERTEXT_LEN]);
+        let mut storage = Secret::<KEY_LEN>::zeroed();
+        let key = ExpandedKey::<P>::generate(&mut ReplayRng(&seed), &mut storage)?;
+        let (public, mut ciphertext) = (key.encapsulation_key(), vec![0; P::CIPHERTEXT_LEN]);
         let (shared, _) = public.encapsulate(&mut ReplayRng(&message), &mut ciphertext)?;
         Ok(Self {
             seed,

@@ -104,14 +104,15 @@ pub fn check() -> Result<()> {
     fail_on([all.problems(), Record::read()?.regressions(&all.figures)?].concat())
 }
 
-/// Measures our cases on every emulated board, and the peers on two.
-pub fn measure_everywhere() -> Result<Record> {
+/// Measures our cases on every emulated board, and the peers on two, and writes the docs.
+pub fn record_everything() -> Result<()> {
     let runs_on = |case: &Case, board: &Board| {
         if peers::is_peer(case) { cases::TUNED } else { cases::ALL }.contains(&board.name)
     };
     let all = measure::all(&cases::matching("")?, runs_on, false)?;
-    fail_on(all.problems())?;
-    Record::new(&all)
+    // This took long, so what was measured is kept even if a case failed.
+    let written = report::write(&Record::new(&all)?);
+    fail_on(all.problems()).and(written)
 }
 
 fn fail_on(problems: Vec<String>) -> Result<()> {

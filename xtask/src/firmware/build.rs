@@ -140,16 +140,11 @@ impl Build<'_> {
     }
 }
 
-/// Builds programs and their footprints at once, so that cargo can use every core.
-pub fn build_ahead(board: &Board, programs: &[&str], opt: OptLevel) -> Result<()> {
-    for (footprint, programs) in [(false, programs), (true, &[programs, &["empty"]].concat())] {
-        match (Build { board, opt, footprint }).link(programs) {
-            // One that is too large says so when it is asked for alone.
-            Err(error) if !error.is::<DoesNotFit>() => return Err(error),
-            _ => {}
-        }
-    }
-    Ok(())
+/// Builds programs and their footprints at once, so that cargo can use every core. One that does
+/// not build says why when it is asked for alone.
+pub fn build_ahead(board: &Board, programs: &[&str], opt: OptLevel) {
+    _ = Build { board, opt, footprint: false }.link(programs);
+    _ = Build { board, opt, footprint: true }.link(&[programs, &["empty"]].concat());
 }
 
 /// A program, linked for a board.

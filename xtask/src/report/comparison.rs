@@ -4,9 +4,9 @@ use anyhow::{Context, Result};
 
 use super::page;
 use super::plot::{self, Group, Row, Scale};
-use crate::bench::grouped;
 use crate::bench::peers::{COMPARISONS, Comparison, Peer};
 use crate::bench::record::Record;
+use crate::bench::{cases, grouped};
 
 const BOARD: &str = "qemu-m4";
 
@@ -38,7 +38,8 @@ pub fn headline(record: &Record) -> Result<String> {
 }
 
 pub fn plot(record: &Record) -> Result<String> {
-    let row = |label, case, stands_out| {
+    let row = |name: String, case, stands_out| {
+        let label = format!("{name} (O{})", cases::named(case)?.opt.name());
         Ok(Row { label, values: record.figures(case, "fast", BOARD)?, stands_out })
     };
     let group = |comparison: &Comparison| {

@@ -29,7 +29,7 @@ pub fn command(options: &Options) -> Result<()> {
     match &options.device {
         Some(device) => rank::print(device, &Record::read()?),
         None if options.recorded => write(&Record::read()?),
-        None => write(&bench::measure_everywhere()?),
+        None => bench::record_everything(),
     }
 }
 

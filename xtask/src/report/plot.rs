@@ -2,7 +2,7 @@
 
 use crate::bench::grouped;
 
-const LABEL_WIDTH: usize = 190;
+const LABEL_WIDTH: usize = 200;
 const PANEL_WIDTH: usize = 220;
 /// The rest of a panel is for the number after the longest bar.
 const LONGEST_BAR: u64 = 140;

@@ -58,6 +58,7 @@ fn size(text: &str) -> Result<u64> {
 }
 
 fn rate(text: &str) -> Result<u64> {
+    ensure!(!text.contains("Bps"), "that is bytes: give bits per second, such as 20kbit");
     let text = text.to_lowercase();
     let number = text.trim_end_matches("/s").trim_end_matches("bit").trim_end_matches("bps");
     scaled(number, [1e3, 1e6]).context("a rate is in bits per second, such as 9600bit or 20kbit")
@@ -78,11 +79,10 @@ impl Device {
         let board = self.board.map_or("qemu-m4", |board| board.name);
         ensure!(cases::ALL.contains(&board), "there are figures for {}", cases::ALL.join(", "));
         let figures = |case| record.figures(case, "fast", board);
-        let [instructions, stack, flash] = figures(scheme.case)?;
+        let [instructions, stack, _] = figures(scheme.case)?;
         let ([_, suit_stack, suit_flash], [_, lms_stack, lms_flash]) =
             (figures("suit-verify-lms-50k")?, figures("lms-verify-h10w4")?);
-        let sha256 = if scheme.has_sha256() { 0 } else { figures("sha256-16k")?[2] };
-        let verifier = flash + (suit_flash - lms_flash) + sha256 + scheme.key_len as u64;
+        let verifier = scheme.verifier_len(record, board)? + (suit_flash - lms_flash);
 
         let (carried, resident) = if self.with_verifier { (verifier, 0) } else { (0, verifier) };
         let [envelope] = envelope_lens(scratch, &scheme, [self.image + carried])?;
@@ -163,7 +163,7 @@ mod tests {
         for (text, bits) in [("9600", 9600), ("20kbit", 20_000), ("1Mbit/s", 1_000_000)] {
             assert_eq!(rate(text).unwrap(), bits);
         }
-        for text in ["", "0", "-1", "K", "nan", "inf", "1e30", "20kbyte"] {
+        for text in ["", "0", "-1", "K", "nan", "inf", "1e30", "20kbyte", "20kBps"] {
             assert!(size(text).is_err() && rate(text).is_err(), "{text}");
         }
     }

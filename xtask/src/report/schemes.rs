@@ -1,5 +1,6 @@
 //! Each scheme's sizes and standing.
 
+use anyhow::Result;
 use pqmote::braid::walnut::{Nist128, Nist256, SingleBraid, Version};
 use pqmote::falcon::{self, Falcon512, Falcon1024};
 use pqmote::hash::Sha256;
@@ -15,6 +16,7 @@ use pqmote_testkit::lms::params;
 
 use super::page;
 use crate::bench::grouped;
+use crate::bench::record::Record;
 
 const CLASSICAL: &str = "Classical: a quantum computer breaks it";
 const STUDY: &str = "For study only";
@@ -28,7 +30,7 @@ pub struct Signature {
     pub case: &'static str,
     /// The options of `pqmote keygen`.
     pub keygen: &'static str,
-    pub key_len: usize,
+    key_len: usize,
     signature_len: usize,
 }
 
@@ -37,9 +39,12 @@ impl Signature {
         self.status != CLASSICAL
     }
 
-    /// Whether its verifier has the SHA-256 that an envelope's digests need.
-    pub fn has_sha256(&self) -> bool {
-        self.case.starts_with("lms") || self.case.starts_with("p256")
+    /// The flash of its verifier, its key, and the SHA-256 that an envelope's digests need.
+    pub fn verifier_len(&self, record: &Record, board: &'static str) -> Result<u64> {
+        let flash = |case| record.figures(case, "fast", board).map(|[_, _, flash]| flash);
+        let has_sha256 = self.case.starts_with("lms");
+        let sha256 = if has_sha256 { 0 } else { flash("sha256-16k")? };
+        Ok(flash(self.case)? + sha256 + self.key_len as u64)
     }
 }
 

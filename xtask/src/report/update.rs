@@ -46,8 +46,7 @@ impl Costs {
     pub fn measure(record: &Record) -> Result<Self> {
         let scratch = Scratch::new()?;
         let of = |scheme: Signature| {
-            let [_, _, flash] = record.figures(scheme.case, "fast", "qemu-m4")?;
-            let verifier = flash + scheme.key_len as u64;
+            let verifier = scheme.verifier_len(record, "qemu-m4")?;
             let added = UPDATES.map(|(_, _, has_verifier)| u64::from(has_verifier) * verifier);
             let images = std::array::from_fn(|n| UPDATES[n].1 + added[n]);
             let envelopes: [_; UPDATES.len()] = envelope_lens(&scratch, &scheme, images)?;

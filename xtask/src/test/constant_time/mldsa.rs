@@ -27,7 +27,7 @@ pub const ROWS: &[Row] = &[
         public: &["reject_nibbles", "multiply_add_entry"],
         unwatched: &["keccak", "3ntt"],
         runs_on: |board, opt| board == "qemu-m3" && opt == OptLevel::Speed,
-        ..Row::new("mldsa44-keygen", || (0..2).map(key_generation).collect())
+        ..Row::new("mldsa44-keygen", || (0..2).map(key_generation::<MlDsa44>).collect())
     },
 ];
 

@@ -5,7 +5,7 @@ use pqmote::kex::Reusable;
 use pqmote::mlkem::{ExpandedKey, MlKem512, MlKem768, MlKem1024};
 
 use super::Row;
-use crate::bench::mlkem::{Kem768, sha3, x25519};
+use crate::bench::mlkem::{Exchange, sha3, x25519};
 use crate::firmware::Sample;
 use crate::test::mlkem::{exchange, rejection};
 
@@ -15,8 +15,8 @@ const fn ml_kem(program: &'static str, samples: fn() -> Result<Vec<Sample>>) -> 
 
 pub const ROWS: &[Row] = &[
     Row { unwatched: &[], ..Row::new("sha3-256", || Ok(vec![sha3(0, 141), sha3(1, 141)])) },
-    ml_kem("mlkem768-keygen", || each_seed(|seed| Ok(Kem768::new(seed)?.key_generation()))),
-    ml_kem("mlkem768-encaps", || each_seed(|seed| Ok(Kem768::new(seed)?.encapsulation()))),
+    ml_kem("mlkem768-keygen", || each_seed(|seed| Ok(Exchange::new(seed)?.key_generation()))),
+    ml_kem("mlkem768-encaps", || each_seed(|seed| Ok(Exchange::new(seed)?.encapsulation()))),
     ml_kem("mlkem768-decaps", decapsulations),
     ml_kem("mlkem-known-answers", from_a_seed::<MlKem512>),
     ml_kem("mlkem-known-answers", from_a_seed::<MlKem1024>),
@@ -35,7 +35,7 @@ fn decapsulations() -> Result<Vec<Sample>> {
     let changes: [fn(&mut [u8]); 4] =
         [|_| {}, |bytes| bytes[0] ^= 1, |bytes| bytes[bytes.len() - 1] ^= 1, |bytes| bytes.fill(0)];
     let sample = |(seed, change): (u64, fn(&mut [u8]))| {
-        let Kem768 { private_key, mut ciphertext, .. } = Kem768::new(seed)?;
+        let Exchange { private_key, mut ciphertext, .. } = Exchange::new(seed)?;
         change(&mut ciphertext);
         let shared = ExpandedKey::<MlKem768>::new(&private_key)?.decapsulate(&ciphertext)?;
         Ok(vec![private_key, ciphertext, shared.expose().into()])
