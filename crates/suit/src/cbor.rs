@@ -56,8 +56,8 @@ impl<'a> Item<'a> {
     /// Checks that it is exactly one strict item, of the type `major`.
     #[inline(never)]
     pub(crate) fn check(self, major: u8) -> Result<(), Malformed> {
-        let mut rest = Items(self.0);
-        rest.check(limits::CBOR_DEPTH)?;
+        let (mut rest, mut budget) = (Items(self.0), limits::CBOR_ITEMS);
+        rest.check(limits::CBOR_DEPTH, &mut budget)?;
         if rest.0.is_empty() { self.expect(major) } else { Err(Malformed::TrailingBytes) }
     }
 
@@ -208,7 +208,9 @@ impl<'a> Items<'a> {
         Ok(held)
     }
 
-    fn check(&mut self, depth: usize) -> Result<(), Malformed> {
+    /// Each key of a map rescans the entries before it, so `budget` bounds the items.
+    fn check(&mut self, depth: usize, budget: &mut usize) -> Result<(), Malformed> {
+        *budget = budget.checked_sub(1).ok_or(Malformed::TooManyItems)?;
         let (is_map, held) = (Item(self.0).is(MAP), self.enter()?);
         if is_map && held > 2 * limits::MAP_ENTRIES {
             return Err(Malformed::TooManyEntries);
@@ -216,7 +218,7 @@ impl<'a> Items<'a> {
         let first = *self;
         for index in 0..held {
             let start = *self;
-            self.check(depth.checked_sub(1).ok_or(Malformed::TooDeep)?)?;
+            self.check(depth.checked_sub(1).ok_or(Malformed::TooDeep)?, budget)?;
             if is_map && index % 2 == 0 {
                 let (earlier, key) = (Self(first.up_to(start)), Item(start.up_to(*self)));
                 if earlier.value_of(key).is_present() {

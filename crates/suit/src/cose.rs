@@ -4,8 +4,6 @@ use crate::cbor::{ARRAY, BYTES, Item, MAP, NULL, TAG};
 use crate::{Error, Malformed, TrustedKey};
 
 const SIGN1_TAG: usize = 18;
-/// `COSE_Mac0`, `COSE_Mac` and `COSE_Sign`, which an envelope may hold for other recipients.
-const OTHER_TAGS: [usize; 3] = [17, 97, 98];
 
 const ALGORITHM: u8 = 1;
 const CRITICAL: u8 = 2;
@@ -74,17 +72,10 @@ impl<'a> Sign1<'a> {
         signature.check().map(|()| signature)
     }
 
-    /// Checks a `SUIT_Authentication_Block` in its byte string. It may be of another kind.
-    pub(crate) fn check_block(block: Item<'a>) -> Result<(), Malformed> {
-        block.check_inner(TAG)?;
-        match Self::within(block.inner()) {
-            Some(signature) if signature.check().map(|()| signature.payload().first())? == NULL => {
-                Ok(())
-            }
-            Some(_) => Err(Malformed::AttachedPayload),
-            None if OTHER_TAGS.iter().any(|tag| *tag == block.inner().count()) => Ok(()),
-            None => Err(Malformed::UnexpectedItem),
-        }
+    /// Checks the form of one in an envelope.
+    pub(crate) fn check_detached(self) -> Result<(), Malformed> {
+        self.check()?;
+        if self.payload().first() == NULL { Ok(()) } else { Err(Malformed::AttachedPayload) }
     }
 
     pub(crate) fn within(tagged: Item<'a>) -> Option<Self> {
@@ -114,10 +105,11 @@ impl<'a> Sign1<'a> {
             }
         }
         let is_known = |label: Item<'_>| matches!(label.first(), ALGORITHM | KEY_ID);
-        if self.protected(CRITICAL).items().all(is_known) {
-            Ok(())
-        } else {
-            Err(Malformed::CriticalHeader)
+        match self.protected(CRITICAL) {
+            // It must name at least one header (section 3.1).
+            Item([0x80]) => Err(Malformed::UnexpectedItem),
+            critical if critical.items().all(is_known) => Ok(()),
+            _ => Err(Malformed::CriticalHeader),
         }
     }
 

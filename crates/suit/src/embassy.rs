@@ -7,8 +7,8 @@ use embedded_storage::nor_flash::NorFlash;
 
 use crate::update::{Mark, Record, stored};
 use crate::{
-    BootState, Component, Error, Fetch, FlashSlot, Identify, Installed, Slot, Stage, StorageError,
-    TrustStore,
+    BootState, Component, Error, Fetch, FlashSlot, Identify, Installed, Manifest, Slot, Stage,
+    StorageError, TrustStore,
 };
 
 /// Marks an update for `embassy-boot` only after it verifies, and keeps the rollback floor.
@@ -38,7 +38,9 @@ impl<'a, F: NorFlash> EmbassyUpdater<'a, F> {
     }
 
     /// Authenticates `envelope`, streams its image into the DFU partition, checks the digest
-    /// there, and then marks it for the swap.
+    /// there, and then marks it for the swap. The manifest's validate sequence must check the image.
+    ///
+    /// The update that was reverted last is refused until [`BootState::allow_retry`].
     pub fn install<Dfu: NorFlash, Progress: NorFlash>(
         &mut self,
         embassy: &mut BlockingFirmwareUpdater<'_, Dfu, Progress>,
@@ -46,12 +48,16 @@ impl<'a, F: NorFlash> EmbassyUpdater<'a, F> {
         fetcher: &mut dyn Fetch,
     ) -> Result<Installed, Error> {
         let manifest = self.trust.authenticate(envelope)?;
-        if embassy.get_state().map_err(failed)? == State::Swap {
+        let progress = embassy.get_state().map_err(failed)?;
+        if progress == State::Swap {
             return Err(Error::Unconfirmed);
         }
-        self.settle()?;
+        self.settle(&progress)?;
         let (record, candidate) = (self.state.record(), Mark::of(&manifest));
         record.admit(candidate)?;
+        if record.has_reverted(candidate) {
+            return Err(Error::Reverted);
+        }
         let capacity = self.active.capacity();
         let active = &mut Component::main(&mut *self.active);
         if candidate == record.floor && manifest.validate(self.device, active).is_ok() {
@@ -64,8 +70,16 @@ impl<'a, F: NorFlash> EmbassyUpdater<'a, F> {
 
         // The partition is a page longer than the active one, and the swap leaves that page behind.
         let dfu = FlashSlot::new(embassy.prepare_update().map_err(failed)?, 0..capacity)?;
-        manifest.update(self.device, &mut Component::main(Erased(dfu, true)), fetcher)?;
+        let dfu = &mut Component::main(Erased(dfu, true));
+        manifest.update(self.device, dfu, fetcher)?;
         stored::write(self.envelope, &manifest)?;
+        // `envelope` may have changed since it was authenticated, and the bootloader checks
+        // nothing. So the copy in RAM decides, by the check that `confirm` will make.
+        reread(self.trust, self.envelope, self.buffer, candidate)?.validate(self.device, dfu)?;
+        if progress == State::Revert {
+            // `settle` must not take an earlier revert for this update's.
+            embassy.mark_booted().map_err(failed)?;
+        }
         self.state.store(&Record { stage: Stage::Pending, candidate, ..record })?;
         embassy.mark_updated().map_err(failed)?;
         Ok(Installed::Pending)
@@ -74,15 +88,21 @@ impl<'a, F: NorFlash> EmbassyUpdater<'a, F> {
     /// Takes the place of `mark_booted`. Call it at every start, once the application works.
     ///
     /// After a swap it checks the digest in the active partition, keeps the image and raises the
-    /// floor. If that check fails, as it does before the reset, nothing is confirmed.
+    /// floor. If that check fails, as it does before the reset, nothing is confirmed. An image that
+    /// did not come through [`install`](Self::install) gives [`Error::NoImage`].
     pub fn confirm<Dfu: NorFlash, Progress: NorFlash>(
         &mut self,
         embassy: &mut BlockingFirmwareUpdater<'_, Dfu, Progress>,
     ) -> Result<(), Error> {
-        if embassy.get_state().map_err(failed)? != State::Swap {
-            return self.settle();
+        let (progress, record) = (embassy.get_state().map_err(failed)?, self.state.record());
+        if progress != State::Swap {
+            return self.settle(&progress);
         }
-        self.check_active()?;
+        if record.stage != Stage::Pending {
+            return Err(Error::NoImage);
+        }
+        reread(self.trust, self.envelope, self.buffer, record.candidate)?
+            .validate(self.device, &mut Component::main(&mut *self.active))?;
         // In this order a cut between the two leaves work for `settle`. In the other, it would
         // revert to an image below the floor.
         embassy.mark_booted().map_err(failed)?;
@@ -90,30 +110,29 @@ impl<'a, F: NorFlash> EmbassyUpdater<'a, F> {
     }
 
     /// The rollback floor, and the stage of the latest update. It is never [`Stage::Trial`].
-    pub fn state(&self) -> &BootState<F> {
+    pub fn state(&mut self) -> &mut BootState<F> {
         self.state
     }
 
     /// With no swap due, learns from the active partition what became of the latest update.
-    fn settle(&mut self) -> Result<(), Error> {
+    fn settle(&mut self, progress: &State) -> Result<(), Error> {
         let record = self.state.record();
         if record.stage != Stage::Pending {
             return Ok(());
         }
-        match self.check_active() {
-            Ok(()) => self.keep_candidate(),
-            Err(fault @ (Error::Storage(StorageError::Failed) | Error::HashFailed)) => Err(fault),
-            Err(_) => self.state.store(&Record { stage: Stage::Reverted, ..record }),
-        }
-    }
-
-    fn check_active(&mut self) -> Result<(), Error> {
-        let record = self.state.record();
-        let manifest = self.trust.authenticate(stored::read(self.envelope, self.buffer)?)?;
-        if record.stage != Stage::Pending || Mark::of(&manifest) != record.candidate {
-            return Err(Error::NoImage);
-        }
-        manifest.validate(self.device, &mut Component::main(&mut *self.active))
+        let active = &mut Component::main(&mut *self.active);
+        let verdict = reread(self.trust, self.envelope, self.buffer, record.candidate)
+            .map(|manifest| manifest.validate(self.device, active));
+        let stage = match verdict {
+            Ok(Ok(())) => return self.keep_candidate(),
+            Ok(Err(cause)) | Err(cause) if cause.is_fault() => return Err(cause),
+            _ if *progress == State::Revert => Stage::Reverted,
+            // A cut came before it was marked, so it has had no trial.
+            Ok(Err(_)) => Stage::Idle,
+            // The envelope is lost, and the image may be running. The floor must not lag behind it.
+            Err(_) => return self.keep_candidate(),
+        };
+        self.state.store(&Record { stage, ..record })
     }
 
     fn keep_candidate(&mut self) -> Result<(), Error> {
@@ -126,6 +145,17 @@ impl<F> fmt::Debug for EmbassyUpdater<'_, F> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("EmbassyUpdater").field("trust", self.trust).finish_non_exhaustive()
     }
+}
+
+/// Authenticates the stored envelope in `buffer`. It must be the one `wanted`.
+fn reread<'b>(
+    trust: &TrustStore<'b>,
+    slot: &mut dyn Slot,
+    buffer: &'b mut [u8],
+    wanted: Mark,
+) -> Result<Manifest<'b>, Error> {
+    let manifest = trust.authenticate(stored::read(slot, buffer)?)?;
+    if Mark::of(&manifest) == wanted { Ok(manifest) } else { Err(Error::ManifestMismatch) }
 }
 
 fn failed(error: FirmwareUpdaterError) -> Error {

@@ -1,7 +1,7 @@
 //! The outer map (section 8.2): all that is read before a signature has been verified.
 
 use crate::cbor::{ARRAY, BYTES, Item, MAP, TEXT};
-use crate::{Error, Malformed};
+use crate::{Error, Malformed, limits};
 
 /// Tag 107.
 const TAG: [u8; 2] = [0xD8, 107];
@@ -37,7 +37,11 @@ impl<'a> Envelope<'a> {
             }
         }
         self.manifest().expect(BYTES)?;
-        Ok(self.authentication().check_inner(ARRAY)?)
+        let authentication = self.authentication();
+        if authentication.content().len() > limits::AUTHENTICATION_LEN {
+            return Err(Malformed::AuthenticationTooLong.into());
+        }
+        Ok(authentication.check_inner(ARRAY)?)
     }
 
     /// Only the manifest vouches for the severable members and the payloads in it.

@@ -43,6 +43,10 @@ pub enum Malformed {
     Misplaced,
     /// Over [`limits::MANIFEST_LEN`].
     TooLong,
+    /// Over [`limits::AUTHENTICATION_LEN`].
+    AuthenticationTooLong,
+    /// Over [`limits::CBOR_ITEMS`].
+    TooManyItems,
     /// Over [`limits::CBOR_DEPTH`] or [`limits::SEQUENCE_DEPTH`].
     TooDeep,
     /// Over [`limits::MAP_ENTRIES`].
@@ -74,6 +78,10 @@ impl fmt::Display for Malformed {
             Self::Misplaced => "it has a command or a parameter where none such is allowed",
             Self::TooDeep => "it nests too deep",
             Self::TooLong => return over(limits::MANIFEST_LEN, "bytes in a manifest or sequence"),
+            Self::AuthenticationTooLong => {
+                return over(limits::AUTHENTICATION_LEN, "bytes in its authentication wrapper");
+            }
+            Self::TooManyItems => return over(limits::CBOR_ITEMS, "items in one CBOR item"),
             Self::TooManyEntries => return over(limits::MAP_ENTRIES, "entries in a map"),
             Self::TooManySignatures => return over(limits::SIGNATURES, "signatures"),
             Self::TooManyComponents => return over(limits::COMPONENTS, "components"),
@@ -130,7 +138,7 @@ pub enum Error {
     MissingParameter(i8),
     /// A procedure ran more than [`limits::COMMANDS`] commands.
     TooManyCommands,
-    /// The shared sequence does not check both the vendor id and the class id.
+    /// The shared sequence does not check both the vendor id and the class id of one component.
     IdentityNotChecked,
     /// The manifest would leave or invoke an image whose digest it has not checked.
     ImageNotChecked,
@@ -158,6 +166,11 @@ pub enum Error {
     Rollback,
     /// The sequence number equals the floor, but another manifest had it.
     SequenceReused,
+    /// Another update is pending, whose sequence number is the same or higher.
+    Superseded,
+    /// This update was reverted. [`BootState::allow_retry`](crate::BootState::allow_retry) admits
+    /// it again.
+    Reverted,
     /// The running image is on trial, and the other bank holds what it would revert to.
     Unconfirmed,
     /// Neither bank holds an envelope.
@@ -174,6 +187,18 @@ pub enum Error {
     Fetch(FetchError),
     /// The hash unit failed.
     HashFailed,
+}
+
+impl Error {
+    /// Whether the hardware failed, which says nothing about what was being checked.
+    pub(crate) fn is_fault(self) -> bool {
+        matches!(
+            self,
+            Self::HashFailed
+                | Self::Storage(StorageError::Failed)
+                | Self::Signature(VerifyError::HashFailed)
+        )
+    }
 }
 
 impl From<Malformed> for Error {
@@ -241,6 +266,8 @@ impl fmt::Display for Error {
             Self::Aborted => "the manifest aborted",
             Self::Rollback => "the sequence number is below the rollback floor",
             Self::SequenceReused => "another manifest with this sequence number is confirmed",
+            Self::Superseded => "an update with this or a higher sequence number is pending",
+            Self::Reverted => "this update was reverted, and no retry was asked for",
             Self::Unconfirmed => "the running image has not been confirmed",
             Self::NoImage => "no image is installed",
             Self::BufferTooSmall => "the buffer is too small for the stored envelope",

@@ -44,11 +44,11 @@ fn start(
     let trust = TrustStore::new(&keys, Policy::POST_QUANTUM);
     let mut state = BootState::open(internal, STATE)?;
     let mut updater = Updater::new(&trust, &DEVICE, &mut state, banks);
+    let buffer = &mut [0; 3072];
     if let Some((envelope, image)) = update {
         updater.state().revert()?;
-        updater.install(envelope, &mut Payload::new(image))?;
+        updater.install(envelope, &mut Payload::new(image), buffer)?;
     }
-    let buffer = &mut [0; 3072];
     Ok(updater.boot_into(buffer, &mut FlashSlot::new(internal, RUN)?)?.sequence_number)
 }
 

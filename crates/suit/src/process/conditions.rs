@@ -5,17 +5,14 @@ use core::hint::black_box;
 use super::machine::Machine;
 use crate::cbor::{Item, TAG};
 use crate::manifest::labels::*;
-use crate::{Error, Identifier, StorageError, transfer};
+use crate::{Error, Identifier, transfer};
 
 impl Machine<'_, '_> {
     #[inline(never)]
     pub(super) fn check(&mut self, index: usize, condition: i32) -> Result<(), Error> {
         let verdict = self.judge(index, condition);
         // A fault says nothing about the condition, so it must not choose a branch.
-        self.is_unmet = !matches!(
-            verdict,
-            Ok(()) | Err(Error::HashFailed | Error::Storage(StorageError::Failed))
-        );
+        self.is_unmet = verdict.is_err_and(|cause| !cause.is_fault());
         verdict
     }
 
@@ -39,8 +36,8 @@ impl Machine<'_, '_> {
             }
             _ => self.device.has(component, identifier(parameter, value)),
         };
-        self.has_vendor |= is_met && parameter == Parameter::Vendor;
-        self.has_class |= is_met && parameter == Parameter::Class;
+        self.identified.vendor |= u8::from(is_met && parameter == Parameter::Vendor) << index;
+        self.identified.class |= u8::from(is_met && parameter == Parameter::Class) << index;
         if is_met { Ok(()) } else { Err(refusal) }
     }
 

@@ -36,6 +36,13 @@ pub(super) struct State {
     pub(super) awaits_check: bool,
 }
 
+/// A bit for each component that has passed the check, in a sequence that has not failed.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Identified {
+    pub(super) vendor: u8,
+    pub(super) class: u8,
+}
+
 /// Runs fetch, copy or write on a component. It is passed in, so that validating need not link them.
 pub(super) type Store<'m, 'a> =
     &'m mut dyn FnMut(&mut Machine<'_, 'a>, i32, usize) -> Result<(), Error>;
@@ -47,8 +54,7 @@ pub(super) struct Machine<'m, 'a> {
     /// Taken out while it runs.
     pub(super) store: Option<Store<'m, 'a>>,
     pub(super) states: &'m mut [State; limits::COMPONENTS],
-    pub(super) has_vendor: bool,
-    pub(super) has_class: bool,
+    pub(super) identified: Identified,
     /// Whether the error under way is a condition that failed, which soft failure may forgive.
     pub(super) is_unmet: bool,
     /// The component that control passes to. No command runs after that.
@@ -113,9 +119,8 @@ impl<'a> Machine<'_, 'a> {
                     OVERRIDE_PARAMETERS => self.set(index.into(), argument, is_soft),
                     TRY_EACH => self.try_each(index.into(), argument)?,
                     RUN_SEQUENCE => {
-                        let mut is_soft = false;
-                        let verdict = self.run(argument, index.into(), &mut is_soft);
-                        if !(is_soft && core::mem::take(&mut self.is_unmet)) {
+                        let verdict = self.nest(argument, index.into(), false);
+                        if !core::mem::take(&mut self.is_unmet) {
                             verdict?;
                         }
                     }
@@ -132,20 +137,30 @@ impl<'a> Machine<'_, 'a> {
         Ok(())
     }
 
-    /// If no sequence succeeds, this fails as the last one's condition did.
+    /// Runs a sequence within another. `is_unmet` then says whether its failure is forgiven.
+    fn nest(&mut self, wrapped: Item<'a>, index: usize, mut is_soft: bool) -> Result<(), Error> {
+        let identified = self.identified;
+        let verdict = self.run(wrapped, index, &mut is_soft);
+        if verdict.is_err() {
+            self.identified = identified;
+        }
+        self.is_unmet &= is_soft;
+        verdict
+    }
+
+    /// If no sequence succeeds, this fails with the last one's error. That is the failure of a
+    /// directive, which nothing forgives.
     fn try_each(&mut self, index: usize, branches: Item<'a>) -> Result<(), Error> {
         let mut verdict = Ok(());
         for branch in branches.items() {
             if branch.first() == NULL {
                 return Ok(());
             }
-            let mut is_soft = true;
-            verdict = self.run(branch, index, &mut is_soft);
-            if !(core::mem::take(&mut self.is_unmet) && is_soft) {
+            verdict = self.nest(branch, index, true);
+            if !core::mem::take(&mut self.is_unmet) {
                 return verdict;
             }
         }
-        self.is_unmet = true;
         verdict
     }
 

@@ -4,7 +4,7 @@ mod conditions;
 mod directives;
 mod machine;
 
-use self::machine::{Machine, Offset, State, Store};
+use self::machine::{Identified, Machine, Offset, State, Store};
 use crate::manifest::Phase;
 use crate::manifest::labels::Parameter;
 use crate::{
@@ -126,16 +126,21 @@ impl<'a> Manifest<'a> {
         device: &dyn Identify,
         storage: &mut dyn Storage,
     ) -> Result<Invocation<'a>, Error> {
-        Ok(self.launch(device, storage)?.within(self.envelope.0))
+        Ok(self.launch(device, storage, 0)?.within(self.envelope.0))
     }
 
+    /// `locked` has a bit for each component that must not be written.
     #[inline(never)]
     pub(crate) fn launch(
         &self,
         device: &dyn Identify,
         storage: &mut dyn Storage,
+        locked: u8,
     ) -> Result<Launch, Error> {
-        let store: Store = &mut |machine, command, at| machine.direct(command, at, &mut NoFetch);
+        let store: Store = &mut |machine, command, index| match locked >> index & 1 {
+            0 => machine.direct(command, index, &mut NoFetch),
+            _ => Err(StorageError::ReadOnly.into()),
+        };
         let (phases, mut states) =
             ([Phase::Validate, Phase::Load, Phase::Invoke], States::default());
         let index = match self.procedure(&phases, device, storage, store, &mut states)? {
@@ -182,8 +187,7 @@ impl<'a> Manifest<'a> {
             storage,
             store: Some(store),
             states,
-            has_vendor: false,
-            has_class: false,
+            identified: Identified::default(),
             is_unmet: false,
             invoked: None,
             executed: 0,
@@ -192,7 +196,7 @@ impl<'a> Manifest<'a> {
             machine.slot(index).ok_or(Error::UnknownComponent)?;
         }
         machine.run(self.shared(), 0, &mut false)?;
-        if !(machine.has_vendor && machine.has_class) {
+        if machine.identified.vendor & machine.identified.class == 0 {
             return Err(Error::IdentityNotChecked);
         }
         let mut is_shared_due = false;

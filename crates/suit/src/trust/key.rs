@@ -9,6 +9,7 @@ use crate::{Algorithm, Error, Sign1};
 
 /// The default key id is this many bytes of the SHA-256 of the raw public key.
 const DEFAULT_ID_LEN: usize = 8;
+const COMPRESSED_P256_LEN: usize = 33;
 
 /// A [`StreamingVerifier`] behind `dyn`.
 pub(super) trait VerifyParts {
@@ -42,7 +43,8 @@ pub struct TrustedKey<'a> {
 }
 
 impl<'a> TrustedKey<'a> {
-    /// A raw public key of `scheme`. Its id is the first 8 bytes of its SHA-256.
+    /// A raw public key of `scheme`. Its id is the first 8 bytes of its SHA-256. That of a
+    /// P-256 key is of its uncompressed form, so a compressed one is tried under every id.
     ///
     /// The bytes are checked when a signature names them, so that a store can be a `const`.
     pub const fn new(scheme: Scheme, bytes: &'a [u8]) -> Self {
@@ -85,6 +87,10 @@ impl<'a> TrustedKey<'a> {
             _ if by.algorithm() != Some(self.algorithm) => false,
             (None, _) => true,
             (Some(named), Some(id)) => named == id,
+            // The id is that of the uncompressed point, and is only a hint.
+            _ if self.algorithm == Algorithm::Es256 && self.bytes.len() == COMPRESSED_P256_LEN => {
+                true
+            }
             (Some(named), None) => {
                 let mut digest = Digest::default();
                 hashes.sha256.digest(&mut |hasher| Ok(hasher.update(self.bytes)?), &mut digest)?;

@@ -9,7 +9,7 @@ use core::fmt;
 use pqmote_core::hash::Hash;
 
 pub use self::{key::TrustedKey, policy::Policy, scheme::Scheme};
-use crate::cbor::{BYTES, Item};
+use crate::cbor::{BYTES, Item, TAG};
 use crate::digest::Hashes;
 use crate::envelope::Envelope;
 use crate::{Error, Malformed, Manifest, Sign1, limits};
@@ -37,8 +37,8 @@ impl<'a> TrustStore<'a> {
 
     /// Verifies the signatures of `envelope`, and only then reads and checks its manifest.
     ///
-    /// A signature that no trusted key verifies counts for nothing, and does no harm.
-    /// The bytes must not change while the manifest is in use.
+    /// A signature that no trusted key verifies counts for nothing, and does no harm if it is
+    /// strict CBOR. The bytes must not change while the manifest is in use.
     #[inline(always)]
     pub fn authenticate<'e>(&self, envelope: &'e [u8]) -> Result<Manifest<'e>, Error>
     where
@@ -65,7 +65,8 @@ impl<'a> TrustStore<'a> {
         let signed = blocks.pop();
         signed.expect(BYTES)?;
         self.hashes.check(signed.inner())?;
-        blocks.try_for_each(Sign1::check_block)?;
+        // Only a signature that names a trusted key is held to more than strict CBOR.
+        blocks.try_for_each(|block| block.check_inner(TAG))?;
         if list.count() == 1 {
             return Err(Error::Unsigned);
         }
@@ -105,7 +106,10 @@ impl<'a> TrustStore<'a> {
         let signed = blocks.pop();
         for signature in blocks.filter_map(|block| Sign1::within(block.inner())) {
             if verdict.is_err() && key.is_named_by(&signature, &self.hashes)? {
-                verdict = signature.verify_detached(key, signed);
+                verdict = match signature.check_detached() {
+                    Ok(()) => signature.verify_detached(key, signed),
+                    Err(cause) => Err(cause.into()),
+                };
             }
         }
         verdict

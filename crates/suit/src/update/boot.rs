@@ -40,6 +40,7 @@ impl<F: NorFlash> Updater<'_, F> {
     ///
     /// A pending update comes first, and gets one trial. Next is the confirmed image, and failing
     /// that any other that the floor admits, on trial. Each is authenticated and hashed anew.
+    /// Its manifest can write only to [unbanked](Self::with_unbanked) components.
     pub fn boot<'b>(&mut self, buffer: &'b mut [u8]) -> Result<Boot<'b>, Error> {
         self.choose(buffer, None)
     }
@@ -68,7 +69,7 @@ impl<F: NorFlash> Updater<'_, F> {
             (Role::LastResort, kept, true),
             (Role::LastResort, !kept, true),
         ];
-        let mut refusal = Error::NoImage;
+        let (mut refusal, mut is_kept_unread) = (Error::NoImage, false);
         for &(role, bank, _) in attempts.iter().filter(|(.., applies)| *applies) {
             let wanted = match role {
                 Role::Candidate => Some(record.candidate),
@@ -77,7 +78,11 @@ impl<F: NorFlash> Updater<'_, F> {
             };
             match self.prepare(bank, wanted, buffer, &mut run) {
                 Ok((mark, launch)) => {
-                    let next = record.after_booting(role, bank, mark);
+                    let mut next = record.after_booting(role, bank, mark);
+                    // A fault may pass, so the bank stays kept until another image is confirmed.
+                    if is_kept_unread && next.stage == Stage::Trial {
+                        next.kept = record.kept.or(next.kept);
+                    }
                     if next != record {
                         self.state.store(&next)?;
                     }
@@ -88,8 +93,12 @@ impl<F: NorFlash> Updater<'_, F> {
                         invocation: launch.within(buffer),
                     });
                 }
-                Err(cause) if refusal == Error::NoImage => refusal = cause,
-                Err(_) => {}
+                Err(cause) => {
+                    is_kept_unread |= bank == kept && cause.is_fault();
+                    if refusal == Error::NoImage {
+                        refusal = cause;
+                    }
+                }
             }
         }
         Err(refusal)
@@ -112,7 +121,10 @@ impl<F: NorFlash> Updater<'_, F> {
             return Err(Error::NoImage);
         }
         let view = &mut self.view(bank);
-        let launch = manifest.launch(device, view)?;
+        let banked = manifest.components().enumerate().fold(0, |banked, (index, id)| {
+            banked | u8::from(view.bank.images.slot(id).is_some()) << index
+        });
+        let launch = manifest.launch(device, view, banked)?;
         if let Some(run) = run {
             launch.relocate(&manifest, view, *run)?;
         }
@@ -125,9 +137,10 @@ impl Record {
         let trial = Self { stage: Stage::Trial, candidate: mark, candidate_bank: bank, ..self };
         match (role, self.stage) {
             (Role::Candidate, _) => Self { kept: self.kept.or(Some(bank)), ..trial },
-            (Role::Confirmed, Stage::Idle) => Self { kept: Some(bank), ..self },
-            (Role::Confirmed, _) => Self { kept: Some(bank), stage: Stage::Reverted, ..self },
-            (Role::LastResort, _) => Self { kept: Some(bank), ..trial },
+            // After a fault, the last resort can be the confirmed image itself.
+            _ if mark != self.floor => Self { kept: Some(bank), ..trial },
+            (_, Stage::Idle) => Self { kept: Some(bank), ..self },
+            _ => Self { kept: Some(bank), stage: Stage::Reverted, ..self },
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod bank;
 mod boot;
+mod health;
 mod state;
 pub(crate) mod stored;
 
@@ -10,6 +11,7 @@ use core::fmt;
 use embedded_storage::nor_flash::NorFlash;
 
 use self::bank::View;
+use self::health::Health;
 pub use self::state::{BootState, Stage};
 pub(crate) use self::state::{Mark, Record};
 pub use self::{bank::Bank, boot::Boot};
@@ -21,7 +23,7 @@ use crate::{Error, Fetch, Identify, Storage, TrustStore};
 pub enum Installed {
     /// The update is stored and checked. Reset, and it boots on trial.
     Pending,
-    /// The confirmed image is this one, and is intact. Nothing was written.
+    /// The image that the device falls back on is this one, and is intact. Nothing was written.
     Already,
 }
 
@@ -61,38 +63,56 @@ impl<'a, F: NorFlash> Updater<'a, F> {
         self.state
     }
 
-    /// Authenticates `envelope`, and runs its update procedure on the spare bank.
+    /// Authenticates `envelope`, and runs its update procedure on the spare bank. `buffer` must
+    /// hold a stored envelope: the bank that is kept is validated before the other is erased.
     ///
     /// Nothing is written before the signatures, the sequence number, the vendor and the class
     /// have passed. From then on, an earlier update that was still pending is gone. After a power
-    /// cut or a failed transfer, call it again.
+    /// cut or a failed transfer, call it again. The update that was reverted last is refused until
+    /// [`BootState::allow_retry`].
     pub fn install(
         &mut self,
         envelope: &[u8],
         fetcher: &mut dyn Fetch,
+        buffer: &mut [u8],
     ) -> Result<Installed, Error> {
         let (manifest, device) = (self.trust.authenticate(envelope)?, self.device);
         let (mut record, candidate) = (self.state.record(), Mark::of(&manifest));
         record.admit(candidate)?;
-        if let Some(kept) = record.kept.filter(|_| candidate == record.floor) {
-            let view = &mut self.view(kept);
-            if stored::check(view.bank.envelope)
-                .and_then(|_| manifest.validate(device, view))
-                .is_ok()
-            {
+        if record.stage == Stage::Pending {
+            if candidate == record.candidate {
+                match self.health(record.candidate_bank, buffer) {
+                    Health::Intact(mark) if mark != candidate => {}
+                    Health::Intact(_) | Health::Unchecked => return Ok(Installed::Pending),
+                    Health::Unreadable(cause) => return Err(cause),
+                    Health::Unusable => {}
+                }
+            }
+            // A first image that has yet to boot is all that the device has.
+            record.kept.get_or_insert(record.candidate_bank);
+        }
+        if let Some(kept) = record.kept {
+            let (kept, health) = self.fallback(kept, buffer)?;
+            if health == Health::Intact(candidate) {
                 return Ok(Installed::Already);
             }
+            // With nothing else to boot, an update that failed once is worth another trial.
+            if record.has_reverted(candidate) && health != Health::Unusable {
+                return Err(Error::Reverted);
+            }
+            record.kept = Some(kept);
+        }
+        if record.supersedes(candidate) {
+            return Err(Error::Superseded);
         }
         if record.can_revert() {
             return Err(Error::Unconfirmed);
         }
-        if record.stage == Stage::Pending {
-            // A first image that has yet to boot is all that the device has.
-            record.kept.get_or_insert(record.candidate_bank);
-        }
         let spare = record.kept == Some(false);
         manifest.can_update(device, &mut self.view(spare))?;
-        stored::len_within(self.view(spare).bank.envelope, &manifest)?;
+        if stored::len_within(self.view(spare).bank.envelope, &manifest)? as usize > buffer.len() {
+            return Err(Error::BufferTooSmall);
+        }
 
         // Stored even if nothing changes: a torn record that read as blank may read as whole later,
         // and must not then speak for the bank that is about to be overwritten. An image on trial

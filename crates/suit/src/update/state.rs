@@ -15,7 +15,7 @@ use embedded_storage::nor_flash::NorFlash;
 use pqmote_core::bytes;
 use pqmote_counter::{Counter, Error as CounterError};
 
-use crate::{Error, Manifest, StorageError};
+use crate::{Error, Identify, Manifest, Storage, StorageError};
 
 const VERSION: u8 = 1;
 const PAYLOAD_LEN: usize = 48;
@@ -106,6 +106,18 @@ impl Record {
         self.stage == Stage::Trial && self.kept != Some(self.candidate_bank)
     }
 
+    /// Whether `mark` is the update that was given up last. The confirmed one never is.
+    pub(crate) fn has_reverted(&self, mark: Mark) -> bool {
+        self.stage == Stage::Reverted && mark == self.candidate && mark != self.floor
+    }
+
+    /// Whether another update is pending, and `mark` is no later than that.
+    pub(crate) fn supersedes(&self, mark: Mark) -> bool {
+        self.stage == Stage::Pending
+            && mark != self.candidate
+            && mark.sequence_number <= self.candidate.sequence_number
+    }
+
     pub(crate) fn admit(&self, mark: Mark) -> Result<(), Error> {
         if mark.sequence_number < self.floor.sequence_number {
             return Err(Error::Rollback);
@@ -184,11 +196,29 @@ impl<F: NorFlash> BootState<F> {
         self.store(&Record { stage: Stage::Reverted, ..record })
     }
 
-    /// Raises the floor to `manifest`, for a layout of your own. Do not mix this with an
+    /// Lets the update that was reverted be installed again, as when a power cut ended its trial.
+    ///
+    /// Do not call it at every start: an update that crashes would then be tried for ever.
+    pub fn allow_retry(&mut self) -> Result<(), Error> {
+        let record = self.record();
+        if record.stage != Stage::Reverted {
+            return Ok(());
+        }
+        self.store(&Record { stage: Stage::Idle, ..record })
+    }
+
+    /// Raises the floor to `manifest`, if it [validates](Manifest::validate) for `device` on what
+    /// `storage` holds. This is for a layout of your own. Do not mix it with an
     /// [`Updater`](crate::Updater), whose images [`confirm`](Self::confirm) themselves.
-    pub fn raise(&mut self, manifest: &Manifest<'_>) -> Result<(), Error> {
+    pub fn raise(
+        &mut self,
+        manifest: &Manifest<'_>,
+        device: &dyn Identify,
+        storage: &mut dyn Storage,
+    ) -> Result<(), Error> {
         let (record, floor) = (self.record(), Mark::of(manifest));
         record.admit(floor)?;
+        manifest.validate(device, storage)?;
         if floor == record.floor {
             return Ok(());
         }

@@ -48,7 +48,7 @@ pub(crate) fn write(slot: &mut dyn Slot, manifest: &Manifest<'_>) -> Result<(), 
 
 /// Checks the header and the checksum, and returns the length.
 #[inline(never)]
-pub(crate) fn check(slot: &mut dyn Slot) -> Result<u32, Error> {
+fn check(slot: &mut dyn Slot) -> Result<u32, Error> {
     let mut header = Aligned([0; HEADER_LEN as usize]);
     slot.read(0, &mut header.0)?;
     let &[MAGIC, version, len, expected] = header.0.as_chunks().0 else {

@@ -87,7 +87,9 @@ impl Board {
     }
 
     pub fn install(&self, release: &Release) -> Result<Installed, Error> {
-        self.with(|mut updater| updater.install(&release.0, &mut Payload::new(&release.1)))
+        self.with(|mut updater| {
+            updater.install(&release.0, &mut Payload::new(&release.1), &mut [0; 512])
+        })
     }
 
     /// The version that starts. Its bytes are compared with what the processor would jump to.
@@ -108,6 +110,10 @@ impl Board {
 
     pub fn confirm(&self) -> Result<(), Error> {
         self.state()?.confirm()
+    }
+
+    pub fn allow_retry(&self) {
+        self.state().unwrap().allow_retry().unwrap();
     }
 
     /// Installs, boots and confirms.

@@ -5,7 +5,7 @@ use embassy_boot::{
 };
 use embedded_storage::nor_flash::{ErrorType, NorFlash, ReadNorFlash};
 use pqmote_suit::{
-    BootState, EmbassyUpdater, Error, FlashSlot, Installed, Payload, Stage, StorageError,
+    BootState, EmbassyUpdater, Error, FlashSlot, Installed, Payload, Slot, Stage, StorageError,
 };
 use pqmote_testkit::Tear;
 use pqmote_testkit::suit::*;
@@ -129,6 +129,7 @@ fn nothing_is_marked_unless_it_verifies() {
     let board = Board::new();
     for (envelope, payload, cause) in [
         (manifest.sealed(), image(3), Error::ImageMismatch),
+        (manifest.clone().without(member::VALIDATE).sealed(), image(2), Error::ImageNotChecked),
         (stranger, image(2), Error::UnknownSigner),
         (other_class.sealed(), image(2), Error::WrongClass),
         (Release::new(0).0, image(0), Error::Rollback),
@@ -158,8 +159,62 @@ fn an_update_that_is_unconfirmed_or_badly_copied_reverts() {
         }
         assert_eq!(board.reset().1, Some(1));
         assert_eq!((board.confirm(), board.status()), (Ok(()), (1, Stage::Reverted)));
+        assert_eq!(board.install(&Release::new(2)), Err(Error::Reverted));
+        board.app(|ours, _| ours.state().allow_retry()).unwrap();
         assert_eq!(board.install(&Release::new(2)), Ok(Installed::Pending));
     }
+}
+
+#[test]
+fn an_update_that_was_never_marked_is_not_taken_for_reverted() {
+    let board = Board::new();
+    board.install(&Release::new(2)).unwrap();
+    assert_eq!((board.reset().1, board.reset().1), (Some(2), Some(1)));
+    board.install(&Release::new(3)).unwrap();
+    // As a cut in `mark_updated` leaves it.
+    let board = Board { progress: Flash::new(1), ..board };
+    assert_eq!((board.confirm(), board.status()), (Ok(()), (1, Stage::Idle)));
+    assert_eq!(board.install(&Release::new(3)), Ok(Installed::Pending));
+}
+
+#[test]
+fn the_floor_rises_though_the_stored_envelope_is_lost() {
+    let board = Board::new();
+    board.install(&Release::new(2)).unwrap();
+    board.reset();
+    board.app(|_, embassy| embassy.mark_booted().or(Err(Error::Aborted))).unwrap();
+    board.ours.flip(ENVELOPES[0].start as usize * 8 + 800);
+    assert_eq!((board.confirm(), board.status()), (Ok(()), (2, Stage::Idle)));
+}
+
+#[test]
+fn the_stored_copy_decides_what_is_marked() {
+    /// It goes on holding an earlier envelope.
+    struct Stale(FlashSlot<Flash>);
+    impl Slot for Stale {
+        fn capacity(&self) -> u32 {
+            self.0.capacity()
+        }
+        fn read(&mut self, offset: u32, buffer: &mut [u8]) -> Result<(), StorageError> {
+            self.0.read(offset, buffer)
+        }
+        fn write(&mut self, _: u32, _: &[u8]) -> Result<(), StorageError> {
+            Ok(())
+        }
+    }
+    let (board, earlier, three) = (Board::new(), Board::new(), Release::new(3));
+    earlier.install(&Release::new(2)).unwrap();
+    let stale = &mut Stale(FlashSlot::new(earlier.ours, ENVELOPES[0].clone()).unwrap());
+    let state = &mut BootState::open(board.ours.clone(), STATE).unwrap();
+    let active = &mut FlashSlot::new(board.active.clone(), board.active.range()).unwrap();
+    let verdict = board.app(|_, embassy| {
+        EmbassyUpdater::new(&TRUST, &DEVICE, state, active, stale, &mut [0; 400]).install(
+            embassy,
+            &three.0,
+            &mut Payload::new(&three.1),
+        )
+    });
+    assert_eq!((verdict, board.progress.work()), (Err(Error::ManifestMismatch), 0));
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod embassy;
 mod malformed;
 mod power_cuts;
 mod processor;
+mod recovery;
 mod slots;
 mod support;
 mod trust;

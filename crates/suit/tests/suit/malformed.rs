@@ -1,7 +1,7 @@
 //! What is refused before any command runs.
 
 use pqmote_suit::Malformed::*;
-use pqmote_suit::{Error, Malformed, limits};
+use pqmote_suit::{Error, Malformed, Sign1, limits};
 use pqmote_testkit::suit::command::*;
 use pqmote_testkit::suit::*;
 use proptest::prelude::*;
@@ -25,7 +25,8 @@ fn installing(steps: &[Step]) -> Vec<u8> {
 }
 
 fn with_headers(protected: Cbor, unprotected: Cbor) -> Vec<u8> {
-    envelope().signed_with([protected, unprotected], |_| vec![0]).encode()
+    let unsigned = Envelope::of(&manifest().encode());
+    unsigned.signed_with([protected, unprotected], |it| ToyKey::FIRST.sign(it)).encode()
 }
 
 #[track_caller]
@@ -91,13 +92,17 @@ fn indefinite_lengths_are_refused_at_every_depth() {
 
 #[test]
 fn signatures_keep_to_cose_and_the_draft() {
-    is(&with_headers(map(&[]), map(&[])), MissingMember);
-    is(&with_headers(map(&[]), map(&[(1, int(-48))])), Misplaced);
+    for (unprotected, cause) in [(map(&[]), MissingMember), (map(&[(1, int(-48))]), Misplaced)] {
+        let signed = Envelope::of(b"").signed_with([map(&[]), unprotected], |_| vec![0]);
+        assert_eq!(Sign1::parse(&signed.blocks[0]).err(), Some(cause));
+        assert_eq!(refusal(&signed.encode()), Error::UnknownSigner);
+    }
+    is(&with_headers(map(&[(1, int(-48)), (2, array(&[]))]), map(&[])), UnexpectedItem);
     let critical = |label| with_headers(map(&[(1, int(-48)), (2, array(&[int(label)]))]), map(&[]));
     is(&critical(99), CriticalHeader);
     assert!(TRUST.authenticate(&critical(1)).is_ok());
 
-    let mut attached = envelope();
+    let mut attached = Envelope::of(&manifest().encode());
     let fields = [bytes(&map(&[(1, int(-48))])), map(&[]), bytes(&attached.digest), bytes(b"")];
     attached.blocks.push([head(6, 18), array(&fields)].concat());
     is(&attached.encode(), AttachedPayload);
@@ -180,6 +185,17 @@ fn each_limit_is_exact() {
     check(limits::CBOR_DEPTH - 3, TooDeep, &|depth| {
         let nested = (0..depth).fold(null(), |inner, _| array(&[inner]));
         with_headers(map(&[(1, int(-48))]), map(&[(9, nested)]))
+    });
+    // The block has eight other items.
+    check(limits::CBOR_ITEMS - 8, TooManyItems, &|count| {
+        with_headers(map(&[(1, int(-48))]), map(&[(9, array(&vec![null(); count]))]))
+    });
+    check(limits::AUTHENTICATION_LEN, AuthenticationTooLong, &|len| {
+        let padded = |padding| envelope().signed(-260, b"", |_| vec![0; padding]);
+        let sample = padded(70_000);
+        let blocks = sample.blocks.iter().chain([&sample.digest]);
+        let wrapper_len = 1 + blocks.map(|block| bytes(block).len()).sum::<usize>();
+        padded(len + 70_000 - wrapper_len).encode()
     });
     check(limits::MANIFEST_LEN, TooLong, &|len| {
         let padded = |padding| manifest().with_value(4, text(&"a".repeat(padding)));

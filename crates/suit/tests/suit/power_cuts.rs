@@ -39,6 +39,7 @@ fn recovers(board: &Board, versions: &[u64], next: &Release) {
         board.flash.waver();
     }
     board.state().unwrap().revert().unwrap();
+    board.allow_retry();
     let version = board.upgrade(next).unwrap();
     board.flash.waver();
     assert_eq!((board.boot(), board.status().0), (Ok(version), version));

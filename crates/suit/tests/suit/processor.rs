@@ -114,6 +114,14 @@ fn the_identity_is_checked_before_anything_is_fetched() {
         assert_eq!(verdict(lax, &DEVICE), Err(Error::IdentityNotChecked));
     }
 
+    let ids = identify().remove(0);
+    let given_up = sequence(&[run(CHECK_VENDOR), run(CHECK_CLASS), run(ABORT)]);
+    let shared = vec![ids.clone(), (TRY_EACH, array(&[given_up, null()]))];
+    assert_eq!(verdict(Manifest { shared, ..simple() }, &DEVICE), Err(Error::IdentityNotChecked));
+    let shared = vec![select(0), ids.clone(), run(CHECK_VENDOR), select(1), ids, run(CHECK_CLASS)];
+    let apart = Manifest { number: 1, components: vec![0, 1], shared, members: Vec::new() };
+    assert_eq!(verdict(apart, &DEVICE), Err(Error::IdentityNotChecked));
+
     let mut for_one = simple();
     for_one.shared.extend([set(&[(parameter::DEVICE, bytes(&[7; 16]))]), run(CHECK_DEVICE)]);
     assert_eq!(verdict(for_one.clone(), &DEVICE), Err(Error::WrongDevice));
@@ -221,10 +229,12 @@ fn soft_failure_forgives_conditions_in_its_own_sequence_only() {
         after(&[each(&[&[run(COPY)], &abort], &[null()])]),
         Err(Error::MissingParameter(22))
     );
-    assert_eq!(after(&[each(&[&[each(&[&abort, &abort], &[])], &abort], &[null()])]), Ok(()));
+    assert_eq!(after(&[each(&[&[each(&[&abort, &abort], &[])], &abort], &[null()])]), aborted);
 
     let nested = |steps: &[Step]| (RUN, sequence(steps));
     assert_eq!(after(&[nested(&abort)]), aborted);
+    assert_eq!(after(&[each(&[&[nested(&[soft(false), run(ABORT)])]], &[null()])]), aborted);
+    assert_eq!(after(&[nested(&[soft(true), nested(&abort)])]), aborted);
     assert_eq!(after(&[nested(&[soft(true), run(ABORT), run(COPY)])]), Ok(()));
     assert_eq!(after(&[nested(&[nested(&[soft(true)]), run(ABORT)])]), aborted);
     assert_eq!(after(&[nested(&[soft(true)]), run(ABORT)]), aborted);

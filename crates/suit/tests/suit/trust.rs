@@ -153,6 +153,9 @@ fn a_key_counts_once_however_often_it_signs_or_is_listed() {
     let signed = unsigned().signed_with(headers, |it| sign(&mut signer, it));
     assert_eq!(verdict(&forms[1..], Policy::ANY, &signed), Ok(()));
     assert_eq!(verdict(&forms, two, &signed), Err(Error::PolicyNotMet));
+    let with_id = unsigned().signed(-7, &full, |it| sign(&mut signer, it));
+    assert_eq!(verdict(&forms[1..], Policy::ANY, &with_id), Ok(()));
+    assert_eq!(verdict(&forms, two, &with_id), Err(Error::PolicyNotMet));
 }
 
 #[test]
@@ -187,6 +190,11 @@ fn blocks_for_other_recipients_do_no_harm() {
     let mac0 = array(&[bytes(&map(&[(1, int(5))])), map(&[]), null(), bytes(&[0; 32])]);
     envelope.blocks.push([head(6, 17), mac0].concat());
     assert_eq!(refusal(&envelope.encode()), MISMATCH);
+    let critical = map(&[(1, int(-48)), (2, array(&[int(99)])), (99, int(0))]);
+    let numbered = map(&[(1, int(-48)), (4, int(0))]);
+    for headers in [[critical, map(&[])], [numbered, map(&[])], [vec![], map(&[(1, int(-7))])]] {
+        envelope = envelope.signed_with(headers, |_| vec![3]);
+    }
     assert!(TRUST.authenticate(&envelope.signed_by(&ToyKey::FIRST).encode()).is_ok());
 }
 

@@ -2,14 +2,15 @@
 
 use pqmote_counter::{Counter, Error as CounterError};
 use pqmote_suit::{
-    BootState, Component, Error, Installed, NoFetch, RamSlot, Slot, Stage, StorageError,
+    BootState, Component, Error, Identity, Installed, MappedSlot, NoFetch, RamSlot, Slot, Stage,
+    StorageError,
 };
 use pqmote_testkit::suit::command::*;
 use pqmote_testkit::suit::*;
 use proptest::prelude::*;
 
 use crate::board::{Board, ENVELOPES, Flash, IMAGES, RUN, Release, STATE};
-use crate::support::{Server, TRUST, image};
+use crate::support::{DEVICE, Server, TRUST, image};
 
 #[test]
 fn the_floor_rises_only_when_the_new_image_confirms() {
@@ -25,6 +26,7 @@ fn the_floor_rises_only_when_the_new_image_confirms() {
         board.confirm().unwrap();
         assert_eq!((board.boot(), board.status()), (Ok(1), (1, Stage::Reverted)));
 
+        board.allow_retry();
         assert_eq!((board.upgrade(&Release::new(2)), board.status()), (Ok(2), (2, Stage::Idle)));
         let work = board.flash.work();
         assert_eq!((board.boot(), board.confirm(), board.flash.work()), (Ok(2), Ok(()), work));
@@ -160,7 +162,7 @@ fn a_manifest_sees_its_bank_as_the_slot_index() {
         let install = [(TRY_EACH, array(&[branch(0), branch(1)])), run(FETCH)];
         let envelope = Manifest::for_image(number, &image(number)).with(20, &install).sealed();
         let server = &mut Server::default().with(uri, &image(number));
-        board.with(|mut updater| updater.install(&envelope, server)).unwrap();
+        board.with(|mut updater| updater.install(&envelope, server, &mut [0; 512])).unwrap();
         assert_eq!((board.boot(), board.confirm()), (Ok(number), Ok(())));
     }
 }
@@ -184,7 +186,7 @@ fn a_load_sequence_fills_a_component_outside_the_banks() {
     let mut ram = [0; 531];
     let unbanked = &mut Component::new(&[&[1]], RamSlot(&mut ram));
     let booted = board.with_unbanked(unbanked, |mut updater| {
-        updater.install(&envelope, &mut NoFetch)?;
+        updater.install(&envelope, &mut NoFetch, &mut [0; 512])?;
         Ok(updater.boot(&mut [0; 512])?.invocation.component.is(&[&[1]]))
     });
     assert_eq!((booted, &ram[..]), (Ok(true), &image[..]));
@@ -210,13 +212,15 @@ fn a_layout_of_ones_own_raises_the_floor_itself() {
     let (board, twin) = (Board::new(0), Manifest::for_image(2, b"").sealed());
     let envelopes = [Release::new(1).0, Release::new(2).0, twin];
     let [one, two, twin] = envelopes.each_ref().map(|it| TRUST.authenticate(it).unwrap());
-    assert_eq!(board.state().unwrap().raise(&two), Ok(()));
-    let mut state = board.state().unwrap();
-    assert_eq!((state.admit(&two), state.raise(&two)), (Ok(()), Ok(())));
-    assert_eq!(
-        (state.raise(&one), state.admit(&twin)),
-        (Err(Error::Rollback), Err(Error::SequenceReused))
-    );
+    let raise = |manifest, device: Identity, number| {
+        board.state()?.raise(manifest, &device, &mut Component::main(MappedSlot(&image(number))))
+    };
+    assert_eq!(raise(&two, Identity::new(VENDOR, [0; 16]), 2), Err(Error::WrongClass));
+    assert_eq!((raise(&two, DEVICE, 1), board.status().0), (Err(Error::ImageMismatch), 0));
+    assert_eq!((raise(&two, DEVICE, 2), raise(&two, DEVICE, 2)), (Ok(()), Ok(())));
+    assert_eq!(raise(&one, DEVICE, 1), Err(Error::Rollback));
+    let state = board.state().unwrap();
+    assert_eq!((state.admit(&two), state.admit(&twin)), (Ok(()), Err(Error::SequenceReused)));
 }
 
 #[test]
@@ -240,24 +244,27 @@ proptest! {
     #![proptest_config(pqmote_testkit::seeded(100))]
 
     #[test]
-    fn any_order_of_steps_follows_the_model(steps in prop::collection::vec((0..4, 1..8_u64), 30)) {
+    fn any_order_of_steps_follows_the_model(steps in prop::collection::vec((0..5, 1..8_u64), 30)) {
         let board = Board::in_the_field(false);
-        let (mut floor, mut pending, mut trial) = (1, None, None);
+        let (mut floor, mut pending, mut trial, mut reverted) = (1, None, None, None);
         for (step, number) in steps {
             match step {
                 0 => {
                     let expected = match number {
                         _ if number < floor => Err(Error::Rollback),
                         _ if number == floor => Ok(Installed::Already),
+                        _ if Some(number) == reverted => Err(Error::Reverted),
+                        _ if Some(number) < pending => Err(Error::Superseded),
                         _ if trial.is_some() => Err(Error::Unconfirmed),
                         _ => Ok(Installed::Pending),
                     };
                     prop_assert_eq!(board.install(&Release::new(number)), expected);
                     if expected == Ok(Installed::Pending) {
-                        pending = Some(number);
+                        (pending, reverted) = (Some(number), None);
                     }
                 }
                 1 => {
+                    reverted = trial.or(reverted);
                     trial = pending.take();
                     prop_assert_eq!(board.boot(), Ok(trial.unwrap_or(floor)));
                 }
@@ -265,9 +272,13 @@ proptest! {
                     board.confirm().unwrap();
                     floor = trial.take().unwrap_or(floor);
                 }
+                3 => {
+                    board.allow_retry();
+                    reverted = None;
+                }
                 _ => {
                     board.state().unwrap().revert().unwrap();
-                    trial = None;
+                    reverted = trial.take().or(reverted);
                 }
             }
             prop_assert_eq!(board.status().0, floor);

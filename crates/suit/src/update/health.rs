@@ -1,0 +1,62 @@
+//! What the banks hold, as far as an install can tell without booting them.
+
+use embedded_storage::nor_flash::NorFlash;
+
+use super::{Mark, Updater, stored};
+use crate::{Error, StorageError};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Health {
+    /// Its envelope is authentic and admitted, and its validate sequence passes.
+    Intact(Mark),
+    /// Its envelope is authentic and admitted, but only a boot would check its images.
+    Unchecked,
+    /// It would not boot.
+    Unusable,
+    /// It could not be read or hashed, which may pass.
+    Unreadable(Error),
+}
+
+impl<F: NorFlash> Updater<'_, F> {
+    /// It writes nothing: the caller may be running from what a load sequence would fill.
+    #[inline(never)]
+    pub(super) fn health(&mut self, bank: bool, buffer: &mut [u8]) -> Health {
+        match self.validate(bank, buffer) {
+            Ok(mark) => Health::Intact(mark),
+            Err(Error::ImageNotChecked | Error::Storage(StorageError::ReadOnly)) => {
+                Health::Unchecked
+            }
+            Err(cause) if cause.is_fault() || cause == Error::BufferTooSmall => {
+                Health::Unreadable(cause)
+            }
+            Err(_) => Health::Unusable,
+        }
+    }
+
+    /// The bank that an install must spare, and its health. That is `kept`, unless only the other
+    /// one may boot.
+    pub(super) fn fallback(
+        &mut self,
+        kept: bool,
+        buffer: &mut [u8],
+    ) -> Result<(bool, Health), Error> {
+        let health = self.health(kept, buffer);
+        if matches!(health, Health::Intact(_) | Health::Unchecked) {
+            return Ok((kept, health));
+        }
+        match (health, self.health(!kept, buffer)) {
+            (_, Health::Unusable) => Ok((kept, health)),
+            // Either could be the only one that boots.
+            (Health::Unreadable(cause), _) => Err(cause),
+            (_, other) => Ok((!kept, other)),
+        }
+    }
+
+    fn validate(&mut self, bank: bool, buffer: &mut [u8]) -> Result<Mark, Error> {
+        let envelope = stored::read(self.view(bank).bank.envelope, buffer)?;
+        let (manifest, device) = (self.trust.authenticate(envelope)?, self.device);
+        let mark = Mark::of(&manifest);
+        self.state.record().admit(mark)?;
+        manifest.validate(device, &mut self.view(bank)).map(|()| mark)
+    }
+}
