@@ -16,6 +16,7 @@ use pqmote_boards::update::{
 use pqmote_boards::{Board, Region};
 use pqmote_testkit::MockFlash;
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use crate::firmware::{Firmware, OptLevel, flash_image};
 use crate::project::pqmote_command;
@@ -54,6 +55,9 @@ pub enum Task {
         /// Make the application fail its self-test, so that it does not confirm itself
         #[arg(long)]
         faulty: bool,
+        /// Let it install the update that it has reverted
+        #[arg(long, requires = "update")]
+        retry: bool,
     },
 }
 
@@ -71,11 +75,14 @@ pub fn run(task: &Task) -> Result<()> {
             println!("{folder} is a {} of vendor example.com and class lamp.", board.name);
             println!("{folder}/v1.bin and {folder}/v2.bin are applications for it.");
         }
-        Task::Boot { folder, update, image, faulty } => {
+        Task::Boot { folder, update, image, faulty, retry } => {
             let given = |path: &Option<PathBuf>| path.as_deref().map_or(Ok(Vec::new()), read);
-            let offer = Offer { envelope: given(update)?, image: given(image)?, faulty: *faulty };
+            let (envelope, image) = (given(update)?, given(image)?);
+            let offer = Offer { envelope, image, faulty: *faulty, retry: *retry };
             ensure!(update.is_none() || !offer.envelope.is_empty(), "the envelope is empty");
-            print!("{}", Device::open(folder)?.boot(offer)?);
+            let transcript = Device::open(folder)?.boot(offer)?;
+            print!("{transcript}");
+            ensure!(!transcript.application.is_empty(), "no application started");
         }
     }
     Ok(())
@@ -146,6 +153,11 @@ impl Key {
         );
         Ok(key)
     }
+
+    /// Its default id, as `--key-id` takes it.
+    pub fn id(&self) -> String {
+        hex::encode(&Sha256::digest(&self.public_key)[..8])
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -167,6 +179,7 @@ pub struct Offer {
     pub envelope: Vec<u8>,
     pub image: Vec<u8>,
     pub faulty: bool,
+    pub retry: bool,
 }
 
 /// What one boot said.
@@ -210,9 +223,10 @@ impl Device {
         Ok(Self { folder: folder.into(), bootloader, key })
     }
 
-    pub fn boot(&self, Offer { envelope, image, faulty }: Offer) -> Result<Transcript> {
+    pub fn boot(&self, Offer { envelope, image, faulty, retry }: Offer) -> Result<Transcript> {
         let Key { algorithm, public_key } = self.key.clone();
-        let fields = vec![vec![1; faulty.into()], algorithm.into(), public_key, envelope, image];
+        let [faulty, retry] = [faulty, retry].map(|flag| vec![1; flag.into()]);
+        let fields = vec![faulty, algorithm.into(), public_key, envelope, image, retry];
         let running = self.bootloader.start(&self.folder, &fields, &[])?;
         let mut uart = Vec::new();
         running.uart()?.read_to_end(&mut uart).context("the board did not stop")?;

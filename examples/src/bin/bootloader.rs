@@ -21,7 +21,7 @@ const DEVICE: Identity = Identity::named("example.com", "lamp");
 
 /// Leaves an authentic image in `memory`, or fails.
 fn prepare<'b>(memory: &mut [u8], buffer: &'b mut [u8]) -> Result<Boot<'b>, Error> {
-    let [_, scheme, key, envelope, image] = host::input();
+    let [_, scheme, key, envelope, image, retry] = host::input();
     let scheme = match scheme {
         b"lms" => Scheme::HSS_LMS,
         b"ml-dsa-44" => Scheme::ML_DSA_44,
@@ -44,11 +44,15 @@ fn prepare<'b>(memory: &mut [u8], buffer: &'b mut [u8]) -> Result<Boot<'b>, Erro
         defmt::println!("the last update did not confirm itself");
         state.revert()?;
     }
+    // A product would leave this to its operator, or count the trials.
+    if !retry.is_empty() {
+        state.allow_retry()?;
+    }
     let mut updater = Updater::new(&trust, &DEVICE, &mut state, banks);
 
     // A refused update does not stop the boot.
     if !envelope.is_empty() {
-        match updater.install(envelope, &mut Payload::new(image)) {
+        match updater.install(envelope, &mut Payload::new(image), buffer) {
             Ok(Installed::Pending) => defmt::println!("installed the update"),
             Ok(Installed::Already) => defmt::println!("the update is installed already"),
             Err(cause) => defmt::println!("refused the update: {}", cause),
@@ -74,7 +78,7 @@ fn main() -> ! {
         }
         Err(cause) => {
             defmt::println!("nothing to start: {}", cause);
-            harness::succeed()
+            harness::fail("the board has no application")
         }
     }
 }

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use pqmote::suit::Identity;
 use pqmote_boards::Board;
 use pqmote_boards::update::{IMAGE_LEN, RAM_LEN};
 
@@ -42,7 +43,7 @@ pub fn run(board: Option<&'static Board>, data: Option<&Path>) -> Result<()> {
             // The story is the same each time, so it is told in full once.
             let mut story =
                 Story { scratch: &scratch, device, board, in_full: rows.len() == 1, ram: 0 };
-            let envelope_len = story.tell(scheme)?;
+            let envelope_len = story.tell(scheme, key)?;
             let [image, envelope, ram, flash] =
                 [v2.len(), envelope_len, story.ram, programs.bootloader_len()?]
                     .map(|bytes| grouped(bytes as u64));
@@ -86,53 +87,66 @@ struct Story<'a> {
 
 impl Story<'_> {
     /// Returns the length of version 2's envelope.
-    fn tell(&mut self, scheme: &str) -> Result<usize> {
-        let v1 = self.release(1, "lamp", scheme, "v1")?;
-        let v2 = self.release(2, "lamp", scheme, "v2")?;
-        let wrong_key = self.release(2, "lamp", &format!("stranger-{scheme}"), "wrong-key")?;
-        let wrong_class = self.release(2, "lock", scheme, "wrong-class")?;
-        let mut tampered = v2.clone();
+    fn tell(&mut self, scheme: &str, key: &Key) -> Result<usize> {
+        let (ours, stranger) = (format!("{scheme}.key"), format!("stranger-{scheme}.key"));
+        let v1 = self.release(1, "lamp", &ours, "v1")?;
+        let v2 = self.release(2, "lamp", &ours, "v2")?;
+        let unknown_key = self.release(2, "lamp", &stranger, "unknown-key")?;
+        // Under the trusted key's id, so that only the verifier can refuse it.
+        let impostor = format!("{stranger} --key-id {}", key.id());
+        let wrong_key = self.release(2, "lamp", &impostor, "wrong-key")?;
+        let wrong_class = self.release(2, "lock", &ours, "wrong-class")?;
+        let (mut tampered, mut edited) = (v2.clone(), v2.clone());
         tampered.image[v2.image.len() / 2] ^= 1;
+        let device = Identity::named("example.com", "lamp");
+        let class = v2.envelope.windows(16).position(|bytes| bytes == device.class());
+        edited.envelope[class.context("the manifest should have the class id")?] ^= 1;
         let (faulty, len) = (Offer { faulty: true, ..v2.clone() }, v2.envelope.len());
 
         const INSTALLED: &str = "installed the update";
-        for (scene, offer, verdict, version) in [
-            ("version 1", v1.clone(), INSTALLED, 1),
-            ("a tampered image", tampered, "refused the update: ImageMismatch", 1),
-            ("a wrong key", wrong_key, "refused the update: UnknownSigner", 1),
-            ("a wrong class", wrong_class, "refused the update: WrongClass", 1),
-            ("version 2, on a faulty board", faulty, INSTALLED, 2),
-            ("a reset", Offer::default(), "the last update did not confirm itself", 1),
-            ("version 2", v2, INSTALLED, 2),
-            ("a rollback to version 1", v1, "refused the update: Rollback", 2),
+        const UNCONFIRMED: &str = "the last update did not confirm itself";
+        const REVERTED: &str = "refused the update: Reverted";
+        for (scene, offer, verdicts, version) in [
+            ("version 1", v1.clone(), &[INSTALLED][..], 1),
+            ("a tampered image", tampered, &["refused the update: ImageMismatch"], 1),
+            ("a changed manifest", edited, &["refused the update: ManifestMismatch"], 1),
+            ("an unknown key", unknown_key, &["refused the update: UnknownSigner"], 1),
+            ("a wrong key", wrong_key, &["refused the update: Signature(Mismatch)"], 1),
+            ("a wrong class", wrong_class, &["refused the update: WrongClass"], 1),
+            ("version 2, on a faulty board", faulty.clone(), &[INSTALLED], 2),
+            ("a reset, with it on offer", faulty, &[UNCONFIRMED, REVERTED], 1),
+            ("version 2, as a retry", Offer { retry: true, ..v2 }, &[INSTALLED], 2),
+            ("a rollback to version 1", v1, &["refused the update: Rollback"], 2),
         ] {
             let transcript = self.device.boot(offer)?;
-            self.check(&transcript, verdict, version)
+            self.check(&transcript, verdicts, version)
                 .with_context(|| format!("{scene} went wrong:\n{transcript}"))?;
+            let verdict = verdicts[verdicts.len() - 1];
             match self.in_full {
                 true => print!("\n-- {scene}\n{transcript}"),
-                false => println!("{scene:<29} {verdict:<39} version {version} runs"),
+                false => println!("{scene:<29} {verdict:<40} version {version} runs"),
             }
         }
         Ok(len)
     }
 
-    fn release(&self, version: u32, class: &str, key: &str, name: &str) -> Result<Offer> {
+    /// `signer` is what follows `--key`.
+    fn release(&self, version: u32, class: &str, signer: &str, name: &str) -> Result<Offer> {
         let create = format!(
             "suit create --image v{version}.bin --sequence {version} --vendor example.com \
-             --class {class} --key {key}.key --out {name}.suit"
+             --class {class} --key {signer} --out {name}.suit"
         );
         if self.in_full { self.scratch.pqmote(&create) } else { self.scratch.quietly(&create) }?;
         Ok(Offer {
             envelope: fs::read(self.scratch.path(&format!("{name}.suit")))?,
             image: fs::read(self.scratch.path(&format!("v{version}.bin")))?,
-            faulty: false,
+            ..Offer::default()
         })
     }
 
-    fn check(&mut self, transcript: &Transcript, verdict: &str, version: u32) -> Result<()> {
-        let first = transcript.bootloader.first();
-        ensure!(first.is_some_and(|line| line == verdict), "the bootloader should say: {verdict}");
+    fn check(&mut self, transcript: &Transcript, verdicts: &[&str], version: u32) -> Result<()> {
+        let first = transcript.bootloader.iter().take(verdicts.len());
+        ensure!(first.eq(verdicts), "the bootloader should say: {}", verdicts.join(", and "));
 
         let greeting = format!("version {version} is running at 0x");
         let address = transcript.application.first().and_then(|line| line.strip_prefix(&greeting));
