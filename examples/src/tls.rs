@@ -76,7 +76,7 @@ fn exchange<G: Groups>(
     Buffers { receive, send, handshake }: Buffers<'_>,
 ) -> Result<(), Refusal> {
     let anchors = [anchor];
-    let config = ClientConfig::x509(Anchors::new(&anchors, schemes, time(now)), HOST);
+    let config = ClientConfig::x509(Anchors::new(&anchors, schemes), HOST, time(now));
     let buffers = Buffers { receive, send, handshake };
     let mut client = Client::<G>::new(config, buffers, &mut Recorded(random));
     let mut stream = Stream::new(&mut client, Recording { incoming, outgoing });

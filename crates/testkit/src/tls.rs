@@ -64,7 +64,7 @@ impl<'a> Setup<'a> {
     }
 
     fn anchors(&self) -> Anchors<'_> {
-        Anchors::new(&self.anchors, &[ToyKey::SCHEME], NOW)
+        Anchors::new(&self.anchors, &[ToyKey::SCHEME])
     }
 
     /// A client, which shows `chain` if the settings call for one.
@@ -75,7 +75,7 @@ impl<'a> Setup<'a> {
         [receive, send, handshake]: &'a mut [Vec<u8>; 3],
     ) -> ToyClient<'a> {
         let mut config = match self.has(X509) {
-            true => ClientConfig::x509(self.anchors(), HOST),
+            true => ClientConfig::x509(self.anchors(), HOST, NOW),
             false => ClientConfig::pinned(PINS),
         };
         if self.has(MUTUAL) {
@@ -94,7 +94,7 @@ impl<'a> Setup<'a> {
         let config = ServerConfig::new(self.identity(key, chain));
         let config = match (self.has(MUTUAL), self.has(X509)) {
             (false, _) => config,
-            (true, true) => config.require_x509(self.anchors()),
+            (true, true) => config.require_x509(self.anchors(), NOW),
             (true, false) => config.require_pinned(PINS),
         };
         Server::new(config, Buffers { receive, send, handshake }, &mut ReplayRng(&[0; 32]))
@@ -164,7 +164,7 @@ impl SuiteHash for ToySuite {
 
     fn update(&mut self, _: &[u8]) {}
 
-    fn finish(self, out: &mut [u8; 48]) {
+    fn finish(&mut self, out: &mut [u8; 48]) {
         out.fill(0);
     }
 }

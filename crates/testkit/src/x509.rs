@@ -24,6 +24,8 @@ pub enum Usage {
     Server,
     /// A TLS client.
     Client,
+    /// Either role, with no extended key usage, and this first byte of keyUsage.
+    KeyUsage(u8),
 }
 
 /// A certificate that is valid during 2030.
@@ -73,6 +75,10 @@ impl Template<'_> {
             Usage::Ca => sequence(&[&extension(19, &[1, 1, 0xFF])]),
             Usage::Server => sequence(&[&purpose(1), &extension(17, &host)]),
             Usage::Client => sequence(&[&purpose(2)]),
+            Usage::KeyUsage(byte) => {
+                let critical = b"\x06\x03\x55\x1D\x0F\x01\x01\xFF";
+                sequence(&[&extension(17, &host), &sequence(&[critical, &der(4, &bits(&[byte]))])])
+            }
         }
     }
 }

@@ -11,6 +11,10 @@ use crate::seed::Seed;
 use crate::suite::Suites;
 use crate::{Alert, Buffers, Error, GroupId, SchemeId, SuiteId};
 
+/// The most ChangeCipherSpecs, empty records, warnings, tickets and KeyUpdates with no data between.
+/// Without a limit, a peer could keep a handshake or a read from ever returning.
+const MAX_IDLE: u8 = 32;
+
 /// Where a connection stands, unless it has failed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -81,6 +85,8 @@ pub struct Connection<'a, R, C: Suites> {
     owes_update: bool,
     /// Our user has asked for one.
     wants_update: bool,
+    /// How many records and messages have brought nothing since data last moved.
+    idle: u8,
     failure: Option<Error>,
 }
 
@@ -105,6 +111,7 @@ impl<'a, R: Role<'a>, C: Suites> Connection<'a, R, C> {
             output: failure.map_or(Output::Flowing, |_| Output::Ended),
             owes_update: false,
             wants_update: false,
+            idle: 0,
             failure,
         }
     }
@@ -217,6 +224,7 @@ impl<'a, R: Role<'a>, C: Suites> Connection<'a, R, C> {
         if status == Status::Handshaking || data.is_empty() || !self.send_updates(true) {
             return Ok(0);
         }
+        self.idle = 0;
         let sender = &mut self.session.sender;
         let data = data.get(..sender.fragment_len(data.len())).unwrap_or_default();
         Ok(if sender.push(content::APPLICATION_DATA, data) { data.len() } else { 0 })
@@ -227,6 +235,8 @@ impl<'a, R: Role<'a>, C: Suites> Connection<'a, R, C> {
     pub fn update_keys(&mut self) -> Result<(), Error> {
         self.status()?;
         require(self.output == Output::Flowing, Error::Closed)?;
+        // The answer is one that we asked for.
+        self.idle = self.idle.saturating_sub(1);
         self.wants_update = true;
         Ok(())
     }
@@ -312,13 +322,20 @@ impl<'a, R: Role<'a>, C: Suites> Connection<'a, R, C> {
             (content::HANDSHAKE, [_, ..]) => self.on_handshake(&fragment),
             (content::APPLICATION_DATA, _) if is_done && is_between => {
                 self.unread = 0..fragment.len;
+                if self.unread.is_empty() {
+                    return count_idle(&mut self.idle);
+                }
+                self.idle = 0;
                 Ok(())
             }
             (content::CHANGE_CIPHER_SPEC, [1]) if !is_done && is_between => {
-                require(!fragment.was_protected && self.role.has_begun(), Error::UnexpectedMessage)
+                require(
+                    !fragment.was_protected && self.role.has_begun(),
+                    Error::UnexpectedMessage,
+                )?;
+                count_idle(&mut self.idle)
             }
-            // A peer that fails in the handshake may not have its keys yet.
-            (content::ALERT, alert @ [_, ..]) if fragment.was_protected || !is_done => {
+            (content::ALERT, alert @ [_, ..]) => {
                 let &[_level, code] = alert else { return Err(Error::Malformed) };
                 match Alert::new(code) {
                     Alert::CLOSE_NOTIFY if is_done && is_between => {
@@ -327,7 +344,7 @@ impl<'a, R: Role<'a>, C: Suites> Connection<'a, R, C> {
                         Ok(())
                     }
                     // close_notify follows it (section 6.1).
-                    Alert::USER_CANCELED if is_done && is_between => Ok(()),
+                    Alert::USER_CANCELED if is_done && is_between => count_idle(&mut self.idle),
                     alert => Err(Error::Alert(alert)),
                 }
             }
@@ -355,8 +372,9 @@ impl<'a, R: Role<'a>, C: Suites> Connection<'a, R, C> {
                 require(input.is_empty() && fragment.ends_record, Error::UnexpectedMessage)?;
             }
             match kind {
-                kind::NEW_SESSION_TICKET => {}
+                kind::NEW_SESSION_TICKET => count_idle(&mut self.idle)?,
                 kind::KEY_UPDATE => {
+                    count_idle(&mut self.idle)?;
                     let request = self.session.messages.body().last_u8()?;
                     require(request <= 1, Error::IllegalParameter)?;
                     self.owes_update |= request == 1;
@@ -367,4 +385,9 @@ impl<'a, R: Role<'a>, C: Suites> Connection<'a, R, C> {
         }
         Ok(())
     }
+}
+
+fn count_idle(idle: &mut u8) -> Result<(), Error> {
+    *idle += 1;
+    require(*idle <= MAX_IDLE, Error::NoProgress)
 }

@@ -34,6 +34,9 @@ pub enum Error {
     },
     /// A record or a message came out of order, or is not TLS.
     UnexpectedMessage,
+    /// The peer sent more than 32 ChangeCipherSpecs, empty records, warnings, tickets or KeyUpdates
+    /// while no data moved.
+    NoProgress,
     /// A message has a wrong length, or a field that is cut short.
     Malformed,
     /// A field has a value that is forbidden, or that was not offered.
@@ -60,7 +63,8 @@ pub enum Error {
     BadFinished,
     /// A record was altered, replayed or reordered.
     BadRecordTag,
-    /// The peer ended the connection with this alert.
+    /// The peer ended the connection with this alert. One that answers a hello may come in the
+    /// clear, and then anyone on the path could have sent it.
     Alert(Alert),
     /// The input ended without close_notify, so data may be missing.
     Truncated,
@@ -78,7 +82,7 @@ impl Error {
                 Alert::ILLEGAL_PARAMETER
             }
             Self::RecordOverflow | Self::RecordTooLarge { .. } => Alert::RECORD_OVERFLOW,
-            Self::UnexpectedMessage => Alert::UNEXPECTED_MESSAGE,
+            Self::UnexpectedMessage | Self::NoProgress => Alert::UNEXPECTED_MESSAGE,
             Self::Malformed => Alert::DECODE_ERROR,
             Self::MissingExtension => Alert::MISSING_EXTENSION,
             Self::UnsolicitedExtension => Alert::UNSUPPORTED_EXTENSION,
@@ -114,6 +118,7 @@ impl fmt::Display for Error {
             Self::SigningFailed => "our key did not sign the handshake",
             Self::RecordOverflow => "a record is longer than allowed",
             Self::UnexpectedMessage => "a message is out of order, or is not TLS",
+            Self::NoProgress => "the peer sent too many records without data",
             Self::Malformed => "a message is malformed",
             Self::IllegalParameter => "a message has a value that is forbidden or was not offered",
             Self::MissingExtension => "a message lacks a required extension",
@@ -152,13 +157,13 @@ pub enum CertificateError {
     NotYetValid,
     /// The certificate is not for this host.
     WrongName,
-    /// The certificate is not for this role, or an issuer was not allowed to issue it.
+    /// The certificate is not for this role or for signing, or an issuer was not allowed to issue it.
     Unauthorized,
     /// An issuer's signature is not valid.
     BadSignature,
     /// A key or a signature is of a scheme that was not listed, or that cannot sign a handshake.
     UnsupportedScheme,
-    /// The chain has too many certificates.
+    /// The chain has too many certificates, or takes too many signature checks.
     ChainTooLong,
     /// A certificate is not valid X.509 version 3, or has an unknown critical extension.
     Malformed,
@@ -225,6 +230,8 @@ pub enum ConfigError {
     InvalidAnchor,
     /// More than eight schemes are listed.
     TooManySchemes,
+    /// More than six intermediates are allowed.
+    TooManyIntermediates,
     /// Our chain or our public key is empty, or too long for TLS.
     InvalidIdentity,
 }
@@ -242,6 +249,7 @@ impl fmt::Display for ConfigError {
             Self::NothingTrusted => "there is no pin, anchor or scheme to check a handshake with",
             Self::InvalidAnchor => "a trust anchor is not a certificate in DER",
             Self::TooManySchemes => "more than eight schemes are listed",
+            Self::TooManyIntermediates => "more than six intermediates are allowed",
             Self::InvalidIdentity => "our chain or public key is empty or too long",
         })
     }

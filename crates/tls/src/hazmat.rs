@@ -5,7 +5,7 @@ pub use crate::kdf::Digest;
 use crate::record::{Inbound, Protection, Receiver, Sender};
 use crate::schedule::{Schedule, Secrets};
 use crate::suite::{SuiteList, Suites};
-use crate::{Error, error::require};
+use crate::{ConfigError, Error, error::require};
 
 /// A transcript and its secrets, under the first suite of `C`.
 pub struct KeySchedule<C: Suites>(Schedule<C::List>);
@@ -66,9 +66,11 @@ impl<C: Suites> KeySchedule<C> {
         self.0.finished(traffic_secret)
     }
 
-    /// HKDF-Expand-Label, for at most one digest's length.
-    pub fn expand(secret: &[u8], label: &[u8], context: &[u8], len: usize) -> Digest {
-        C::List::FIRST.kdf.expand(secret, label, context, len)
+    /// HKDF-Expand-Label, or None if `len` exceeds a digest, `secret` a block, or `label` or
+    /// `context` its field.
+    pub fn expand(secret: &[u8], label: &[u8], context: &[u8], len: usize) -> Option<Digest> {
+        let kdf = &C::List::FIRST.kdf;
+        kdf.can_expand(secret, label, context, len).then(|| kdf.expand(secret, label, context, len))
     }
 
     /// The key and the IV of a traffic secret.
@@ -111,6 +113,7 @@ impl<'a, C: Suites> Records<'a, C> {
     pub fn open(&mut self, mut record: &[u8]) -> Result<(u8, &[u8]), Error> {
         loop {
             let room = self.receiver.room();
+            require(!room.is_empty(), ConfigError::ReceiveBufferTooSmall)?;
             let piece = record.split_off(..room.len()).ok_or(Error::Truncated)?;
             room.copy_from_slice(piece);
             if let Some(fragment) = self.receiver.received(piece.len(), &mut self.inbound)? {

@@ -22,7 +22,7 @@ impl Digest {
         Self { bytes: Secret::zeroed(), len: len as u8 }
     }
 
-    pub(crate) fn of<H: SuiteHash>(hash: H) -> Self {
+    pub(crate) fn of<H: SuiteHash>(hash: &mut H) -> Self {
         let mut digest = Self::zeros(H::LEN);
         hash.finish(digest.bytes.expose_mut());
         digest
@@ -61,7 +61,7 @@ impl Kdf {
             let mut hash = H::default();
             hash.update(first);
             rest.iter().for_each(|part| hash.update(part));
-            Digest::of(hash)
+            Digest::of(&mut hash)
         };
         Self { len: H::LEN, block_len: H::BLOCK_LEN, hash }
     }
@@ -81,7 +81,16 @@ impl Kdf {
         (self.hash)(pad, &[&inner])
     }
 
-    /// HKDF-Expand-Label (RFC 8446, section 7.1).
+    /// Whether [`expand`](Self::expand) is right for these arguments.
+    #[cfg(feature = "hazmat")]
+    pub fn can_expand(&self, secret: &[u8], label: &[u8], context: &[u8], len: usize) -> bool {
+        secret.len() <= self.block_len
+            && label.len() <= 255 - 6
+            && context.len() <= 255
+            && len <= self.len
+    }
+
+    /// HKDF-Expand-Label (RFC 8446, section 7.1), for at most one digest's length.
     pub fn expand(&self, secret: &[u8], label: &[u8], context: &[u8], len: usize) -> Digest {
         let lengths = [0, len as u8, 6 + label.len() as u8];
         let mut out =

@@ -19,7 +19,7 @@ use pqmote_firmware::{arch, harness};
 fn fetch(uart: Uart, rng: &mut HostRng) -> Result<(), StreamError<Infallible>> {
     let [ca, now] = host::input();
     let anchors = [ca];
-    let config = ClientConfig::x509(Anchors::new(&anchors, &[Scheme::ML_DSA_44], time(now)), HOST);
+    let config = ClientConfig::x509(Anchors::new(&anchors, &[Scheme::ML_DSA_44]), HOST, time(now));
     let buffers = Buffers {
         receive: &mut [0; FULL_RECORD_LEN],
         send: &mut [0; SMALL_RECORD_LEN],

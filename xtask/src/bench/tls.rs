@@ -100,7 +100,7 @@ fn exchange<G: Groups, K: HandshakeKey + pqmote::sig::Signer + Send>(
 
     let mut memory = [Memory::new(shape.receive_len, SMALL_RECORD_LEN), Memory::roomy()];
     let [ours, theirs] = memory.each_mut().map(Memory::buffers);
-    let config = ClientConfig::x509(Anchors::new(&anchors, &schemes, NOW), HOST);
+    let config = ClientConfig::x509(Anchors::new(&anchors, &schemes), HOST, NOW);
     let client = &mut Client::<G>::new(config, ours, &mut ReplayRng(&random));
     let config = ServerConfig::new(Identity::x509(&mut key, &chain));
     let server = &mut Server::<AllGroups, AllSuites>::new(config, theirs, rng);

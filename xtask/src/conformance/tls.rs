@@ -136,7 +136,7 @@ impl Replay<'_> {
             (["generate", ..], "resumption") => {
                 let secret = self.secrets.get("res master").context("no master secret")?;
                 let ours = Schedule::expand(secret, b"resumption", step.get("hash")?, 32);
-                expect(step, "expanded", &ours)
+                expect(step, "expanded", &ours.context("too long to expand")?)
             }
             _ => Ok(Outcome::Unknown),
         }

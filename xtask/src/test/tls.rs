@@ -143,7 +143,7 @@ fn as_client(openssl: &OpenSsl, parties: &mut Parties, case: &Case) -> Result<()
     let (ca, pins, mut chain) = ([&parties.ca.certificate[..]], [parties.theirs.pin()], [&[][..]]);
     let mut config = match case.has_raw_keys {
         true => ClientConfig::pinned(&pins),
-        false => ClientConfig::x509(Anchors::new(&ca, SCHEMES, openssl::now()?), HOST),
+        false => ClientConfig::x509(Anchors::new(&ca, SCHEMES), HOST, openssl::now()?),
     };
     if case.is_mutual {
         config = config.with_identity(parties.ours.identity(case.has_raw_keys, &mut chain));
@@ -207,7 +207,7 @@ fn as_server(openssl: &OpenSsl, parties: &mut Parties, case: &Case) -> Result<()
         (false, _) => (config, None),
         (true, true) => (config.require_pinned(&pins), Some(Peer::Pin(0))),
         (true, false) => (
-            config.require_x509(Anchors::new(&ca, SCHEMES, openssl::now()?)),
+            config.require_x509(Anchors::new(&ca, SCHEMES), openssl::now()?),
             Some(Peer::Certificate(&parties.theirs.certificate)),
         ),
     };
@@ -260,7 +260,7 @@ fn echoes_a_cookie(openssl: &OpenSsl, parties: &Parties) -> Result<()> {
     for group in [USUAL.group, GroupId::ML_KEM_512] {
         let (_server, socket) = openssl.serve("theirs", &format!("-stateless -groups {group}"))?;
         let (mut socket, mut memory) = (Socket::new(socket)?, Memory::roomy());
-        let config = ClientConfig::x509(Anchors::new(&ca, SCHEMES, openssl::now()?), HOST);
+        let config = ClientConfig::x509(Anchors::new(&ca, SCHEMES), HOST, openssl::now()?);
         let transport = WithoutChangeCipherSpec(&mut socket);
         Stream::new(&mut our_client(config, &mut memory), transport).handshake()?;
         ensure!(is_retry(&socket.received), "the server did not retry");
@@ -292,7 +292,7 @@ fn refuses_servers(openssl: &OpenSsl, parties: &Parties) -> Result<()> {
         CertificateError::NotPinned,
     ] {
         let mut memory = Memory::roomy();
-        let x509 = |ca, now, host| ClientConfig::x509(Anchors::new(ca, SCHEMES, now), host);
+        let x509 = |ca, now, host| ClientConfig::x509(Anchors::new(ca, SCHEMES), host, now);
         let config = match cause {
             CertificateError::Expired => x509(&ca, now + year, HOST),
             CertificateError::WrongName => x509(&ca, now, "other.example"),
@@ -324,9 +324,9 @@ fn refuses_clients(openssl: &OpenSsl, parties: &mut Parties) -> Result<()> {
         let config = match cause {
             CertificateError::NotPinned => config.require_pinned(&pins),
             CertificateError::UnknownCa => {
-                config.require_x509(Anchors::new(&other_ca, SCHEMES, now))
+                config.require_x509(Anchors::new(&other_ca, SCHEMES), now)
             }
-            _ => config.require_x509(Anchors::new(&ca, SCHEMES, now + year)),
+            _ => config.require_x509(Anchors::new(&ca, SCHEMES), now + year),
         };
         let (client, mut socket) = accept(openssl, options)?;
         let outcome = Stream::new(&mut our_server(config, &mut memory), &mut socket).handshake();

@@ -17,7 +17,7 @@ use crate::setup;
 
 pub const MISSING: &str = "it needs OpenSSL 3.5 or later, or micromamba for installing that";
 
-/// The time, as `Anchors` takes it.
+/// The time, as a configuration takes it.
 pub fn now() -> Result<Duration> {
     Ok(SystemTime::UNIX_EPOCH.elapsed()?)
 }

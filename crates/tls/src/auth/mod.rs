@@ -5,6 +5,8 @@ mod ed25519;
 #[cfg(feature = "lms")]
 mod hss;
 mod identity;
+#[cfg(feature = "x509")]
+mod key_usage;
 #[cfg(feature = "ml-dsa")]
 mod mldsa;
 #[cfg(feature = "p256")]

@@ -33,4 +33,12 @@ impl Scheme {
             verify,
         }
     }
+
+    /// The same scheme for the signatures on certificates, but not for the peer's own key. Use it to
+    /// keep a classical issuer without also accepting a classical handshake signature.
+    #[cfg(feature = "x509")]
+    #[must_use]
+    pub const fn for_ca_only(self) -> Self {
+        Self { id: None, ..self }
+    }
 }

@@ -1,7 +1,7 @@
 //! SubjectPublicKeyInfo (RFC 5280, section 4.1), in pieces, so that a large key is never copied.
 
-const SEQUENCE: u8 = 0x30;
-const BIT_STRING: u8 = 0x03;
+pub(super) const SEQUENCE: u8 = 0x30;
+pub(super) const BIT_STRING: u8 = 0x03;
 
 /// Takes a message piece by piece.
 pub(crate) type Sink<'s> = &'s mut dyn FnMut(&[u8]);
@@ -65,7 +65,7 @@ impl<'a> Spki<'a> {
 }
 
 #[cfg(feature = "x509")]
-fn split_value<'a>(der: &mut &'a [u8], tag: u8) -> Option<&'a [u8]> {
+pub(super) fn split_value<'a>(der: &mut &'a [u8], tag: u8) -> Option<&'a [u8]> {
     let (len, rest) = match der.strip_prefix(&[tag])? {
         [len @ 0..=0x7F, rest @ ..] | [0x81, len @ 0x80..=0xFF, rest @ ..] => {
             (u16::from(*len), rest)

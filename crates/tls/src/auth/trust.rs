@@ -36,8 +36,9 @@ pub enum Peer<'a> {
 #[derive(Clone, Copy)]
 pub(crate) enum Trust<'a> {
     Pins(&'a [Pin<'a>]),
+    /// With the time since 1970.
     #[cfg(feature = "x509")]
-    Anchors(Anchors<'a>),
+    Anchors(Anchors<'a>, core::time::Duration),
 }
 
 /// A key that was accepted, and is still to sign the handshake.
@@ -54,7 +55,7 @@ impl<'a> Trust<'a> {
         match (self, host) {
             (Self::Pins(_), _) => Ok(()),
             #[cfg(feature = "x509")]
-            (Self::Anchors(anchors), host) => anchors.check(host),
+            (Self::Anchors(anchors, _), host) => anchors.check(host),
         }
     }
 
@@ -62,7 +63,7 @@ impl<'a> Trust<'a> {
         match self {
             Self::Pins(_) => certificate_type::RAW_PUBLIC_KEY,
             #[cfg(feature = "x509")]
-            Self::Anchors(_) => certificate_type::X509,
+            Self::Anchors(..) => certificate_type::X509,
         }
     }
 
@@ -70,7 +71,7 @@ impl<'a> Trust<'a> {
         match self {
             Self::Pins(pins) => pins.get(index).map(|pin| &pin.scheme),
             #[cfg(feature = "x509")]
-            Self::Anchors(anchors) => anchors.schemes.get(index),
+            Self::Anchors(anchors, _) => anchors.schemes.get(index),
         }
     }
 
@@ -108,8 +109,8 @@ impl<'a> Trust<'a> {
                 Ok(PeerKey::Pinned(index, pin))
             }
             #[cfg(feature = "x509")]
-            Self::Anchors(anchors) => {
-                let (scheme, key) = anchors.judge(leaf, entries, sender, host)?;
+            Self::Anchors(anchors, now) => {
+                let (scheme, key) = anchors.judge(leaf, entries, sender, host, *now)?;
                 // A server tells its user who the client is. A client knows, and saves the room.
                 let (kept, key) = match (sender, leaf.get(key.clone())) {
                     (Side::Server, Some(bytes)) => (bytes, 0..key.len()),

@@ -301,5 +301,7 @@ impl<'a, G: Groups> ClientRole<'a, G> {
 fn agrees_on_type(want: u8, answer: Option<Reader<'_>>) -> Result<bool, Error> {
     let Some(answer) = answer else { return Ok(want == certificate_type::X509) };
     require(want != certificate_type::X509, Error::UnsolicitedExtension)?;
-    Ok(answer.last_u8()? == want)
+    // We offered no other (RFC 7250, section 4.2).
+    require(answer.last_u8()? == want, Error::IllegalParameter)?;
+    Ok(true)
 }

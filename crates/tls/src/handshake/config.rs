@@ -1,4 +1,6 @@
 use core::net::IpAddr;
+#[cfg(feature = "x509")]
+use core::time::Duration;
 
 #[cfg(feature = "x509")]
 use crate::Anchors;
@@ -15,9 +17,10 @@ pub struct ClientConfig<'a> {
 
 impl<'a> ClientConfig<'a> {
     /// The server must have a certificate for `host`, a DNS name or an IP address, under `anchors`.
+    /// It must be valid at `now`, the time since the start of 1970, UTC.
     #[cfg(feature = "x509")]
-    pub fn x509(anchors: Anchors<'a>, host: &'a str) -> Self {
-        Self { trust: Trust::Anchors(anchors), host: Some(host), identity: None }
+    pub fn x509(anchors: Anchors<'a>, host: &'a str, now: Duration) -> Self {
+        Self { trust: Trust::Anchors(anchors, now), host: Some(host), identity: None }
     }
 
     /// The server must have one of these raw public keys.
@@ -25,10 +28,9 @@ impl<'a> ClientConfig<'a> {
         Self { trust: Trust::Pins(pins), host: None, identity: None }
     }
 
-    /// Names the host, for a server that picks its raw public key by name.
-    #[must_use]
-    pub fn with_host(self, host: &'a str) -> Self {
-        Self { host: Some(host), ..self }
+    /// Like [`pinned`](Self::pinned), for a server that picks its raw public key by name.
+    pub fn pinned_with_host(pins: &'a [Pin<'a>], host: &'a str) -> Self {
+        Self { host: Some(host), ..Self::pinned(pins) }
     }
 
     /// Proves `identity`, if the server asks for one of its scheme and type.
@@ -64,11 +66,12 @@ impl<'a> ServerConfig<'a> {
         Self { identity, trust: None }
     }
 
-    /// Accepts only a client with a certificate under `anchors`.
+    /// Accepts only a client with a certificate under `anchors`. It must be valid at `now`, the time
+    /// since the start of 1970, UTC.
     #[cfg(feature = "x509")]
     #[must_use]
-    pub fn require_x509(self, anchors: Anchors<'a>) -> Self {
-        Self { trust: Some(Trust::Anchors(anchors)), ..self }
+    pub fn require_x509(self, anchors: Anchors<'a>, now: Duration) -> Self {
+        Self { trust: Some(Trust::Anchors(anchors, now)), ..self }
     }
 
     /// Accepts only a client with one of these raw public keys.

@@ -203,6 +203,8 @@ impl<'a, L: SuiteList> Session<'a, L> {
     #[inline(never)]
     pub(super) fn after_server_hello(&mut self, we: Side) {
         let Secrets { client, server } = self.schedule.handshake_secrets();
+        // A client that refuses the ServerHello has no keys. A server that sent it has them.
+        self.inbound.takes_plain_alert = we == Side::Server;
         self.install(we, Side::Client, client);
         self.install(we, Side::Server, server);
     }

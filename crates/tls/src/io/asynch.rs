@@ -1,14 +1,15 @@
 use embedded_io_async::{BufRead, ErrorType, Read, Write};
 use pqmote_core::bytes;
 
-use super::StreamError;
+use super::{StreamError, read_despite};
 use crate::suite::Suites;
 use crate::{Connection, Role, Status};
 
 /// A connection over an async transport.
 ///
-/// Dropping one of its futures loses nothing, if the same holds for the transport's. The
-/// handshake's arithmetic does not yield to other tasks.
+/// Dropping one of its futures loses nothing, if the same holds for the transport's. `write_all`
+/// and `read_exact` are the exceptions: they forget how far they got. The handshake's arithmetic
+/// does not yield to other tasks.
 pub struct AsyncStream<'c, 'a, R, C: Suites, T> {
     connection: &'c mut Connection<'a, R, C>,
     transport: T,
@@ -27,8 +28,18 @@ impl<'c, 'a, R: Role<'a>, C: Suites, T: Read + Write> AsyncStream<'c, 'a, R, C, 
         self.flush().await?;
         while self.connection.status()? == Status::Handshaking {
             self.pull().await?;
+            self.flush().await?;
         }
         Ok(())
+    }
+
+    /// Like `read`, but once the handshake is done it sends nothing, not even an alert. Use it when
+    /// a write is stuck because the peer waits for us to read.
+    pub async fn read_without_flush(
+        &mut self,
+        out: &mut [u8],
+    ) -> Result<usize, StreamError<T::Error>> {
+        self.read_into(out, false).await
     }
 
     /// Sends what is buffered, and close_notify. The peer's data can still be read.
@@ -47,19 +58,47 @@ impl<'c, 'a, R: Role<'a>, C: Suites, T: Read + Write> AsyncStream<'c, 'a, R, C, 
         self.transport
     }
 
-    /// Reads from the transport once, and sends any answer.
+    async fn read_into(
+        &mut self,
+        out: &mut [u8],
+        flushes: bool,
+    ) -> Result<usize, StreamError<T::Error>> {
+        if !out.is_empty() {
+            self.wait_for_data(flushes).await?;
+        }
+        let data = self.connection.readable()?;
+        let len = data.len().min(out.len());
+        bytes::copy(out, data);
+        self.connection.consume(len);
+        Ok(len)
+    }
+
+    /// Returns when there is data, or close_notify has come.
+    async fn wait_for_data(&mut self, mut flushes: bool) -> Result<(), StreamError<T::Error>> {
+        while !self.connection.readable().is_ok_and(|data| !data.is_empty()) {
+            if (flushes || self.connection.status()? == Status::Handshaking)
+                && let Err(error) = self.flush().await
+            {
+                read_despite(error, self.connection)?;
+                flushes = false;
+            }
+            if self.connection.status()? == Status::PeerClosed {
+                break;
+            }
+            self.pull().await?;
+        }
+        Ok(())
+    }
+
+    /// Reads from the transport once.
     async fn pull(&mut self) -> Result<(), StreamError<T::Error>> {
-        match self
-            .transport
-            .read(self.connection.incoming())
-            .await
-            .map_err(StreamError::Transport)?
-        {
+        let read = self.transport.read(self.connection.incoming()).await;
+        match read.map_err(StreamError::Transport)? {
             0 => self.connection.end_of_input(),
-            // `flush` returns the error, after sending its alert.
+            // The connection keeps the error, and `flush` returns it after sending its alert.
             len => _ = self.connection.received(len),
         }
-        self.flush().await
+        Ok(())
     }
 
     async fn push(&mut self) -> Result<(), StreamError<T::Error>> {
@@ -80,13 +119,7 @@ impl<R, C: Suites, T: ErrorType> ErrorType for AsyncStream<'_, '_, R, C, T> {
 
 impl<'a, R: Role<'a>, C: Suites, T: Read + Write> BufRead for AsyncStream<'_, 'a, R, C, T> {
     async fn fill_buf(&mut self) -> Result<&[u8], Self::Error> {
-        if self.connection.readable().is_ok_and(|data| !data.is_empty()) {
-            return Ok(self.connection.readable()?);
-        }
-        self.handshake().await?;
-        while self.connection.readable()?.is_empty() && self.connection.status()? == Status::Open {
-            self.pull().await?;
-        }
+        self.wait_for_data(true).await?;
         Ok(self.connection.readable()?)
     }
 
@@ -97,14 +130,7 @@ impl<'a, R: Role<'a>, C: Suites, T: Read + Write> BufRead for AsyncStream<'_, 'a
 
 impl<'a, R: Role<'a>, C: Suites, T: Read + Write> Read for AsyncStream<'_, 'a, R, C, T> {
     async fn read(&mut self, out: &mut [u8]) -> Result<usize, Self::Error> {
-        if out.is_empty() {
-            return Ok(self.connection.status().map(|_| 0)?);
-        }
-        let data = self.fill_buf().await?;
-        let len = data.len().min(out.len());
-        bytes::copy(out, data);
-        self.consume(len);
-        Ok(len)
+        self.read_into(out, true).await
     }
 }
 

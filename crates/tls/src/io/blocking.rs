@@ -1,7 +1,7 @@
 use embedded_io::{BufRead, ErrorType, Read, Write};
 use pqmote_core::bytes;
 
-use super::StreamError;
+use super::{StreamError, read_despite};
 use crate::suite::Suites;
 use crate::{Connection, Role, Status};
 
@@ -24,8 +24,15 @@ impl<'c, 'a, R: Role<'a>, C: Suites, T: Read + Write> Stream<'c, 'a, R, C, T> {
         self.flush()?;
         while self.connection.status()? == Status::Handshaking {
             self.pull()?;
+            self.flush()?;
         }
         Ok(())
+    }
+
+    /// Like `read`, but once the handshake is done it sends nothing, not even an alert. Use it when
+    /// a write is stuck because the peer waits for us to read.
+    pub fn read_without_flush(&mut self, out: &mut [u8]) -> Result<usize, StreamError<T::Error>> {
+        self.read_into(out, false)
     }
 
     /// Sends what is buffered, and close_notify. The peer's data can still be read.
@@ -44,14 +51,43 @@ impl<'c, 'a, R: Role<'a>, C: Suites, T: Read + Write> Stream<'c, 'a, R, C, T> {
         self.transport
     }
 
-    /// Reads from the transport once, and sends any answer.
+    fn read_into(&mut self, out: &mut [u8], flushes: bool) -> Result<usize, StreamError<T::Error>> {
+        if !out.is_empty() {
+            self.wait_for_data(flushes)?;
+        }
+        let data = self.connection.readable()?;
+        let len = data.len().min(out.len());
+        bytes::copy(out, data);
+        self.connection.consume(len);
+        Ok(len)
+    }
+
+    /// Returns when there is data, or close_notify has come.
+    fn wait_for_data(&mut self, mut flushes: bool) -> Result<(), StreamError<T::Error>> {
+        while !self.connection.readable().is_ok_and(|data| !data.is_empty()) {
+            if (flushes || self.connection.status()? == Status::Handshaking)
+                && let Err(error) = self.flush()
+            {
+                read_despite(error, self.connection)?;
+                flushes = false;
+            }
+            if self.connection.status()? == Status::PeerClosed {
+                break;
+            }
+            self.pull()?;
+        }
+        Ok(())
+    }
+
+    /// Reads from the transport once.
     fn pull(&mut self) -> Result<(), StreamError<T::Error>> {
-        match self.transport.read(self.connection.incoming()).map_err(StreamError::Transport)? {
+        let read = self.transport.read(self.connection.incoming());
+        match read.map_err(StreamError::Transport)? {
             0 => self.connection.end_of_input(),
-            // `flush` returns the error, after sending its alert.
+            // The connection keeps the error, and `flush` returns it after sending its alert.
             len => _ = self.connection.received(len),
         }
-        self.flush()
+        Ok(())
     }
 
     fn push(&mut self) -> Result<(), StreamError<T::Error>> {
@@ -72,13 +108,7 @@ impl<R, C: Suites, T: ErrorType> ErrorType for Stream<'_, '_, R, C, T> {
 
 impl<'a, R: Role<'a>, C: Suites, T: Read + Write> BufRead for Stream<'_, 'a, R, C, T> {
     fn fill_buf(&mut self) -> Result<&[u8], Self::Error> {
-        if self.connection.readable().is_ok_and(|data| !data.is_empty()) {
-            return Ok(self.connection.readable()?);
-        }
-        self.handshake()?;
-        while self.connection.readable()?.is_empty() && self.connection.status()? == Status::Open {
-            self.pull()?;
-        }
+        self.wait_for_data(true)?;
         Ok(self.connection.readable()?)
     }
 
@@ -89,14 +119,7 @@ impl<'a, R: Role<'a>, C: Suites, T: Read + Write> BufRead for Stream<'_, 'a, R, 
 
 impl<'a, R: Role<'a>, C: Suites, T: Read + Write> Read for Stream<'_, 'a, R, C, T> {
     fn read(&mut self, out: &mut [u8]) -> Result<usize, Self::Error> {
-        if out.is_empty() {
-            return Ok(self.connection.status().map(|_| 0)?);
-        }
-        let data = self.fill_buf()?;
-        let len = data.len().min(out.len());
-        bytes::copy(out, data);
-        self.consume(len);
-        Ok(len)
+        self.read_into(out, true)
     }
 }
 

@@ -1,8 +1,13 @@
-//! A [`Connection`](crate::Connection) over an `embedded-io` 0.7 transport.
+//! A [`Connection`] over an `embedded-io` 0.7 transport.
 //!
 //! A write is buffered until the next `flush`, `read` or `close`. A read gives 0 bytes only after
 //! close_notify; a transport that just ends gives [`Error::Truncated`]. An error of the transport,
-//! such as a timeout, leaves the connection as it was, so the call can be repeated.
+//! such as a timeout, leaves the connection as it was, so the call can be repeated. That excludes
+//! `write_all` and `read_exact`, which do not say how far they got.
+//!
+//! A read goes on if its flush fails, since the peer's reply or alert may be waiting; `write`,
+//! `flush` and `close` report that failure. Only `TimedOut` and `Interrupted` end the read, because
+//! the peer may need the rest before it answers. `read_without_flush` gets past a stuck write.
 
 #[cfg(feature = "embedded-io-async-07")]
 mod asynch;
@@ -15,7 +20,8 @@ pub use asynch::AsyncStream;
 pub use blocking::Stream;
 use embedded_io::ErrorKind;
 
-use crate::Error;
+use crate::suite::Suites;
+use crate::{Connection, Error, Role, Status};
 
 /// Why a call on a stream failed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -58,5 +64,27 @@ impl<E: embedded_io::Error> embedded_io::Error for StreamError<E> {
             Self::Transport(error) => error.kind(),
             Self::WriteZero => ErrorKind::WriteZero,
         }
+    }
+}
+
+/// Lets a read go on although its flush gave `error`, or else returns that error.
+fn read_despite<'a, E: embedded_io::Error>(
+    error: StreamError<E>,
+    connection: &mut Connection<'a, impl Role<'a>, impl Suites>,
+) -> Result<(), StreamError<E>> {
+    let is_handshaking = connection.status()? == Status::Handshaking;
+    match embedded_io::Error::kind(&error) {
+        ErrorKind::BrokenPipe | ErrorKind::ConnectionReset | ErrorKind::ConnectionAborted => {
+            // A handshake reads nothing until its flight is out, and this one can never arrive.
+            while let len @ 1.. = connection.outgoing().len()
+                && connection.status()? == Status::Handshaking
+            {
+                connection.sent(len);
+            }
+            Ok(())
+        }
+        ErrorKind::TimedOut | ErrorKind::Interrupted => Err(error),
+        _ if is_handshaking => Err(error),
+        _ => Ok(()),
     }
 }

@@ -1,4 +1,5 @@
 use pqmote_core::{Secret, bytes};
+use zeroize::Zeroize;
 
 use super::{HEADER_LEN, TAG_LEN};
 use crate::kdf::Digest;
@@ -39,10 +40,16 @@ impl<L: SuiteList> Protection<L> {
 
     #[inline(never)]
     pub fn install(&mut self, suite: &'static SuiteInfo, secret: Digest) {
-        let [key, iv] = &Self::key_and_iv(suite, &secret);
+        self.set_keys(suite, &secret);
+        (self.suite, self.secret, self.sequence) = (suite, secret, 0);
+        overwrite_stack();
+    }
+
+    #[inline(never)]
+    fn set_keys(&mut self, suite: &SuiteInfo, secret: &[u8]) {
+        let [key, iv] = &Self::key_and_iv(suite, secret);
         self.cipher = Some(L::cipher(suite.id, key));
         bytes::copy(self.iv.expose_mut(), iv);
-        (self.suite, self.secret, self.sequence) = (suite, secret, 0);
     }
 
     /// Goes to the next generation of keys (section 7.2).
@@ -82,4 +89,11 @@ impl<L: SuiteList> Protection<L> {
         self.sequence = self.sequence.checked_add(1)?;
         Some(data)
     }
+}
+
+/// A cipher is built by value, and each move leaves its round keys behind. This clears 2 KiB where
+/// the caller's last callee had its frames, as far as the compiler's layout allows.
+#[inline(never)]
+fn overwrite_stack() {
+    [0_u32; 512].zeroize();
 }

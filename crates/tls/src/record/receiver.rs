@@ -6,16 +6,23 @@ use crate::suite::SuiteList;
 /// What the handshake decides about incoming records.
 pub(crate) struct Inbound<L: SuiteList> {
     pub protection: Protection<L>,
-    /// The most content that a protected record may have.
+    /// The most content and padding that a protected record may have.
     pub limit: usize,
     /// How many more bytes of a client's early data may be dropped (RFC 8446, section 4.2.10).
     pub early_data_left: usize,
+    /// Whether the peer may still lack its keys, and so send an alert in the clear.
+    pub takes_plain_alert: bool,
 }
 
 impl<L: SuiteList> Inbound<L> {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { protection: Protection::none(), limit: MAX_FRAGMENT_LEN, early_data_left: 0 }
+        Self {
+            protection: Protection::none(),
+            limit: MAX_FRAGMENT_LEN,
+            early_data_left: 0,
+            takes_plain_alert: true,
+        }
     }
 }
 
@@ -93,7 +100,7 @@ impl<'a> Receiver<'a> {
         let is_protected = inbound.protection.is_on();
         match kind {
             content::CHANGE_CIPHER_SPEC => require(len == 1, Error::UnexpectedMessage)?,
-            content::ALERT => require(len == 2, Error::Malformed)?,
+            content::ALERT if inbound.takes_plain_alert => require(len == 2, Error::Malformed)?,
             content::HANDSHAKE if !is_protected => {
                 require(len > 0, Error::UnexpectedMessage)?;
                 require(len <= MAX_FRAGMENT_LEN, Error::RecordOverflow)?;
@@ -121,11 +128,12 @@ impl<'a> Receiver<'a> {
             inbound.early_data_left = left.ok_or(Error::BadRecordTag)?;
             return Ok(None);
         };
-        inbound.early_data_left = 0;
+        (inbound.early_data_left, inbound.takes_plain_alert) = (0, false);
+        // Padding counts against the limit, and the content type does not (section 5.4).
+        require(inner.len() <= inbound.limit + 1, Error::RecordOverflow)?;
         // The time that this takes shows how much padding there is (appendix E.3).
         let last = inner.iter().enumerate().rfind(|(_, byte)| **byte != 0);
         let (len, &kind) = last.ok_or(Error::UnexpectedMessage)?;
-        require(len <= inbound.limit, Error::RecordOverflow)?;
         Ok(Some(Fragment { kind, len, was_protected: true, ends_record: true }))
     }
 }

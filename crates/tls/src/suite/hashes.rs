@@ -13,6 +13,14 @@ impl Default for Sha256 {
     }
 }
 
+impl Drop for Sha256 {
+    fn drop(&mut self) {
+        // An empty hasher is all zeros.
+        self.0 = hash::Sha256.hasher();
+        zeroize::optimization_barrier(&self.0);
+    }
+}
+
 // Only a hardware hasher can fail, so the results say nothing.
 impl SuiteHash for Sha256 {
     const LEN: usize = 32;
@@ -22,7 +30,7 @@ impl SuiteHash for Sha256 {
         let _ = self.0.update(data);
     }
 
-    fn finish(mut self, out: &mut [u8; 48]) {
+    fn finish(&mut self, out: &mut [u8; 48]) {
         let _ = out.first_chunk_mut().map(|digest| self.0.finish(digest));
     }
 }
@@ -39,7 +47,7 @@ impl SuiteHash for Sha384 {
         self.0.update(data);
     }
 
-    fn finish(self, out: &mut [u8; 48]) {
-        self.0.finalize_into(out.into());
+    fn finish(&mut self, out: &mut [u8; 48]) {
+        self.0.finalize_into_reset(out.into());
     }
 }

@@ -64,7 +64,7 @@ impl<S: Suite> SuiteList for One<S> {
     }
 
     fn digest(hash: &S::Hash, _: SuiteId) -> Digest {
-        Digest::of(hash.clone())
+        Digest::of(&mut hash.clone())
     }
 
     fn cipher(_: SuiteId, key: &[u8]) -> S {

@@ -34,7 +34,8 @@ pub trait Suite {
     fn open(&self, nonce: &[u8; 12], header: &[u8; 5], data: &mut [u8], tag: &[u8; 16]) -> bool;
 }
 
-/// The running state of a suite's hash. `default` gives the empty one.
+/// The running state of a suite's hash. `default` gives the empty one. HMAC passes keys through
+/// it, so wipe it on drop.
 pub trait SuiteHash: Clone + Default {
     /// The bytes in a digest, from 12 to 48.
     const LEN: usize;
@@ -44,8 +45,8 @@ pub trait SuiteHash: Clone + Default {
     /// Appends `data` to the input.
     fn update(&mut self, data: &[u8]);
 
-    /// Writes the digest to the front of `out`.
-    fn finish(self, out: &mut [u8; 48]);
+    /// Writes the digest to the front of `out`. Nothing but a drop follows.
+    fn finish(&mut self, out: &mut [u8; 48]);
 }
 
 /// A [`Suite`], or a tuple of up to six.

@@ -1,5 +1,6 @@
 //! Who is accepted, and who is not.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use pqmote_core::hash::{Bits192, Hash, Sha256, Shake256};
@@ -9,23 +10,29 @@ use pqmote_tls::CertificateError::*;
 use pqmote_tls::*;
 
 use crate::keys::{self, CA, CLIENT, HOST, OTHER_CA, Party, SERVER};
-use crate::support::{Pair, connect, leak};
+use crate::meddler::{ClearPair, decode, encode};
+use crate::support::{End, Pair, connect, leak};
 
 const YEAR: Duration = Duration::from_secs(365 * 86_400);
 
 fn show(chain: &[&'static [u8]], anchors: Anchors<'static>, host: &'static str) -> Pair {
-    connect((ClientConfig::x509(anchors, host), ServerConfig::new(SERVER.with_chain(chain))))
+    connect((ClientConfig::x509(anchors, host, NOW), ServerConfig::new(SERVER.with_chain(chain))))
 }
 
 #[test]
 fn dates_names_and_issuers_are_checked() {
-    let at = |now| Anchors::new(leak([CA.certificate]), &[Scheme::ML_DSA_44], now);
+    let anchors = CA.anchors();
+    for (now, cause) in [(NOW + YEAR, Expired), (NOW - YEAR, NotYetValid)] {
+        connect((ClientConfig::x509(anchors, HOST, now), keys::x509().1))
+            .assert_client_refused(cause, Alert::CERTIFICATE_EXPIRED);
+        let (client, server) = keys::mutual_x509();
+        connect((client, server.require_x509(anchors, now)))
+            .assert_server_refused(cause, Alert::CERTIFICATE_EXPIRED);
+    }
     let namesake = Party::new(9, "CA", Usage::Ca, None);
     let cases = [
-        (at(NOW + YEAR), HOST, Expired, Alert::CERTIFICATE_EXPIRED),
-        (at(NOW - YEAR), HOST, NotYetValid, Alert::CERTIFICATE_EXPIRED),
-        (at(NOW), "other.example", WrongName, Alert::BAD_CERTIFICATE),
-        (at(NOW), "192.0.2.1", WrongName, Alert::BAD_CERTIFICATE),
+        (anchors, "other.example", WrongName, Alert::BAD_CERTIFICATE),
+        (anchors, "192.0.2.1", WrongName, Alert::BAD_CERTIFICATE),
         (OTHER_CA.anchors(), HOST, UnknownCa, Alert::UNKNOWN_CA),
         (namesake.anchors(), HOST, BadSignature, Alert::BAD_CERTIFICATE),
     ];
@@ -33,11 +40,11 @@ fn dates_names_and_issuers_are_checked() {
         show(&[SERVER.certificate], anchors, host).assert_client_refused(cause, alert);
     }
 
-    let several = leak([namesake.certificate, OTHER_CA.certificate, CA.certificate]);
-    let several = Anchors::new(several, &[Scheme::P256, Scheme::ML_DSA_44], NOW);
+    let several = leak([&namesake, &namesake, &namesake, &OTHER_CA, &CA].map(|ca| ca.certificate));
+    let several = Anchors::new(several, &[Scheme::P256, Scheme::ML_DSA_44]);
     show(&[SERVER.certificate], several, "DEVICE.example.").exchange_data(1);
     let by_address = CA.certify(&Template { subject: "192.0.2.1", ..SERVER.template });
-    show(&[by_address], at(NOW), "192.0.2.1").exchange_data(1);
+    show(&[by_address], anchors, "192.0.2.1").exchange_data(1);
 }
 
 #[test]
@@ -65,8 +72,12 @@ fn a_chain_may_outgrow_a_record() {
         [issuers[depth - 1].certify(&SERVER.template)].into_iter().chain(above).collect::<Vec<_>>()
     };
     assert!(chain(6).concat().len() > 1 << 14);
-    show(&chain(6), CA.anchors(), HOST).exchange_data(1);
-    show(&chain(7), CA.anchors(), HOST).assert_client_refused(ChainTooLong, Alert::BAD_CERTIFICATE);
+    let at_most = |count| CA.anchors().with_max_intermediates(count);
+    for (anchors, most) in [(at_most(1), 1), (CA.anchors(), 3), (at_most(6), 6)] {
+        show(&chain(most), anchors, HOST).exchange_data(1);
+        show(&chain(most + 1), anchors, HOST)
+            .assert_client_refused(ChainTooLong, Alert::BAD_CERTIFICATE);
+    }
     show(&chain(3)[..3], CA.anchors(), HOST).assert_client_refused(UnknownCa, Alert::UNKNOWN_CA);
 }
 
@@ -82,7 +93,7 @@ fn under_hss(hash: impl Hash) -> [&'static [u8]; 3] {
 
 #[test]
 fn hss_signs_certificates_and_no_handshake() {
-    let trust = |ca, hss| Anchors::new(leak([ca]), leak([hss, Scheme::ML_DSA_44]), NOW);
+    let trust = |ca, hss| Anchors::new(leak([ca]), leak([hss, Scheme::ML_DSA_44]));
     let [ca, leaf, stateful] = under_hss(Sha256);
     show(&[leaf], trust(ca, Scheme::HSS_SHA256), HOST).exchange_data(1);
     for (chain, hss) in [(leaf, Scheme::P256), (stateful, Scheme::HSS_SHA256)] {
@@ -130,10 +141,57 @@ fn a_client_without_a_fitting_identity_is_refused() {
     connect((keys::x509().0, keys::mutual_x509().1))
         .assert_server_refused(Missing, Alert::CERTIFICATE_REQUIRED);
     let (client, server) = keys::mutual_x509();
-    let other_scheme = Anchors::new(leak([CA.certificate]), &[Scheme::ML_DSA_87], NOW);
-    connect((client, server.require_x509(other_scheme)))
+    let other_scheme = Anchors::new(leak([CA.certificate]), &[Scheme::ML_DSA_87]);
+    connect((client, server.require_x509(other_scheme, NOW)))
         .assert_server_refused(Missing, Alert::CERTIFICATE_REQUIRED);
     let (client, server) = keys::mutual_x509();
-    connect((client, server.require_x509(OTHER_CA.anchors())))
+    connect((client, server.require_x509(OTHER_CA.anchors(), NOW)))
         .assert_server_refused(UnknownCa, Alert::UNKNOWN_CA);
+}
+
+#[test]
+fn a_maze_of_namesakes_gets_few_signature_checks() {
+    static CHECKS: AtomicUsize = AtomicUsize::new(0);
+    let counting = Scheme::new(SchemeId::ML_DSA_44, algorithm::ML_DSA_44, |_, _, _| {
+        CHECKS.fetch_add(1, Relaxed);
+        Err(pqmote_sig::FormatError::NotCanonical.into())
+    });
+    let namesakes = (20..26).map(|seed| Party::new(seed, "CA", Usage::Ca, None).certificate);
+    let chain: Vec<_> = [SERVER.certificate].into_iter().chain(namesakes).collect();
+    let anchors = Anchors::new(leak([CA.certificate; 3]), leak([counting]));
+    show(&chain, anchors.with_max_intermediates(6), HOST)
+        .assert_client_refused(ChainTooLong, Alert::BAD_CERTIFICATE);
+    assert_eq!(CHECKS.load(Relaxed), 2 * chain.len());
+}
+
+#[test]
+fn key_usage_must_allow_signing_in_either_role() {
+    let (digital_signature, key_encipherment) = (0x80, 0x20);
+    let with = |bits| CA.issue(30, HOST, Usage::KeyUsage(bits));
+    let (signer, other) = (with(digital_signature | key_encipherment), with(key_encipherment));
+    let between = |client: &Party, server: &Party| {
+        let server = ServerConfig::new(server.x509()).require_x509(CA.anchors(), NOW);
+        connect((keys::x509().0.with_identity(client.x509()), server))
+    };
+    between(&signer, &signer).exchange_data(1);
+    between(&signer, &other).assert_client_refused(Unauthorized, Alert::BAD_CERTIFICATE);
+    between(&other, &signer).assert_server_refused(Unauthorized, Alert::BAD_CERTIFICATE);
+}
+
+#[test]
+fn a_scheme_for_cas_signs_no_handshake() {
+    let schemes = leak([Scheme::ML_DSA_44.for_ca_only(), Scheme::ML_DSA_65]);
+    let anchors = Anchors::new(leak([CA.certificate]), schemes);
+    show(&[SERVER.certificate], anchors, HOST)
+        .assert_server_refused(Error::NoCommonScheme, Alert::HANDSHAKE_FAILURE);
+
+    // A server that signs with it all the same. The name is checked after the CA's signature.
+    for (host, cause) in [("other.example", WrongName), (HOST, UnsupportedScheme)] {
+        let configs = (ClientConfig::x509(anchors, host, NOW), keys::x509().1);
+        let mut pair = ClearPair::new(configs);
+        let mut hello = decode(&pair.client.drain());
+        hello[0].set(13, &[0, 2, 9, 4]);
+        pair.server.feed(&encode(&hello), usize::MAX);
+        assert_eq!(pair.settled().client.status(), Err(cause.into()));
+    }
 }

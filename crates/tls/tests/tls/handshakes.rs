@@ -172,15 +172,16 @@ fn the_length_that_an_error_names_is_enough_and_no_more() {
 
 #[test]
 fn a_wrong_set_up_fails_at_once_and_sends_nothing() {
-    let anchors = |certificates, schemes| Anchors::new(certificates, schemes, Default::default());
-    let x509 = |anchors| ClientConfig::x509(anchors, HOST);
+    let (anchors, now) = (Anchors::new, Default::default());
+    let x509 = |anchors| ClientConfig::x509(anchors, HOST, now);
     let ca = &*leak([CA.certificate]);
     let cases = [
         (keys::x509().0, [533, 64, 5_000], ConfigError::ReceiveBufferTooSmall),
         (keys::x509().0, [534, 63, 5_000], ConfigError::SendBufferTooSmall),
-        (ClientConfig::x509(CA.anchors(), ""), ROOMY, ConfigError::InvalidHost),
-        (ClientConfig::x509(CA.anchors(), "a..b"), ROOMY, ConfigError::InvalidHost),
-        (keys::pinned().0.with_host("device.example:443"), ROOMY, ConfigError::InvalidHost),
+        (ClientConfig::x509(CA.anchors(), "", now), ROOMY, ConfigError::InvalidHost),
+        (ClientConfig::x509(CA.anchors(), "a..b", now), ROOMY, ConfigError::InvalidHost),
+        (ClientConfig::pinned_with_host(CA.pins(), "a:443"), ROOMY, ConfigError::InvalidHost),
+        (x509(CA.anchors().with_max_intermediates(7)), ROOMY, ConfigError::TooManyIntermediates),
         (ClientConfig::pinned(&[]), ROOMY, ConfigError::NothingTrusted),
         (x509(anchors(&[], &[Scheme::ML_DSA_44])), ROOMY, ConfigError::NothingTrusted),
         (x509(anchors(ca, &[Scheme::HSS])), ROOMY, ConfigError::NothingTrusted),

@@ -3,8 +3,8 @@
 use pqmote_kex::Error::{LowOrderPoint, Unreduced, WrongLength};
 use pqmote_tls::Error::{
     BadFinished, BadRecordTag, BadSignature, Certificate, IllegalParameter, KeyShare, Malformed,
-    MessageTooLarge, MissingExtension, RecordOverflow, UnexpectedMessage, UnsolicitedExtension,
-    UnsupportedVersion,
+    MessageTooLarge, MissingExtension, NoProgress, RecordOverflow, UnexpectedMessage,
+    UnsolicitedExtension, UnsupportedVersion,
 };
 use pqmote_tls::{Alert, CertificateError, Error, FULL_RECORD_LEN, Status};
 
@@ -28,7 +28,7 @@ type Closure<'a> = &'a dyn Fn(&mut Vec<Item>);
 
 fn alert_for(error: Error) -> Alert {
     Alert::new(match error {
-        UnexpectedMessage => 10,
+        UnexpectedMessage | NoProgress => 10,
         BadRecordTag => 20,
         RecordOverflow => 22,
         Certificate(CertificateError::WrongType) => 43,
@@ -143,6 +143,11 @@ fn the_rest_of_a_servers_flight() {
             (UnsolicitedExtension, |f| f[EXTENSIONS].set(42, &[])),
             (IllegalParameter, |f| f[EXTENSIONS].set(KEY_SHARE, &[])),
             (Certificate(CertificateError::WrongType), |f| f[EXTENSIONS].remove(20)),
+            (IllegalParameter, |f| f[EXTENSIONS].set(19, &[0])),
+            (IllegalParameter, |f| f[EXTENSIONS].set(20, &[0])),
+            (UnexpectedMessage, |f| f.insert(EXTENSIONS, plain(ALERT, &[2, 48]))),
+            (UnexpectedMessage, |f| f.insert(FINISHED, plain(ALERT, &[2, 48]))),
+            (NoProgress, |f| _ = f.splice(1..1, vec![plain(CHANGE_CIPHER_SPEC, &[1]); 32])),
             (MissingExtension, |f| f[REQUEST].remove(13)),
             (IllegalParameter, |f| edit_body(&mut f[REQUEST], |body| _ = body.splice(..1, [1, 9]))),
             (Malformed, |f| f[CERTIFICATE].bytes = message(11, &[0; 4])),
@@ -176,6 +181,7 @@ fn a_clients_second_flight() {
             (BadSignature, |f| f[2].bytes[100] ^= 1),
             (BadFinished, |f| f[3].bytes[4] ^= 1),
             (UnexpectedMessage, |f| _ = f.drain(1..3)),
+            (UnexpectedMessage, |f| f.insert(2, plain(ALERT, &[2, 48]))),
             (UnexpectedMessage, |f| f.insert(3, protected(DATA, b"early"))),
         ],
     );
@@ -249,6 +255,8 @@ fn records_after_the_handshake() {
         (UnexpectedMessage, plain(CHANGE_CIPHER_SPEC, &[1]).record(0)),
         (UnexpectedMessage, protected(0, &[]).record(5)),
         (UnexpectedMessage, protected(24, b"heartbeat").record(0)),
+        (UnexpectedMessage, plain(ALERT, &[1, 0]).record(0)),
+        (UnexpectedMessage, plain(ALERT, &[1, 0, 0]).record(0)),
         (Malformed, protected(ALERT, &[1, 0, 1, 0]).record(0)),
         (BadRecordTag, plain(DATA, &[]).record(0)),
         (BadRecordTag, plain(DATA, &[1; 40]).record(0)),
@@ -264,11 +272,29 @@ fn records_after_the_handshake() {
 
 #[test]
 fn a_negotiated_limit_binds_the_peer() {
-    let mut pair = ClearPair::sized(keys::pinned(), [534, FULL_RECORD_LEN, 4_000], ROOMY).settled();
-    pair.server.feed(&protected(DATA, &[1; 512]).record(0), usize::MAX);
-    assert_eq!(pair.server.status(), Ok(Status::Open));
-    pair.server.feed(&protected(DATA, &[1; 513]).record(0), usize::MAX);
-    pair.settled().assert_server_refused(RecordOverflow, Alert::RECORD_OVERFLOW);
+    for (len, padding) in [(512, 0), (1, 511)] {
+        let sizes = [534, FULL_RECORD_LEN, 4_000];
+        let mut pair = ClearPair::sized(keys::pinned(), sizes, ROOMY).settled();
+        pair.server.feed(&protected(DATA, &vec![1; len]).record(padding), usize::MAX);
+        assert_eq!(pair.server.status(), Ok(Status::Open));
+        pair.server.feed(&protected(DATA, &vec![1; len + 1]).record(padding), usize::MAX);
+        pair.settled().assert_server_refused(RecordOverflow, Alert::RECORD_OVERFLOW);
+    }
+}
+
+#[test]
+fn records_without_data_are_limited() {
+    let messages = [message(4, &[0; 13]), message(24, &[0])].map(|it| protected(HANDSHAKE, &it));
+    for item in [protected(DATA, &[]), protected(ALERT, &[1, 90])].into_iter().chain(messages) {
+        let mut pair = ClearPair::new(keys::pinned()).settled();
+        for _ in 0..2 {
+            pair.exchange_data(1);
+            pair.client.feed(&item.record(0).repeat(32), usize::MAX);
+        }
+        assert_eq!(pair.client.status(), Ok(Status::Open));
+        pair.client.feed(&item.record(0), usize::MAX);
+        pair.settled().assert_client_refused(NoProgress, Alert::UNEXPECTED_MESSAGE);
+    }
 }
 
 #[test]

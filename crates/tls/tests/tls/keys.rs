@@ -66,19 +66,19 @@ impl Party {
     }
 
     pub fn anchors(&self) -> Anchors<'static> {
-        Anchors::new(leak([self.certificate]), &[Scheme::ML_DSA_44], NOW)
+        Anchors::new(leak([self.certificate]), &[Scheme::ML_DSA_44])
     }
 }
 
 pub type Configs = (ClientConfig<'static>, ServerConfig<'static>);
 
 pub fn x509() -> Configs {
-    (ClientConfig::x509(CA.anchors(), HOST), ServerConfig::new(SERVER.x509()))
+    (ClientConfig::x509(CA.anchors(), HOST, NOW), ServerConfig::new(SERVER.x509()))
 }
 
 pub fn mutual_x509() -> Configs {
     let (client, server) = x509();
-    (client.with_identity(CLIENT.x509()), server.require_x509(CA.anchors()))
+    (client.with_identity(CLIENT.x509()), server.require_x509(CA.anchors(), NOW))
 }
 
 pub fn pinned() -> Configs {

@@ -4,6 +4,8 @@ mod certificates;
 mod connection;
 mod framing;
 mod handshakes;
+#[cfg(feature = "hazmat")]
+mod hazmat;
 mod hostile;
 mod keys;
 mod meddler;

@@ -19,6 +19,9 @@ struct Line {
     incoming: VecDeque<u8>,
     calls: usize,
     is_full: bool,
+    /// How many more bytes it takes before every write fails with `failure`.
+    quota: usize,
+    failure: ErrorKind,
 }
 
 impl Line {
@@ -32,10 +35,15 @@ impl Line {
         std::io::Read::read(&mut self.incoming, out.chunks_mut(50).next().unwrap()).unwrap()
     }
 
-    fn put(&mut self, bytes: &[u8]) -> usize {
-        let len = if self.is_full { 0 } else { bytes.len().min(50) };
+    fn put(&mut self, bytes: &[u8]) -> Result<usize, ErrorKind> {
+        if self.quota == 0 {
+            self.deliver();
+            return Err(self.failure);
+        }
+        let len = if self.is_full { 0 } else { bytes.len().min(50).min(self.quota) };
+        self.quota -= len;
         self.unflushed.extend(&bytes[..len]);
-        len
+        Ok(len)
     }
 
     fn deliver(&mut self) {
@@ -69,7 +77,7 @@ impl embedded_io::Read for Line {
 
 impl embedded_io::Write for Line {
     fn write(&mut self, bytes: &[u8]) -> Result<usize, ErrorKind> {
-        self.now(|line| line.put(bytes))
+        self.now(|line| line.put(bytes))?
     }
 
     fn flush(&mut self) -> Result<(), ErrorKind> {
@@ -85,7 +93,7 @@ impl embedded_io_async::Read for Line {
 
 impl embedded_io_async::Write for Line {
     async fn write(&mut self, bytes: &[u8]) -> Result<usize, ErrorKind> {
-        self.soon(|line| line.put(bytes)).await
+        self.soon(|line| line.put(bytes)).await?
     }
 
     async fn flush(&mut self) -> Result<(), ErrorKind> {
@@ -95,7 +103,19 @@ impl embedded_io_async::Write for Line {
 
 fn set_up(configs: Configs) -> (Client<'static>, Line) {
     let Pair { client, server } = Pair::sized(configs, [1_046, 200, 4_000], ROOMY);
-    (client, Line { server, unflushed: vec![], incoming: [].into(), calls: 0, is_full: false })
+    let (quota, failure) = (usize::MAX, ErrorKind::BrokenPipe);
+    (
+        client,
+        Line {
+            server,
+            quota,
+            failure,
+            unflushed: vec![],
+            incoming: [].into(),
+            calls: 0,
+            is_full: false,
+        },
+    )
 }
 
 /// Repeats a call for as long as it times out.
@@ -171,6 +191,50 @@ macro_rules! suite {
                 }
                 let told = stream.into_transport().server.status();
                 assert_eq!(told, Err(Error::Alert(Alert::BAD_CERTIFICATE)));
+            }
+
+            /// A client whose "ping" has been echoed, and whose "more" meets `failure`.
+            fn stuck(failure: ErrorKind) -> (Client<'static>, Line) {
+                let (mut client, line) = set_up(keys::pinned());
+                let mut stream = $stream::new(&mut client, line);
+                assert_eq!($finish!(stream.write(b"ping")), Ok(4));
+                $finish!(stream.flush()).unwrap();
+                assert_eq!($finish!(stream.write(b"more")), Ok(4));
+                let line = Line { quota: 0, failure, ..stream.into_transport() };
+                (client, line)
+            }
+
+            #[test]
+            fn a_reply_is_read_after_a_failed_close() {
+                let (mut client, line) = stuck(ErrorKind::BrokenPipe);
+                let (mut stream, mut buffer) = ($stream::new(&mut client, line), [0; 4]);
+                let broken = Err(StreamError::Transport(ErrorKind::BrokenPipe));
+                assert_eq!($finish!(stream.close()), broken);
+                assert_eq!(($finish!(stream.read(&mut buffer)), &buffer), (Ok(4), b"ping"));
+                assert_eq!($finish!(stream.flush()), broken);
+            }
+
+            #[test]
+            fn a_stuck_write_can_be_read_past_and_finished_later() {
+                let (mut client, line) = stuck(ErrorKind::TimedOut);
+                let (mut stream, mut buffer) = ($stream::new(&mut client, line), [0; 4]);
+                let read = $finish!(stream.read_without_flush(&mut buffer));
+                assert_eq!((read, &buffer), (Ok(4), b"ping"));
+                let line = Line { quota: usize::MAX, ..stream.into_transport() };
+                let mut stream = $stream::new(&mut client, line);
+                assert_eq!(($finish!(stream.read(&mut buffer)), &buffer), (Ok(4), b"more"));
+            }
+
+            #[test]
+            fn an_alert_is_read_after_the_line_breaks_in_our_flight() {
+                let (client, server) = keys::mutual_pinned();
+                let (mut client, line) = set_up((client, server.require_pinned(keys::CA.pins())));
+                // The hello and the key get through, and the signature does not.
+                let mut stream = $stream::new(&mut client, Line { quota: 3_500, ..line });
+                let broken = Err(StreamError::Transport(ErrorKind::BrokenPipe));
+                assert_eq!($finish!(stream.handshake()), broken);
+                let told = Err(Error::Alert(Alert::BAD_CERTIFICATE).into());
+                assert_eq!($finish!(stream.read(&mut [0; 4])), told);
             }
 
             #[test]

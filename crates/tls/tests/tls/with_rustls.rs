@@ -23,7 +23,7 @@ use rustls::{AlertDescription, HandshakeKind, RootCertStore};
 
 use crate::keys::{self, CA, CLIENT, HOST, OTHER_CA, Party, SERVER};
 use crate::provider::{self, HYBRID};
-use crate::support::{AllGroups, AllSuites, ROOMY, buffers, leak};
+use crate::support::{AllGroups, AllSuites, ROOMY, buffers};
 
 const MEGABYTE: usize = 1 << 20;
 
@@ -174,14 +174,14 @@ fn retries_work_both_ways_in_tiny_records() {
 #[test]
 fn bad_servers_are_refused_with_the_right_alert() {
     let year = Duration::from_secs(365 * 86_400);
-    let late = Anchors::new(leak([CA.certificate]), &[Scheme::ML_DSA_44], NOW + year);
     let cases = [
-        (late, HOST, CertificateError::Expired, AlertDescription::CertificateExpired),
+        (CA.anchors(), HOST, CertificateError::Expired, AlertDescription::CertificateExpired),
         (CA.anchors(), "b.example", CertificateError::WrongName, AlertDescription::BadCertificate),
         (OTHER_CA.anchors(), HOST, CertificateError::UnknownCa, AlertDescription::UnknownCA),
     ];
     for (anchors, host, cause, alert) in cases {
-        let client = &mut our_client(ClientConfig::x509(anchors, host));
+        let now = if cause == CertificateError::Expired { NOW + year } else { NOW };
+        let client = &mut our_client(ClientConfig::x509(anchors, host, now));
         assert_eq!(
             talk(client, their_server(server_config(&[HYBRID], false)), 2),
             (Err(StreamError::Tls(cause.into())), Err(rustls::Error::AlertReceived(alert)))
