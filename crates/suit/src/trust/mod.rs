@@ -77,23 +77,27 @@ impl<'a> TrustStore<'a> {
     fn count_signers(&self, list: Item<'_>) -> Result<(), Error> {
         let (mut owed, mut refusal) = (self.policy, Error::UnknownSigner);
         for (index, key) in self.keys.iter().enumerate() {
-            let mut earlier = self.keys.iter().take(index);
-            match self.has_signed(key, list) {
-                // A key that is listed twice counts once.
-                Ok(())
-                    if earlier
-                        .any(|it| it.is_same_key(key) && self.has_signed(it, list).is_ok()) => {}
-                Ok(()) => {
-                    owed = owed.less_one(key.algorithm());
-                    if owed.is_empty() {
-                        return Ok(());
+            // A key that is listed twice counts once: its first entry speaks for all of them.
+            if self.keys.iter().take(index).any(|earlier| earlier.is_same_key(key)) {
+                continue;
+            }
+            for entry in self.keys.iter().filter(|entry| entry.is_same_key(key)) {
+                match self.has_signed(entry, list) {
+                    Ok(()) => {
+                        owed = owed.less_one(key.algorithm());
+                        if owed.is_empty() {
+                            return Ok(());
+                        }
+                        if matches!(refusal, Error::UnknownSigner) {
+                            refusal = Error::PolicyNotMet;
+                        }
+                        break;
                     }
-                    if matches!(refusal, Error::UnknownSigner) {
-                        refusal = Error::PolicyNotMet;
-                    }
+                    Err(Error::UnknownSigner) => {}
+                    // It says nothing about the envelope, so no later refusal may hide it.
+                    Err(cause) if cause.is_fault() => return Err(cause),
+                    Err(cause) => refusal = cause,
                 }
-                Err(Error::UnknownSigner) => {}
-                Err(cause) => refusal = cause,
             }
         }
         Err(refusal)
@@ -105,7 +109,9 @@ impl<'a> TrustStore<'a> {
         let (mut blocks, mut verdict) = (list.items(), Err(Error::UnknownSigner));
         let signed = blocks.pop();
         for signature in blocks.filter_map(|block| Sign1::within(block.inner())) {
-            if verdict.is_err() && key.is_named_by(&signature, &self.hashes)? {
+            if verdict.is_err_and(|cause| !cause.is_fault())
+                && key.is_named_by(&signature, &self.hashes)?
+            {
                 verdict = match signature.check_detached() {
                     Ok(()) => signature.verify_detached(key, signed),
                     Err(cause) => Err(cause.into()),

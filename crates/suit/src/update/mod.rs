@@ -105,7 +105,8 @@ impl<'a, F: NorFlash> Updater<'a, F> {
         if record.supersedes(candidate) {
             return Err(Error::Superseded);
         }
-        if record.can_revert() {
+        // A trial of a damaged image, which `revert` has no other bank for, blocks nothing.
+        if record.can_revert() && self.state.record().can_revert() {
             return Err(Error::Unconfirmed);
         }
         let spare = record.kept == Some(false);
@@ -117,7 +118,8 @@ impl<'a, F: NorFlash> Updater<'a, F> {
         // Stored even if nothing changes: a torn record that read as blank may read as whole later,
         // and must not then speak for the bank that is about to be overwritten. An image on trial
         // in the kept bank can still confirm itself if this install fails.
-        let stage = if record.stage == Stage::Pending { Stage::Idle } else { record.stage };
+        let is_given_up = record.stage == Stage::Pending || record.can_revert();
+        let stage = if is_given_up { Stage::Idle } else { record.stage };
         self.state.store(&Record { stage, ..record })?;
         manifest.update(device, &mut self.view(spare), fetcher)?;
         stored::write(self.view(spare).bank.envelope, &manifest)?;

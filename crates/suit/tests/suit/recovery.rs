@@ -152,3 +152,31 @@ fn a_boot_cannot_write_to_a_bank() {
         assert_eq!((board.boot(), board.flash.work()), (Err(StorageError::ReadOnly.into()), work));
     }
 }
+
+#[test]
+fn a_damaged_last_resort_does_not_block_an_install() {
+    let (board, three) = (Board::in_the_field(false), Release::new(3));
+    board.install(&Release::new(2)).unwrap();
+    board.damage(&IMAGES[0], 0);
+    assert_eq!((board.boot(), board.boot()), (Ok(2), Ok(2)));
+    board.damage(&IMAGES[1], 0);
+    let installed = with(&board, &TRUST, u32::MAX, |mut updater, buffer| {
+        updater.install(&three.0, &mut Payload::new(&three.1), buffer)
+    });
+    assert_eq!((installed, board.boot()), (Ok(Installed::Pending), Ok(3)));
+}
+
+#[test]
+fn a_bank_that_stays_unreadable_is_given_up_with_its_envelope() {
+    let (board, three) = (reverted(), Release::new(3));
+    let install = || {
+        with(&board, &TRUST, u32::MAX, |mut updater, buffer| {
+            updater.install(&three.0, &mut Payload::new(&three.1), buffer)
+        })
+    };
+    assert_eq!(install(), Err(StorageError::Failed.into()));
+    board.slot(ENVELOPES[0].clone()).write(0, &[0xFF; 64]).unwrap();
+    // The install now goes to that bank, and fails only because it still cannot be read back.
+    let work = board.flash.work();
+    assert!(install().is_err() && board.flash.work() != work);
+}

@@ -3,7 +3,9 @@
 use pqmote_core::hash::{Sha3_256, Sha256, Shake256};
 use pqmote_falcon::{Falcon512, Falcon1024, Form};
 use pqmote_mldsa::{MlDsa44, MlDsa65, MlDsa87, SeedKey};
-use pqmote_sig::{FormatError, Signer, VerifyError, ed25519, p256};
+use pqmote_sig::{
+    Context, FormatError, Signer, StreamingVerifier, Verifier, VerifyError, ed25519, p256,
+};
 use pqmote_suit::{
     Algorithm, Component, Error, Identity, Malformed, MappedSlot, Policy, Scheme, Sign1,
     TrustStore, TrustedKey,
@@ -156,6 +158,33 @@ fn a_key_counts_once_however_often_it_signs_or_is_listed() {
     let with_id = unsigned().signed(-7, &full, |it| sign(&mut signer, it));
     assert_eq!(verdict(&forms[1..], Policy::ANY, &with_id), Ok(()));
     assert_eq!(verdict(&forms, two, &with_id), Err(Error::PolicyNotMet));
+}
+
+#[test]
+fn a_later_mismatch_does_not_hide_a_fault() {
+    struct Faulty;
+    impl Verifier for Faulty {
+        fn verify_with_context(&self, _: &[u8], _: &[u8], _: Context) -> Result<(), VerifyError> {
+            Err(VerifyError::HashFailed)
+        }
+    }
+    impl StreamingVerifier for Faulty {
+        type Verification<'a> = ToyVerification<'a>;
+
+        fn begin_with_context<'a>(
+            &'a self,
+            _: &'a [u8],
+            _: Context,
+        ) -> Result<ToyVerification<'a>, VerifyError> {
+            Err(VerifyError::HashFailed)
+        }
+    }
+    let faulty = TrustedKey::from_verifier(toy(&SECOND).algorithm(), b"other", &Faulty);
+    let keys = [faulty.with_id(b"a"), toy(&SECOND).with_id(b"a")];
+    let envelope = named(unsigned(), b"a", &ToyKey::FIRST);
+    assert_eq!(verdict(&keys[1..], Policy::ANY, &envelope), Err(MISMATCH));
+    let fault = Error::Signature(VerifyError::HashFailed);
+    assert_eq!(verdict(&keys, Policy::ANY, &envelope), Err(fault));
 }
 
 #[test]
