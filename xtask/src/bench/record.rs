@@ -1,7 +1,7 @@
 //! The recorded figures. They are the tables in `docs/benchmarks.md`, so the docs cannot go stale.
 
 use std::collections::BTreeMap;
-use std::fs;
+use std::{array, fs};
 
 use anyhow::{Context, Result, ensure};
 
@@ -13,6 +13,9 @@ use crate::project::{root, rust_version};
 pub const PAGE: &str = "docs/benchmarks.md";
 const TOO_LARGE: &str = "does not fit";
 const COMPILER: &str = "Built with Rust ";
+/// Instructions, stack and flash may pass their record by one part in so many. How `core` was built
+/// and where the checkout lies change the order of code, and some inlining.
+const TOLERANCE: [u64; 3] = [200, 100, 50];
 
 /// A case's name and profile, and a board.
 type Key = [&'static str; 3];
@@ -132,7 +135,10 @@ impl Record {
 
     fn compare(&self, figures: &Figures) -> Vec<String> {
         match self.figures(figures.case.name, figures.case.profile, figures.board.name) {
-            Ok(recorded) => figures.above(recorded, "the record"),
+            Ok(recorded) => {
+                let limits = array::from_fn(|n| recorded[n] + recorded[n] / TOLERANCE[n]);
+                figures.above(limits, "the record with its tolerance")
+            }
             Err(missing) => vec![format!("{missing}: run `cargo xtask bench --record`")],
         }
     }
@@ -152,8 +158,8 @@ mod tests {
     #[test]
     fn only_a_worse_or_missing_figure_is_a_regression() {
         let record = Record::parse("| lms-verify-h10w4 | fast | s | | | 900,000 / 700 / 4,000 | |");
-        assert!(record.compare(&figures([900_000, 699, 4_000])).is_empty());
-        for worse in [[900_001, 700, 4_000], [900_000, 701, 4_000], [900_000, 700, 4_001]] {
+        assert!(record.compare(&figures([904_500, 707, 4_080])).is_empty());
+        for worse in [[904_501, 700, 4_000], [900_000, 708, 4_000], [900_000, 700, 4_081]] {
             assert_eq!(record.compare(&figures(worse)).len(), 1);
         }
         assert!(Record::default().compare(&figures([1, 1, 1]))[0].contains("has no figures"));
