@@ -12,6 +12,7 @@ use ml_kem::kem::{Decapsulate, Encapsulate, FromSeed, TryKeyInit};
 use pqmote_kex::{KeyExchange, X25519};
 use pqmote_mlkem::{ExpandedKey, ParameterSet, SeedKey};
 use pqmote_testkit::ReplayRng;
+use rand_core::UnwrapErr;
 
 /// Every byte of every seed.
 const FILL: u8 = 7;
@@ -23,7 +24,8 @@ macro_rules! check {
 
         let ours = Ours::reply($bytes, &mut ReplayRng(&[FILL; 256]), &mut out).ok();
         let peer = ml_kem::EncapsulationKey::<ml_kem::$set>::new_from_slice($bytes).ok();
-        let peer = peer.map(|key| key.encapsulate_with_rng(&mut ReplayRng(&[FILL; 256])));
+        let peer =
+            peer.map(|key| key.encapsulate_with_rng(&mut UnwrapErr(ReplayRng(&[FILL; 256]))));
         assert_eq!(
             ours.as_ref().map(|(shared, ciphertext)| (shared.expose(), *ciphertext)),
             peer.as_ref().map(|(ciphertext, shared)| (&shared[..], &ciphertext[..]))
