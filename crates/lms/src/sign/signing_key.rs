@@ -157,9 +157,7 @@ impl<'c, H: Hash, S: IndexStore> StreamingSigner for SigningKey<'c, H, S> {
         context: Context<'_>,
         _: &mut R,
     ) -> Result<Self::Signing<'_>, Self::Error> {
-        if !context.as_bytes().is_empty() {
-            return Err(SignError::ContextUnsupported);
-        }
+        context.require_empty(SignError::ContextUnsupported)?;
         self.begin_fast_verify(&mut [])
     }
 }

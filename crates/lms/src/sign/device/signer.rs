@@ -179,9 +179,7 @@ impl<'r, H: Hash, F: NorFlash> StreamingSigner for DeviceSigner<'r, H, F> {
         context: Context<'_>,
         _: &mut R,
     ) -> Result<Self::Signing<'_>, Self::Error> {
-        if !context.as_bytes().is_empty() {
-            return Err(SignError::ContextUnsupported);
-        }
+        context.require_empty(SignError::ContextUnsupported)?;
         let index = self.signer.index_to_sign()?;
         self.prepare(u32::MAX)?;
         Ok(DeviceSigning { signing: self.signer.begin_at(index, &mut [])?, trees: &mut self.trees })
