@@ -2,18 +2,15 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use pqmote::lms::{Height, Params, Width};
-use pqmote_boards::{BOARDS, Board};
+use pqmote_boards::Board;
 use pqmote_testkit::lms::{TestKey, params};
 use pqmote_testkit::vectors::{self, files_under};
 use pqmote_testkit::{STANDARD_HASHES, SeededRng, with_hash};
 use rayon::prelude::*;
 
+use super::emulated;
 use crate::firmware::{Firmware, Footprint, OptLevel, Sample};
 use crate::project;
-
-fn emulated() -> impl Iterator<Item = &'static Board> {
-    BOARDS.iter().filter(|board| board.is_emulated())
-}
 
 pub fn self_test() -> Result<()> {
     /// Two ticks of the coarsest counter, which also cover the call.

@@ -2,10 +2,10 @@
 
 use anyhow::{Result, bail, ensure};
 use pqmote::mldsa::{ExpandedKey, MlDsa44, MlDsa65, MlDsa87, ParameterSet, SeedKey, VerifyingKey};
-use pqmote_boards::BOARDS;
 use pqmote_testkit::vectors::files_under;
 use pqmote_testkit::vectors::mldsa::{self, Case, Input, Randomness, Signed};
 
+use super::emulated;
 use crate::bench::mldsa::{key, signing};
 use crate::conformance::mldsa::mu;
 use crate::firmware::{Firmware, OptLevel, Sample};
@@ -33,7 +33,7 @@ pub fn every_signature() -> Result<()> {
 
 fn check(signs: fn(&str, usize) -> bool) -> Result<()> {
     let answers = answers()?;
-    for board in BOARDS.iter().filter(|board| board.is_emulated()) {
+    for board in emulated() {
         let mut signatures = 0..;
         let runs = |answer: &&Answer| match answer.sample[0][..] {
             [b'g' | b's', b'8', b'7'] if board.ram.len <= SMALL_RAM => false,

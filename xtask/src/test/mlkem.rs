@@ -3,11 +3,11 @@
 use anyhow::{Result, ensure};
 use pqmote::kex::KeyExchange;
 use pqmote::mlkem::{MlKem512, MlKem768, MlKem1024};
-use pqmote_boards::BOARDS;
 use pqmote_testkit::vectors::files_under;
 use pqmote_testkit::vectors::mlkem::{self, Check};
 use pqmote_testkit::{ReplayRng, SeededRng};
 
+use super::emulated;
 use crate::bench::mlkem::both_sides;
 use crate::firmware::{Firmware, OptLevel, Sample};
 use crate::project;
@@ -17,7 +17,7 @@ pub fn example() -> Result<()> {
     let sample = both_sides(0)?;
     let mut other_randomness = sample.clone();
     other_randomness[0][0] ^= 1;
-    for board in BOARDS.iter().filter(|board| board.is_emulated()) {
+    for board in emulated() {
         let firmware = Firmware::build(board, "key-exchange", OptLevel::Size)?;
         let outcomes = firmware.run(&[sample.clone(), other_randomness.clone()])?;
         let refusals: Vec<_> = outcomes.iter().map(|outcome| outcome.refusal.as_deref()).collect();
@@ -39,7 +39,7 @@ pub fn known_answers() -> Result<()> {
         }
     }
     is_valid.resize(samples.len(), true);
-    for board in BOARDS.iter().filter(|board| board.is_emulated()) {
+    for board in emulated() {
         let outcomes =
             Firmware::build(board, "mlkem-known-answers", OptLevel::Size)?.run(&samples)?;
         for (number, (outcome, valid)) in outcomes.iter().zip(&is_valid).enumerate() {

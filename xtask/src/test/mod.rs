@@ -22,6 +22,7 @@ use std::thread;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use pqmote_boards::{BOARDS, Board};
 
 use crate::conformance::{self, Tally};
 use crate::project::{self, cargo, root};
@@ -93,6 +94,10 @@ const ONLY_BY_NAME: &[Step] = &[
     ("timing at the other opt-levels", constant_time::check_other_levels),
     ("every ML-DSA signature on every chip", mldsa::every_signature),
 ];
+
+fn emulated() -> impl Iterator<Item = &'static Board> {
+    BOARDS.iter().filter(|board| board.is_emulated())
+}
 
 fn run_steps(steps: &[Step], filter: &str) -> Vec<(&'static str, Tally, u64)> {
     let run_step = |&(name, step): &Step| {

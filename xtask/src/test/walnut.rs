@@ -2,11 +2,11 @@
 
 use anyhow::{Result, bail};
 use pqmote::braid::walnut::{Nist128, Nist256, SingleBraid, Version};
-use pqmote_boards::BOARDS;
 use pqmote_testkit::SeededRng;
 use pqmote_testkit::vectors::walnut::{SignatureCase, read};
 use pqmote_testkit::walnut::Signed;
 
+use super::emulated;
 use crate::firmware::{Firmware, OptLevel, Sample};
 use crate::project;
 
@@ -17,7 +17,7 @@ pub fn on_every_board() -> Result<()> {
         ("walnut-nist1-256-verify", answers::<Nist256>("nist1_256")?),
     ];
     let self_test = ("walnut-self-test", kernel_cases());
-    for board in BOARDS.iter().filter(|board| board.is_emulated()) {
+    for board in emulated() {
         // Elsewhere the twin is the kernel.
         let self_test = (board.kernel == "thumb2").then_some(&self_test);
         for (program, answers) in verifiers.iter().chain(self_test) {

@@ -15,10 +15,10 @@ mod rlwe;
 mod trace;
 
 use anyhow::{Context, Result, bail, ensure};
-use pqmote_boards::BOARDS;
 use rayon::prelude::*;
 
 use self::trace::Trace;
+use super::emulated;
 use crate::bench::grouped;
 use crate::firmware::{Firmware, OptLevel, Sample};
 
@@ -69,7 +69,7 @@ pub fn check_other_levels() -> Result<()> {
 }
 
 fn check_at(on_m0: OptLevel, elsewhere: OptLevel) -> Result<()> {
-    for board in BOARDS.iter().filter(|board| board.is_emulated()) {
+    for board in emulated() {
         sees_every_leak(&Firmware::build(board, "leaky", OptLevel::Size)?)?;
         let opt = if board.name == "qemu-m0" { on_m0 } else { elsewhere };
         let rows = ROWS.iter().copied().flatten().filter(|row| (row.runs_on)(board.name, opt));
