@@ -13,9 +13,7 @@ use pqmote_multivariate::{
     VerifyingKey,
 };
 use pqmote_sig::{NoRng, Signer, Verifier};
-
-#[path = "../counter_rng.rs"]
-mod counter_rng;
+use pqmote_testkit::SeededRng;
 
 type KeyPair = OnceLock<[Vec<u8>; 2]>;
 
@@ -46,7 +44,7 @@ fn sign<P: SigningSet>(input: &[u8], keys: &KeyPair) {
     verify_junk::<P>(input);
     let [private, public] = keys.get_or_init(|| {
         let (mut private, mut public) = (vec![0; P::PRIVATE_KEY_LEN], vec![0; P::PUBLIC_KEY_LEN]);
-        let key = SigningKey::<P>::generate(&mut counter_rng::Counter(0), &mut private).unwrap();
+        let key = SigningKey::<P>::generate(&mut SeededRng::new(0), &mut private).unwrap();
         key.public_key(&mut public).unwrap();
         [private, public]
     });

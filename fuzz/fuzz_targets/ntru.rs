@@ -9,11 +9,7 @@ use std::sync::OnceLock;
 
 use libfuzzer_sys::fuzz_target;
 use pqmote_ntru::{Ees1087Ep1, Ees1499Ep1, ParameterSet, PrivateKey, PublicKey};
-
-use self::counter_rng::Counter;
-
-#[path = "../counter_rng.rs"]
-mod counter_rng;
+use pqmote_testkit::SeededRng;
 
 static KEYS: [OnceLock<Vec<u8>>; 2] = [const { OnceLock::new() }; 2];
 
@@ -31,7 +27,7 @@ fn check<P: ParameterSet>(input: &[u8], fixed: &OnceLock<Vec<u8>>) {
     let (key, message) = input.split_at(input.len().min(P::PUBLIC_KEY_LEN));
     if let Ok(public) = PublicKey::<P>::new(key) {
         assert_eq!(public.encode(&mut out), Ok(key));
-        let outcome = public.encrypt(message, &mut Counter(0), &mut out);
+        let outcome = public.encrypt(message, &mut SeededRng::new(0), &mut out);
         assert_eq!(outcome.is_ok(), message.len() <= P::MAX_MESSAGE_LEN);
     }
 
@@ -42,9 +38,9 @@ fn check<P: ParameterSet>(input: &[u8], fixed: &OnceLock<Vec<u8>>) {
     }
 
     let generate =
-        || PrivateKey::<P>::generate(&mut Counter(0), &mut out).unwrap().as_bytes().into();
+        || PrivateKey::<P>::generate(&mut SeededRng::new(0), &mut out).unwrap().as_bytes().into();
     let private = PrivateKey::<P>::new(fixed.get_or_init(generate)).unwrap();
-    if let Ok(ciphertext) = private.public_key().encrypt(input, &mut Counter(0), &mut out) {
+    if let Ok(ciphertext) = private.public_key().encrypt(input, &mut SeededRng::new(0), &mut out) {
         assert_eq!(private.decrypt(ciphertext, &mut plain), Ok(input));
         let bit = input
             .iter()
