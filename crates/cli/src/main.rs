@@ -1,19 +1,10 @@
 //! The `pqmote` command.
 
-mod args;
-mod commands;
-mod input;
-mod lms;
-mod report;
-mod scheme;
-mod stateless;
-mod storage;
-mod suit;
-
 use std::alloc::System;
 use std::process::ExitCode;
 
 use clap::Parser;
+use pqmote_cli::{args, commands, report};
 use zeroizing_alloc::ZeroAlloc;
 
 /// Wipes whatever is freed. Decoding a private key copies it many times, also inside other crates.

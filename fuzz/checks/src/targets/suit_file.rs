@@ -8,14 +8,14 @@ use std::sync::LazyLock;
 
 use pqmote::sig::Context;
 use pqmote::sig::ed25519;
+use pqmote_cli::scheme::PublicKey;
+use pqmote_cli::suit::cose::Header;
+use pqmote_cli::suit::digest::Function;
+use pqmote_cli::suit::{Envelope, EnvelopeFile, device};
 use pqmote_testkit::sig::sign;
 use pqmote_testkit::suit::{Manifest, bytes, head, int, map, member, text};
 
 use super::suit::TRUST;
-use crate::scheme::PublicKey;
-use crate::suit::cose::Header;
-use crate::suit::digest::Function;
-use crate::suit::{Envelope, EnvelopeFile, device};
 
 static KEY: LazyLock<PublicKey> =
     LazyLock::new(|| PublicKey::from_raw(&signer().public_key()).unwrap());
