@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display};
 use std::io::{self, Write};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -27,7 +29,17 @@ pub fn output(bytes: impl AsRef<[u8]>) -> Result<()> {
 
 /// Says what has been done. The exit status does not depend on whether anyone listens.
 pub fn done(line: impl Display) {
-    let _ = writeln!(io::stdout(), "{line}");
+    let _ = match IS_STDOUT_TAKEN.load(Relaxed) {
+        true => writeln!(io::stderr(), "{line}"),
+        false => writeln!(io::stdout(), "{line}"),
+    };
+}
+
+static IS_STDOUT_TAKEN: AtomicBool = AtomicBool::new(false);
+
+/// Leaves standard output to [`output`] from now on.
+pub fn keep_stdout_for_output() {
+    IS_STDOUT_TAKEN.store(true, Relaxed);
 }
 
 pub fn note(line: impl Display) {
@@ -58,4 +70,14 @@ pub fn progress_bar(label: &'static str, done: u64, total: u64) -> ProgressBar {
 /// `1 signature`, `2 signatures`.
 pub fn signatures(count: u64) -> String {
     format!("{count} signature{}", if count == 1 { "" } else { "s" })
+}
+
+/// Sorts `indices`, and names them as in `0-17, 524`.
+pub fn runs(indices: &mut [u64]) -> String {
+    indices.sort_unstable();
+    let name = |run: &[u64]| match (run[0], run[run.len() - 1]) {
+        (first, last) if first == last => first.to_string(),
+        (first, last) => format!("{first}-{last}"),
+    };
+    indices.chunk_by(|a, b| b - a <= 1).map(name).collect::<Vec<_>>().join(", ")
 }

@@ -1,5 +1,7 @@
 //! What LMS and the stateless schemes have in common.
 
+use std::path::Path;
+
 use anyhow::{Result, anyhow, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use pqmote::sig::{Context, FormatError};
@@ -78,6 +80,31 @@ impl PublicKey {
         match self {
             Self::Lms(key) => key.as_bytes(),
             Self::Stateless(_, raw) => raw,
+        }
+    }
+
+    /// The one form that gives the key's id.
+    pub fn canonical(&self) -> Vec<u8> {
+        match self {
+            Self::Lms(key) => key.as_bytes().into(),
+            Self::Stateless(scheme, raw) => scheme.canonical_public_key(raw),
+        }
+    }
+
+    /// Whether one private key signs for both.
+    pub fn is_same_key(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Lms(ours), Self::Lms(theirs)) => ours.tree_key() == theirs.tree_key(),
+            _ => self.algorithm() == other.algorithm() && self.canonical() == other.canonical(),
+        }
+    }
+
+    /// Fails if `--alg` names another scheme than that of the key, which is from `path`.
+    pub fn check_algorithm(&self, expected: Option<Algorithm>, path: &Path) -> Result<()> {
+        let (actual, name) = (self.algorithm(), path.display());
+        match expected.filter(|&expected| expected != actual) {
+            Some(other) => bail!("{name} is a key of {}, not of {}", actual.name(), other.name()),
+            None => Ok(()),
         }
     }
 

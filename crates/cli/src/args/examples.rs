@@ -57,9 +57,16 @@ Examples:
   pqmote key split --key release.key --count 100 --out ci
   pqmote key audit releases";
 
+pub const KEY_ADOPT: &str = "\
+Examples:
+  # A part from `key split`, on the machine that it was moved to
+  pqmote key adopt --key part.key --unused
+  # After a move or a restore, with every signature and envelope that the key has made
+  pqmote key adopt --key release.key --after releases firmware.bin.sig v1.suit";
+
 pub const KEY_SPLIT: &str = "\
 Examples:
-  # Writes ci.key. Move it to the other machine, and keep no copy
+  # Writes ci.key. Move it to the other machine, and adopt it there
   pqmote key split --key release.key --count 100 --out ci";
 
 pub const KEY_EXPORT: &str = "\
@@ -73,7 +80,7 @@ With neither --to nor --by, the key catches up with this machine's ledger.
 Examples:
   # After restoring the key from a backup, on the machine that signed with it
   pqmote key advance --key release.key
-  # Elsewhere, past every signature that it may have made
+  # Anywhere, past every signature that it may have made
   pqmote key advance --key release.key --to 500";
 
 pub const KEY_IMPORT: &str = "\

@@ -6,7 +6,7 @@ pub mod suit;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use clap::{ArgGroup, Args, Parser, Subcommand, ValueEnum, value_parser};
 use clap_complete::Shell;
 use pqmote::hash::HashFunction;
 use pqmote::lms::Params;
@@ -31,7 +31,7 @@ pub enum Command {
     /// Write a public key to standard output in another format
     #[command(after_help = examples::PUBKEY)]
     Pubkey(Pubkey),
-    /// Describe a private key, a public key or a signature
+    /// Describe a private key, a public key, a signature or an envelope
     #[command(after_help = examples::INFO)]
     Info(Info),
     /// Look after an LMS key, which changes with every signature
@@ -47,10 +47,13 @@ pub enum Command {
 
 #[derive(Subcommand)]
 pub enum Key {
+    /// Let this machine sign with a key that its ledger does not know, by saying where the key stands
+    #[command(after_help = examples::KEY_ADOPT)]
+    Adopt(Adopt),
     /// Move some of a key's signatures to a second key file, for another machine
     #[command(after_help = examples::KEY_SPLIT)]
     Split(Split),
-    /// Hand a key's remaining signatures, or some of them, to a device that signs from its flash
+    /// Hand some or all of a key's remaining signatures to a device that signs from its flash
     #[command(after_help = examples::KEY_EXPORT)]
     Export(Export),
     /// Move a key past signatures that a copy of it has made, or may have made
@@ -92,9 +95,12 @@ pub struct Sign {
     /// The files to sign, byte for byte
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
-    /// Where the signature of a single FILE goes [default: FILE.sig]
+    /// Where the signature of a single FILE goes; - is standard output [default: FILE.sig]
     #[arg(long, value_name = "FILE.sig")]
     pub out: Option<PathBuf>,
+    /// Replace a file that is not this scheme's signature. A key or an input is never replaced
+    #[arg(long)]
+    pub force: bool,
     #[command(flatten)]
     pub context: ContextArg,
     /// LMS: hash each file TRIES times [default: 1024], and keep the signature that is cheapest to verify
@@ -144,6 +150,9 @@ pub struct Pubkey {
     /// ML-DSA: expand the key for `PreparedKey`, which verifies faster. Raw by default
     #[arg(long)]
     pub prepared: bool,
+    /// The key's scheme. A raw Ed25519 key needs it, since a private seed looks the same
+    #[arg(long, value_parser = Algorithm::parser())]
+    pub alg: Option<Algorithm>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -164,7 +173,7 @@ pub enum Format {
 
 #[derive(Args)]
 pub struct Info {
-    /// A private key, a public key or a signature
+    /// A private key, a public key, a signature or an envelope
     pub file: PathBuf,
     /// Write one JSON object
     #[arg(long)]
@@ -175,6 +184,20 @@ pub struct Info {
 pub struct Completions {
     /// The shell
     pub shell: Shell,
+}
+
+#[derive(Args)]
+#[command(group(ArgGroup::new("position").required(true).args(["unused", "after"])))]
+pub struct Adopt {
+    /// The private key. No other copy of it may sign again
+    #[arg(long, value_name = "NAME.key")]
+    pub key: PathBuf,
+    /// No copy of this file has ever signed, as with a part fresh from `key split`
+    #[arg(long)]
+    pub unused: bool,
+    /// Go past every index of the key's that these signatures, envelopes and folders have used
+    #[arg(long, value_name = "PATH", num_args = 1..)]
+    pub after: Vec<PathBuf>,
 }
 
 #[derive(Args)]
@@ -191,13 +214,17 @@ pub struct Split {
 }
 
 #[derive(Args)]
+#[command(group(ArgGroup::new("amount").required(true).args(["count", "all"])))]
 pub struct Export {
     /// The private key that gives up its last signatures
     #[arg(long, value_name = "NAME.key")]
     pub key: PathBuf,
-    /// How many signatures move [default: all that are left]
+    /// How many signatures move
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     pub count: Option<u64>,
+    /// Move all that are left, so that this key file signs no more
+    #[arg(long)]
+    pub all: bool,
     /// The files' path, without .record, .tree and .pub
     #[arg(long, value_name = "NAME", value_parser = KeyName::parser())]
     pub out: KeyName,
@@ -212,7 +239,7 @@ pub struct Advance {
     /// The private key
     #[arg(long, value_name = "NAME.key")]
     pub key: PathBuf,
-    /// Make INDEX the next signature's number
+    /// Make INDEX the next signature's number. This also adopts the key
     #[arg(long, value_name = "INDEX", conflicts_with = "by")]
     pub to: Option<u64>,
     /// Catch up with the ledger, and then skip N more
@@ -235,7 +262,7 @@ pub struct Import {
 
 #[derive(Args)]
 pub struct Audit {
-    /// Folders of signatures, searched with their subfolders, or single signatures
-    #[arg(value_name = "DIR", required = true)]
+    /// Signatures, envelopes, or folders that are searched with their subfolders
+    #[arg(value_name = "PATH", required = true)]
     pub paths: Vec<PathBuf>,
 }

@@ -45,7 +45,7 @@ pub struct Create {
     /// The name of the kind of device, or its UUID
     #[arg(long, value_name = "NAME", value_parser = parse_class)]
     pub class: String,
-    /// Where the envelope goes
+    /// Where the envelope goes; - is standard output
     #[arg(long, value_name = "FILE.suit")]
     pub out: PathBuf,
     /// A private key to sign with. Repeat it for several signatures
@@ -65,6 +65,9 @@ pub struct Create {
     /// Take the image byte for byte, even if it is an ELF, Intel HEX, S-record or UF2 file
     #[arg(long)]
     pub as_is: bool,
+    /// Replace a signed release or another file, and take a sequence number from 2^63
+    #[arg(long)]
+    pub force: bool,
 }
 
 #[derive(Args)]
@@ -77,9 +80,12 @@ pub struct Sign {
     pub keys: Vec<PathBuf>,
     #[command(flatten)]
     pub key_id: KeyId,
-    /// Where the signed envelope goes [default: in the place of FILE.suit]
+    /// Where the signed envelope goes; - is standard output [default: in the place of FILE.suit]
     #[arg(long, value_name = "FILE.suit")]
     pub out: Option<PathBuf>,
+    /// Replace a signed release or another file, and take a sequence number from 2^63
+    #[arg(long)]
+    pub force: bool,
 }
 
 #[derive(Args)]
@@ -121,9 +127,12 @@ pub struct ToBeSigned {
     pub public_key: PathBuf,
     #[command(flatten)]
     pub key_id: KeyId,
-    /// Where the bytes go [default: standard output]
-    #[arg(long, value_name = "FILE.tbs")]
-    pub out: Option<PathBuf>,
+    /// Where the bytes go; - is standard output
+    #[arg(long, value_name = "FILE.tbs", default_value = "-")]
+    pub out: PathBuf,
+    /// Replace another file, and take a sequence number from 2^63
+    #[arg(long)]
+    pub force: bool,
 }
 
 #[derive(Args)]
@@ -139,9 +148,12 @@ pub struct Attach {
     pub sig: PathBuf,
     #[command(flatten)]
     pub key_id: KeyId,
-    /// Where the signed envelope goes [default: in the place of FILE.suit]
+    /// Where the signed envelope goes; - is standard output [default: in the place of FILE.suit]
     #[arg(long, value_name = "FILE.suit")]
     pub out: Option<PathBuf>,
+    /// Replace a signed release or another file, and take a sequence number from 2^63
+    #[arg(long)]
+    pub force: bool,
 }
 
 #[derive(Args)]

@@ -1,45 +1,37 @@
 //! `pqmote key advance`. An index only moves forward, and never into a range that was split off.
 
-use anyhow::{Result, ensure};
+use std::path::Path;
+
+use anyhow::Result;
 
 use crate::args::Advance;
-use crate::lms::{Custody, RECOVERY, Share};
+use crate::lms::Custody;
 use crate::report;
 
 pub fn run(args: &Advance) -> Result<()> {
     let mut custody = Custody::take(&args.key)?;
-    let (name, before, allowed) =
-        (args.key.display(), custody.key().share, custody.corrected_share());
-    ensure!(
-        custody.is_in_ledger() || args.to.or(args.by).is_some(),
-        "this machine's ledger has no record of {name}, so there is nothing to catch up with. \
-         Say how far to go with --to or --by: {RECOVERY}"
-    );
-
-    let next = args.to.unwrap_or(allowed.next.saturating_add(args.by.unwrap_or(0)));
-    ensure!(
-        next >= allowed.next,
-        "an index never goes back: every one below {} is used, or may be",
-        allowed.next
-    );
-    ensure!(
-        next <= allowed.end.max(allowed.next),
-        "index {next} is out of reach: {name} ends at {}{}",
-        allowed.end,
-        if allowed.end < custody.key().secret.params.capacity() {
-            ", and the indices from there on were split off"
-        } else {
-            ""
+    // Only `--to` says where the key stands. The others count from what the ledger knows.
+    let next = match args.to {
+        Some(next) => next,
+        None => {
+            custody.check_adopted()?;
+            custody.corrected_share().next.saturating_add(args.by.unwrap_or(0))
         }
-    );
-    let share = Share { next, ..allowed };
-    custody.update(share, None)?;
+    };
+    move_to(&mut custody, next, &args.key)
+}
 
+/// Advances the key, and says what changed.
+pub fn move_to(custody: &mut Custody, next: u64, name: &Path) -> Result<()> {
+    let before = custody.key().share;
+    custody.advance_to(next)?;
+    let share = custody.key().share;
     if share.end < before.end {
         report::done(format!("Dropped the indices from {} on, which were split off.", share.end));
     }
     report::done(format!(
-        "{name} {} index {next}, and has {} left.",
+        "{} {} index {next}, and has {} left.",
+        name.display(),
         if next == before.next {
             "stays at".into()
         } else {

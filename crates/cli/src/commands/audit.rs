@@ -6,13 +6,12 @@
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use pqmote::lms::SignatureInfo;
 use sha2::{Digest, Sha256};
-use walkdir::WalkDir;
 
 use crate::args::Audit;
-use crate::input::{self, TooLarge, signature};
+use crate::input::released;
 use crate::lms::names;
 use crate::report::{self, Invalid};
 
@@ -28,23 +27,15 @@ struct Findings {
 }
 
 pub fn run(args: &Audit) -> Result<()> {
-    let (mut findings, mut unreadable) = (Findings::default(), 0);
-    let walk = |path| WalkDir::new(path).follow_links(true).sort_by_file_name();
-    for entry in args.paths.iter().flat_map(walk) {
-        let read = match entry {
-            Ok(entry) if entry.file_type().is_file() => findings.read(entry.path()),
-            Err(error) if error.loop_ancestor().is_none() => Err(anyhow!("{error}")),
-            _ => Ok(()),
-        };
-        if let Err(error) = read {
-            report::warn(format!("{error:#}"));
-            unreadable += 1;
-        }
-    }
+    let mut findings = Findings::default();
+    let scan = released::scan(&args.paths, &mut |signature, path| {
+        findings.add(signature, path);
+        Ok(())
+    });
 
     for (options, indices) in &mut findings.indices {
         let count = report::signatures(indices.len() as u64);
-        report::done(format!("{count} with `{options}`, at indices {}.", runs(indices)));
+        report::done(format!("{count} with `{options}`, at indices {}.", report::runs(indices)));
     }
     findings.reuses.iter().for_each(report::done);
     if !findings.reuses.is_empty() {
@@ -54,39 +45,13 @@ pub fn run(args: &Audit) -> Result<()> {
                 .into()
         ));
     }
-    ensure!(unreadable == 0, "the audit is incomplete, since not everything could be read");
+    scan.check_complete("the audit is incomplete")?;
     ensure!(!findings.indices.is_empty(), "no LMS signature was found");
     report::done("No one-time key signed twice among these.");
     Ok(())
 }
 
-/// Such as `0-17, 524`. The parts of a split key each have a highest index of their own.
-fn runs(indices: &mut [u64]) -> String {
-    indices.sort_unstable();
-    let name = |run: &[u64]| match (run[0], run[run.len() - 1]) {
-        (first, last) if first == last => first.to_string(),
-        (first, last) => format!("{first}-{last}"),
-    };
-    indices.chunk_by(|a, b| b - a <= 1).map(name).collect::<Vec<_>>().join(", ")
-}
-
 impl Findings {
-    fn read(&mut self, path: &Path) -> Result<()> {
-        let raw = match input::read_small(path) {
-            Ok(file) => signature::decode(&file).ok(),
-            Err(error) if error.is::<TooLarge>() => None,
-            Err(error) => return Err(error),
-        };
-        if let Some(info) = raw.as_deref().and_then(signature::describe) {
-            self.add(&info, path);
-        } else if signature::has_extension(path) {
-            let name = path.display();
-            ensure!(!raw.as_deref().is_some_and(signature::has_wrong_length), "{name} is damaged");
-            report::warn(format!("{name} is no LMS signature, and is left out"));
-        }
-        Ok(())
-    }
-
     fn add(&mut self, info: &SignatureInfo<'_>, path: &Path) {
         let params = info.params();
         let indices = self.indices.entry(names::options(info.hash(), &params)).or_default();

@@ -20,40 +20,36 @@ const NODE_LEN: u32 = 64;
 pub fn run(args: &Export) -> Result<()> {
     let mut custody = Custody::take(&args.key)?;
     let (share, source) = (custody.key().share, args.key.display());
-    ensure!(share.remaining() > 0, "{source} is used up: it has no one-time keys left");
-    custody.check_current()?;
+    custody.check_usable()?;
     let count = args.count.unwrap_or(share.remaining());
     ensure!(
         count <= share.remaining(),
         "{source} has only {} left",
         report::signatures(share.remaining())
     );
-    // To this machine, the device's indices are used.
-    let given = Share { first: share.end - count, next: share.end, end: share.end };
-    let (kept, split_off) = match given.first == share.next {
-        true => (Share { next: share.end, ..share }, None),
-        false => (Share { end: given.first, ..share }, Some(given)),
+    let given = Share::unused(share.end - count, share.end);
+    // A key that gives all that it has counts as used up.
+    let kept = match given.first == share.next {
+        true => Share { next: share.end, ..share },
+        false => Share { end: given.first, ..share },
     };
 
     let (record_path, tree_path) = (args.out.with(".record"), args.out.with(".tree"));
     for path in [&record_path, &tree_path] {
         ensure!(!is_taken(path), "{} exists, and is never overwritten", path.display());
     }
-    let record_file = Pending::reserve(&record_path, KEY_RECORD_LEN, Access::Owner)?;
+    let public = PublicKey::Lms(custody.key().public.clone());
+    public_key::check_free_for(Some(&public), &args.out.public_key())?;
+    custody.prepare_handover(args.out.folder())?;
+    let record_file = Pending::reserve(&record_path, KEY_RECORD_LEN as u64, Access::Owner)?;
     let (record, tree) = with_hash!(custody.key().secret.hash, |hash| {
         contents(hash, &custody, given, args.uncached_height)
     })?;
-    let tree_file = Pending::reserve(&tree_path, tree.len(), Access::Anyone)?;
-    public_key::save(&PublicKey::Lms(custody.key().public.clone()), &args.out.public_key())?;
-
-    // A ledger on a full disk must show while the source still has its indices.
-    custody.update(share, None).context("nothing was exported")?;
+    let tree_file = Pending::reserve(&tree_path, tree.len() as u64, Access::Anyone)?;
+    public_key::save(&public, &args.out.public_key())?;
 
     let range = format!("indices {} to {}", given.first, given.end - 1);
-    custody
-        .update(kept, split_off)
-        .and_then(|()| record_file.create(&record))
-        .with_context(|| format!("the export failed, and {source} may have lost {range}"))?;
+    custody.hand_over(kept, &range, || record_file.create(&record))?;
     // Last, since the device can do without it.
     tree_file.create(&tree).with_context(|| {
         let record = record_path.display();

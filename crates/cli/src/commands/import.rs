@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use crate::args::Import;
 use crate::input::{self, Kind, cisco, private_key, public_key};
 use crate::lms::{self, Cache, Key, Ledger, PublicKey};
-use crate::storage::{KeyName, LockedFile, is_taken};
+use crate::storage::{KeyName, LockedFile, is_taken, sweep};
 use crate::{report, scheme};
 
 pub fn run(args: &Import) -> Result<()> {
@@ -29,7 +29,8 @@ pub fn run(args: &Import) -> Result<()> {
     let any_public = scheme::PublicKey::Lms(public.clone());
     public_key::check_free_for(Some(&any_public), &name.public_key())?;
     Cache::check_free(&name.cache())?;
-    Ledger::warn_if_relative();
+    Ledger::create_folder()?;
+    sweep(name.folder());
     let mismatch =
         || format!("{} is not the private key of {}", args.prv.display(), public_path.display());
 
@@ -48,8 +49,7 @@ pub fn run(args: &Import) -> Result<()> {
     }
 
     let mut ledger = Ledger::open(&public)?;
-    ledger.record(&[key.share])?;
-    ledger.warn_if_beside(staged.path());
+    ledger.adopt(key.share)?;
     public_key::save(&any_public, &name.public_key())?;
     if !was_stopped {
         // cisco/hash-sigs takes no lock, and building the trees can take long.
@@ -70,7 +70,7 @@ pub fn run(args: &Import) -> Result<()> {
         report::signatures(key.share.remaining()),
         args.prv.display()
     ));
-    lms::outdated(&name.key(), key.share, ledger.history().correct(key.share))
+    lms::advice::objection(&name.key(), key.share, ledger.history())
         .into_iter()
         .for_each(report::warn);
     Ok(())
@@ -79,7 +79,7 @@ pub fn run(args: &Import) -> Result<()> {
 fn decode(file: &[u8], path: &Path) -> Result<(lms::Secret, lms::Share)> {
     cisco::decode(file).map_err(|error| match Kind::of(file) {
         // Any 64 bytes pass for a P-256 signature.
-        Some(kind) if file.len() != cisco::RETIRED.len() => {
+        Some(kind) if kind != Kind::CiscoPrivateKey && file.len() != cisco::RETIRED.len() => {
             anyhow!("{} is {kind}, and no .prv file of cisco/hash-sigs", path.display())
         }
         _ => error.context(format!("cannot import {}", path.display())),

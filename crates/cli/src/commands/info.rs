@@ -1,5 +1,6 @@
 //! `pqmote info`. It takes no lock, changes nothing and shows no secret.
 
+use std::io::Cursor;
 use std::path::Path;
 
 use anyhow::{Result, bail};
@@ -9,9 +10,10 @@ use serde_json::{Value, json};
 
 use crate::args::Info;
 use crate::input::private_key::{self, PrivateKey};
-use crate::input::{self, Kind, device, public_key, signature};
+use crate::input::{self, Kind, device, public_key, secret, signature};
 use crate::lms::{self, Ledger, PublicKey, names, with_hash};
 use crate::stateless::Scheme;
+use crate::suit::EnvelopeFile;
 use crate::{report, scheme};
 
 type Facts = Vec<(&'static str, Value)>;
@@ -19,6 +21,9 @@ type Facts = Vec<(&'static str, Value)>;
 pub fn run(args: &Info) -> Result<()> {
     let facts = match device::Tree::of_file(&args.file) {
         Some(tree) => of_device_tree(&tree, &args.file)?,
+        None if Kind::of_file(&args.file) == Some(Kind::Envelope) => {
+            of_envelope(&EnvelopeFile::read(&args.file)?)?
+        }
         None => facts(&input::read_small(&args.file)?, &args.file)?,
     };
     report::output(if args.json {
@@ -41,7 +46,13 @@ fn facts(file: &[u8], path: &Path) -> Result<Facts> {
         return of_device_tree(&tree, path);
     }
     let kind = Kind::of(file);
-    if matches!(kind, Some(Kind::PrivateKey | Kind::CiscoPrivateKey)) {
+    if kind == Some(Kind::Envelope) {
+        return of_envelope(&EnvelopeFile::from_source(
+            path,
+            Box::new(Cursor::new(file.to_vec())),
+        )?);
+    }
+    if matches!(kind, Some(Kind::PrivateKey | Kind::CiscoPrivateKey | Kind::DeviceRecord)) {
         return match private_key::decode(file, path)? {
             PrivateKey::Stateless(key) => Ok(of_stateless("private key", key.scheme, &key.public)),
             other => of_private_key(&other.into_lms(path)?, path),
@@ -57,8 +68,10 @@ fn facts(file: &[u8], path: &Path) -> Result<Facts> {
         Ok(scheme::PublicKey::Lms(key)) => of_public_key(&key),
         Ok(scheme::PublicKey::Stateless(scheme, raw)) => {
             let mut facts = of_stateless("public key", scheme, &raw);
-            // A private seed of 32 bytes can pass for a raw Ed25519 key.
-            facts.retain(|(name, _)| *name != "public_key" || raw.len() != 32);
+            if secret::may_be_seed(file) {
+                report::warn(format!("{} {}", path.display(), secret::MAY_BE_SEED));
+                facts.retain(|(name, _)| *name != "public_key");
+            }
             Ok(facts)
         }
         Err(_)
@@ -122,7 +135,7 @@ fn of_private_key(key: &lms::Key, path: &Path) -> Result<Facts> {
     let (secret, share) = (&key.secret, key.share);
     match Ledger::peek(&key.public) {
         Ok(history) => {
-            lms::outdated(path, share, history.correct(share)).into_iter().for_each(report::warn)
+            lms::advice::objection(path, share, &history).into_iter().for_each(report::warn)
         }
         Err(error) => report::warn(format!("{error:#}")),
     }
@@ -187,5 +200,15 @@ fn of_signature(info: &SignatureInfo<'_>) -> Result<Facts> {
     facts.extend(of_params(info.hash(), &info.params())?);
     facts.push(("index", json!(info.index())));
     facts.push(("leaves", info.levels().iter().map(|level| level.leaf).collect()));
+    Ok(facts)
+}
+
+/// `suit show` has the rest.
+fn of_envelope(file: &EnvelopeFile<'_>) -> Result<Facts> {
+    let shown = file.describe()?.1.to_value();
+    let mut facts = vec![("kind", json!("envelope"))];
+    facts.extend(["sequence_number", "signatures"].map(|name| (name, shown[name].clone())));
+    let mut signatures = shown["signatures"].as_array().into_iter().flatten();
+    facts.extend(signatures.find_map(|it| it.get("index")).map(|index| ("index", index.clone())));
     Ok(facts)
 }

@@ -11,11 +11,12 @@ use crate::lms::{Cache, Key, Ledger, Secret, Share, names};
 use crate::report;
 use crate::scheme::{Algorithm, PublicKey};
 use crate::stateless::{self, Scheme};
-use crate::storage::{Access, KeyName, LockedFile, Pending, is_taken};
+use crate::storage::{Access, KeyName, LockedFile, Pending, is_taken, sweep};
 
 const DEFAULT_LEVELS: Params = Params::single(Level::new(Height::H15, Width::W4));
 
 pub fn run(args: &Keygen) -> Result<()> {
+    sweep(args.out.folder());
     if let Algorithm::Stateless(scheme) = args.alg {
         ensure!(
             args.hash.is_none() && args.levels.is_none() && !args.bare,
@@ -53,7 +54,6 @@ fn lms(hash: HashFunction, params: Params, name: &KeyName) -> Result<()> {
         public_key::check_free_for(None, &name.public_key())?;
         Cache::check_free(&name.cache())?;
     }
-    Ledger::warn_if_relative();
     Ledger::create_folder()?;
 
     let fresh = Secret::generate(hash, params)?.encode_unfinished();
@@ -90,8 +90,7 @@ fn lms(hash: HashFunction, params: Params, name: &KeyName) -> Result<()> {
     partial.replace(&key.encode())?;
     public_key::save(&PublicKey::Lms(key.public.clone()), &name.public_key())?;
     let mut ledger = Ledger::open(&key.public)?;
-    ledger.record(&[share])?;
-    ledger.warn_if_beside(partial.path());
+    ledger.adopt(share)?;
     partial.rename_to_new(&name.key())?;
     report::done(format!(
         "Wrote {} and {}. The key can make {}.\nIt changes with each one: never sign with a copy \

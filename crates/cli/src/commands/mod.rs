@@ -1,5 +1,6 @@
 //! One module per command.
 
+mod adopt;
 mod advance;
 mod audit;
 mod completions;
@@ -24,6 +25,7 @@ pub fn run(command: Command) -> Result<()> {
         Command::Verify(args) => verify::run(&args),
         Command::Pubkey(args) => pubkey::run(&args),
         Command::Info(args) => info::run(&args),
+        Command::Key(Key::Adopt(args)) => adopt::run(&args),
         Command::Key(Key::Split(args)) => split::run(&args),
         Command::Key(Key::Export(args)) => export::run(&args),
         Command::Key(Key::Advance(args)) => advance::run(&args),

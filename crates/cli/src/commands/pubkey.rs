@@ -1,15 +1,23 @@
 //! `pqmote pubkey`.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use crate::args::{Format, Pubkey};
-use crate::input::{der, public_key};
+use crate::input::{self, der, public_key, secret};
 use crate::report;
 use crate::scheme::PublicKey;
 use crate::stateless::NOT_PREPARABLE;
 
 pub fn run(args: &Pubkey) -> Result<()> {
-    let key = public_key::read(&args.public_key)?;
+    let (file, path) = (input::read_small(&args.public_key)?, &args.public_key);
+    ensure!(
+        args.alg.is_some() || !secret::may_be_seed(&file),
+        "{} {}. If you know that it is the public key, add `--alg ed25519`",
+        path.display(),
+        secret::MAY_BE_SEED
+    );
+    let key = public_key::decode_file(&file, path)?;
+    key.check_algorithm(args.alg, path)?;
     let prepared = match (&key, args.prepared) {
         (_, false) => None,
         (PublicKey::Stateless(scheme, raw), true) => Some(scheme.prepare(raw)?),

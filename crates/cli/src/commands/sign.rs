@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use pqmote::hash::Hash;
 use pqmote::lms::{Candidate, SigningKey};
 use pqmote::prelude::*;
@@ -15,15 +15,13 @@ use crate::input::private_key::{self, PrivateKey};
 use crate::input::{self, Kind, Message, signature};
 use crate::lms::{Cache, Custody, explain, with_hash};
 use crate::scheme::{Algorithm, PublicKey};
-use crate::storage::{Access, Pending, resolve, with_suffix};
+use crate::storage::{Output, with_suffix};
 use crate::{report, stateless};
 
 /// A file to sign, and where its signature goes.
 struct Job<'a> {
     input: &'a Path,
-    output: PathBuf,
-    /// `output`, through any symbolic links.
-    destination: PathBuf,
+    output: Output,
 }
 
 pub fn run(args: &Sign) -> Result<()> {
@@ -48,24 +46,25 @@ pub fn run(args: &Sign) -> Result<()> {
 fn run_stateless(args: &Sign, key: &stateless::Key, context: sig::Context<'_>) -> Result<()> {
     key.scheme.warn_if_broken();
     ensure!(args.fast_verify.is_none(), "--fast-verify is for LMS only");
-    let jobs = plan(args, Algorithm::Stateless(key.scheme), &[fs::canonicalize(&args.key)?])?;
+    let public = PublicKey::Stateless(key.scheme, key.public.clone());
+    let jobs = plan(args, &public, context, &[fs::canonicalize(&args.key)?])?;
     if let Some(limit) = key.scheme.longest_message() {
         jobs.iter().try_for_each(|job| Message::open_regular(job.input)?.check_len(limit))?;
     }
-    let public = PublicKey::Stateless(key.scheme, key.public.clone());
     for job in &jobs {
         let mut message = Message::open_regular(job.input)?;
         let signature = key.scheme.sign(&key.secret, &mut message, context)?;
         check(&public, message, &signature, context, job)?;
-        Pending::reserve(&job.destination, 0, Access::Anyone)?.replace(&signature)?;
-        report::done(format!("Signed {} as {}.", job.input.display(), job.output.display()));
+        job.output.reserve(0)?.finish(&signature)?;
+        report::done(format!("Signed {} as {}.", job.input.display(), job.output));
     }
     Ok(())
 }
 
 fn run_lms(args: &Sign) -> Result<()> {
     let mut custody = Custody::take(&args.key)?;
-    let jobs = plan(args, Algorithm::Lms, &custody.own_files())?;
+    let public = PublicKey::Lms(custody.key().public.clone());
+    let jobs = plan(args, &public, sig::Context::EMPTY, &custody.own_files())?;
 
     let (name, remaining) = (args.key.display(), custody.key().share.remaining());
     custody.check_usable()?;
@@ -86,7 +85,7 @@ fn run_lms(args: &Sign) -> Result<()> {
             job,
             tries
         ))?;
-        let (input, output) = (job.input.display(), job.output.display());
+        let (input, output) = (job.input.display(), &job.output);
         report::done(format!("Signed {input} as {output}, with index {index}."));
     }
     custody.warn_if_low();
@@ -94,7 +93,12 @@ fn run_lms(args: &Sign) -> Result<()> {
 }
 
 /// Fails unless every input can be read, and every output written without harming anything.
-fn plan<'a>(args: &'a Sign, algorithm: Algorithm, key_files: &[PathBuf]) -> Result<Vec<Job<'a>>> {
+fn plan<'a>(
+    args: &'a Sign,
+    key: &PublicKey,
+    context: sig::Context<'_>,
+    key_files: &[PathBuf],
+) -> Result<Vec<Job<'a>>> {
     let mut inputs = HashSet::new();
     for input in &args.files {
         Message::open_regular(input)?;
@@ -109,32 +113,36 @@ fn plan<'a>(args: &'a Sign, algorithm: Algorithm, key_files: &[PathBuf]) -> Resu
 
     let mut destinations = HashSet::new();
     let job = |input: &'a PathBuf| {
-        let output = args.out.clone().unwrap_or_else(|| with_suffix(input, ".sig"));
-        let destination = resolve(&output)?;
-        let victim = match Kind::of_file(&destination) {
-            Some(key) if key != Kind::Signature => key.to_string(),
-            _ if inputs.contains(&destination) => "a file to sign".into(),
-            _ if key_files.contains(&destination) => "one of the key's own files".into(),
-            _ if !destinations.insert(destination.clone()) => "another of these signatures".into(),
-            _ if !is_expendable(&destination, algorithm) => "a file that is no signature".into(),
-            _ => return Pending::probe(&destination).map(|()| Job { input, output, destination }),
-        };
-        bail!("the signature {} would replace {victim}", output.display())
+        let output = Output::plan(&args.out.clone().unwrap_or_else(|| with_suffix(input, ".sig")))?;
+        output.spare_keys()?;
+        output.spare(key_files, "one of the key's own files")?;
+        if let Some(destination) = output.destination() {
+            ensure!(!inputs.contains(destination), "{output} would replace a file to sign");
+            let is_new = destinations.insert(destination.to_owned());
+            ensure!(is_new, "{output} would replace another of these signatures");
+        }
+        output.spare_content(args.force, |old| loss(old, key, context, input))?;
+        Ok(Job { input, output })
     };
     args.files.iter().map(job).collect()
 }
 
-/// Much passes for some scheme's signature by its length, so only this scheme's count.
-fn is_expendable(path: &Path, algorithm: Algorithm) -> bool {
-    let is_our_signature = || {
-        let raw = input::read_small(path).and_then(|file| signature::decode(&file));
-        raw.is_ok_and(|raw| match algorithm {
-            Algorithm::Lms => signature::describe(&raw).is_some(),
-            Algorithm::Stateless(scheme) => scheme.fits_signature(&raw),
-        })
+/// What would be lost with the file `old`, unless it is an earlier signature of `key`'s scheme.
+fn loss(old: &Path, key: &PublicKey, context: sig::Context<'_>, input: &Path) -> Option<String> {
+    let raw = input::read_small(old).and_then(|file| signature::decode(&file)).unwrap_or_default();
+    let is_this_signature = || {
+        let verdict =
+            Message::open_regular(input).and_then(|mut it| key.verify(&mut it, &raw, context));
+        matches!(verdict, Ok(Ok(())))
     };
-    let has_content = path.metadata().is_ok_and(|metadata| metadata.len() > 0);
-    !has_content || signature::has_extension(path) || is_our_signature()
+    // Only LMS has a structure to go by. Any file of the right length passes for the others.
+    let scheme = signature::likeliest_scheme(&raw)
+        .filter(|&scheme| scheme == Algorithm::Lms || signature::has_extension(old));
+    match scheme {
+        _ if scheme == Some(key.algorithm()) || is_this_signature() => None,
+        Some(other) => Some(format!("a signature of {}", other.name())),
+        None => Some("a file that is no signature, as far as can be told".into()),
+    }
 }
 
 fn sign_lms<H: Hash + Send + Sync>(
@@ -154,11 +162,11 @@ fn sign_lms<H: Hash + Send + Sync>(
     let mut message = Message::open_regular(job.input)?;
     let mut signing = signer.begin_fast_verify(&mut candidates).map_err(explain)?;
     message.stream(|chunk| signing.update(chunk))?;
-    let output = Pending::reserve(&job.destination, buffer.len(), Access::Anyone)?;
+    let output = job.output.reserve(buffer.len() as u64)?;
     let signature = signing.finish(&mut buffer).map_err(explain)?;
 
     check(&public, message, signature, sig::Context::EMPTY, job)?;
-    output.replace(signature)
+    output.finish(signature)
 }
 
 /// Verifies a new signature as its users will.

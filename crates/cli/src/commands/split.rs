@@ -1,6 +1,6 @@
 //! `pqmote key split`. The source shrinks durably, and the ledger knows, before the new file exists.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use crate::args::Split;
 use crate::input::public_key;
@@ -11,7 +11,7 @@ use crate::storage::{Access, Pending};
 
 pub fn run(args: &Split) -> Result<()> {
     let mut custody = Custody::take(&args.key)?;
-    custody.check_current()?;
+    custody.check_usable()?;
     let (share, source) = (custody.key().share, args.key.display());
     // Keeping one also keeps the two shares' first indices apart.
     ensure!(
@@ -22,22 +22,22 @@ pub fn run(args: &Split) -> Result<()> {
     let given = Share::unused(share.end - args.count, share.end);
     let kept = Share { end: given.first, ..share };
 
+    custody.prepare_handover(args.out.folder())?;
     args.out.check_free()?;
     Cache::check_free(&args.out.cache())?;
+    let public = PublicKey::Lms(custody.key().public.clone());
+    public_key::check_free_for(Some(&public), &args.out.public_key())?;
     let record = Key { share: given, ..custody.key().clone() }.encode();
-    let output = Pending::reserve(&args.out.key(), record.len(), Access::Owner)?;
-    public_key::save(&PublicKey::Lms(custody.key().public.clone()), &args.out.public_key())?;
+    let output = Pending::reserve(&args.out.key(), record.len() as u64, Access::Owner)?;
+    public_key::save(&public, &args.out.public_key())?;
 
     let range = format!("indices {} to {}", given.first, given.end - 1);
-    custody
-        .update(kept, Some(given))
-        .and_then(|()| output.create(&record))
-        .with_context(|| format!("the split failed, and {source} may have lost {range}"))?;
+    custody.hand_over(kept, &range, || output.create(&record))?;
     custody.copy_cache_to(&args.out.cache());
 
     report::done(format!(
-        "Moved {range} to {new}. {source} has {} left.\nMove {new} to its machine, and keep no \
-         copy here.",
+        "Moved {range} to {new}. {source} has {} left.\nMove {new} to its machine, and run \
+         `pqmote key adopt --key {new} --unused` there. Keep no copy here.",
         report::signatures(kept.remaining()),
         new = args.out.key().display(),
     ));

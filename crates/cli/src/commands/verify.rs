@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use pqmote::lms::Form;
 use pqmote::sig::{Context, VerifyError};
 
@@ -20,16 +20,8 @@ pub fn run(args: &Verify) -> Result<()> {
         let error = Kind::PublicKey.hint_at_swap(error, &args.file);
         Kind::PublicKey.hint_at_swap(error, &signature_path)
     })?;
-    let (algorithm, name) = (key.algorithm(), args.public_key.display());
-    if let Some(expected) = args.alg {
-        ensure!(
-            expected == algorithm,
-            "{name} is a key of {}, not of {}",
-            algorithm.name(),
-            expected.name()
-        );
-    }
-    let context = algorithm.context(&context)?;
+    key.check_algorithm(args.alg, &args.public_key)?;
+    let context = key.algorithm().context(&context)?;
 
     let mut message = Message::open(&args.file)?;
     judge(&key, &mut message, &signature_path, context)

@@ -28,17 +28,26 @@ pub fn decode(file: &[u8]) -> Result<(Secret, Share)> {
         bail!("it has {} bytes, where a .prv file has 64", file.len());
     };
 
-    let count = shape.iter().take_while(|&&byte| byte != NO_LEVEL).count();
-    let levels: Option<Vec<_>> = shape[..count].iter().map(|&byte| level(byte)).collect();
-    let params = levels
-        .filter(|_| shape[count..].iter().all(|&byte| byte == NO_LEVEL))
-        .and_then(|levels| Params::hss(&levels).ok())
-        .context("it names no SHA-256 parameter set")?;
+    let params = params(shape).context("it names no SHA-256 parameter set")?;
 
     let share = Share { first: 0, next: u64::from_be_bytes(next), end: params.capacity() };
     ensure!(share.remaining() > 0, "its index is past the key's last signature");
     let (seed, identifier) = (Zeroizing::new(file[16..48].into()), file[48..].try_into()?);
     Ok((Secret { hash: HashFunction::Sha256, params, identifier, seed }, share))
+}
+
+/// Whether the file starts as one of any version does, and has at most a line end after it.
+pub fn is_private_key(file: &[u8]) -> bool {
+    let (&[next, shape, ..], 48..=66) = (file.as_chunks::<8>().0, file.len()) else { return false };
+    params(shape).is_some_and(|params| u64::from_be_bytes(next) <= params.capacity())
+}
+
+fn params(shape: [u8; 8]) -> Option<Params> {
+    let count = shape.iter().take_while(|&&byte| byte != NO_LEVEL).count();
+    let levels: Option<Vec<_>> = shape[..count].iter().map(|&byte| level(byte)).collect();
+    levels
+        .filter(|_| shape[count..].iter().all(|&byte| byte == NO_LEVEL))
+        .and_then(|levels| Params::hss(&levels).ok())
 }
 
 /// The LMS type code in the high half, and the LM-OTS code in the low one.

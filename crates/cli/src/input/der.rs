@@ -70,8 +70,28 @@ pub fn encode_public_key(key: &PublicKey) -> Result<Vec<u8>> {
         .to_der()?)
 }
 
+/// Whether the bytes start as a private key of any algorithm does, even if they are cut short.
 pub fn is_private_key(der: &[u8]) -> bool {
-    PrivateKeyInfoRef::from_der(der).is_ok()
+    let content = match der {
+        [0x30, ..=0x7F, content @ ..]
+        | [0x30, 0x81, _, content @ ..]
+        | [0x30, 0x82, _, _, content @ ..] => content,
+        _ => return false,
+    };
+    match content {
+        // A version, and then PKCS #8's algorithm (RFC 5958), SEC 1's scalar (RFC 5915) or
+        // PKCS #1's modulus (RFC 8017).
+        [2, 1, 0 | 1, 0x30, _, 6, ..]
+        | [2, 1, 1, 4, 20..=66, ..]
+        | [2, 1, 0 | 1, 2, 0x81 | 0x82, ..] => true,
+        // Encrypted PKCS #8 starts with a scheme of PKCS #5 or PKCS #12, under 1.2.840.113549.1.
+        [0x30, ..=0x7F, 6, _, oid @ ..] | [0x30, 0x81, _, 6, _, oid @ ..] => {
+            matches!(oid, [0x2A, 0x86, 0x48, 0x86, 0xF7, 0x0D, 1, 5 | 12, ..])
+        }
+        // A PKCS #12 bundle has version 3, and then content of PKCS #7.
+        [2, 1, 3, 0x30, 0x82, _, _, 6, 9, 0x2A, 0x86, 0x48, 0x86, 0xF7, 0x0D, 1, 7, ..] => true,
+        _ => false,
+    }
 }
 
 pub fn decode_private_key(der: &[u8]) -> Result<Key> {

@@ -9,6 +9,11 @@ use crate::storage::open_regular;
 
 const NODE_LEN: u64 = 64;
 
+/// Whether the bytes start with a key record's magic and a version. A text does not.
+pub fn starts_as_record(bytes: &[u8]) -> bool {
+    matches!(bytes, [b'p', b'q', b'k', 1..=8, ..])
+}
+
 /// The bytes of a key record, whole or damaged.
 pub fn as_record(file: &[u8]) -> Option<&[u8; KEY_RECORD_LEN]> {
     file.try_into().ok().filter(|_| file.starts_with(b"pqk"))

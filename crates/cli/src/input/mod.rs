@@ -6,6 +6,8 @@ pub mod device;
 mod message;
 pub mod private_key;
 pub mod public_key;
+pub mod released;
+pub mod secret;
 pub mod signature;
 pub mod text;
 
@@ -19,8 +21,10 @@ pub use message::Message;
 use zeroize::Zeroizing;
 
 use crate::storage::{cannot, open_regular};
+use crate::suit::Envelope;
 
-const MAX_LEN: u64 = 1 << 20;
+/// The longest key or signature.
+pub const MAX_LEN: u64 = 1 << 20;
 
 /// A file is too large to be a key or a signature.
 #[derive(Debug)]
@@ -62,18 +66,17 @@ pub enum Kind {
     Signature,
     DeviceRecord,
     DeviceTree,
+    Envelope,
 }
 
 impl Kind {
     pub fn of(bytes: &[u8]) -> Option<Self> {
-        if private_key::is_private_key(bytes) {
-            Some(Self::PrivateKey)
-        } else if device::as_record(bytes).is_some() {
-            Some(Self::DeviceRecord)
+        if let Some(secret) = secret::recognise(bytes) {
+            Some(secret)
+        } else if Envelope::is_tagged(bytes) {
+            Some(Self::Envelope)
         } else if device::Tree::of(bytes, bytes.len() as u64).is_some() {
             Some(Self::DeviceTree)
-        } else if cisco::decode(bytes).is_ok() {
-            Some(Self::CiscoPrivateKey)
         } else if signature::decode(bytes).is_ok_and(|raw| signature::name_schemes(&raw).is_some())
         {
             Some(Self::Signature)
@@ -82,8 +85,11 @@ impl Kind {
         }
     }
 
+    /// Of a file that is too long for a key, the start decides.
     pub fn of_file(path: &Path) -> Option<Self> {
-        Self::of(&read_limited(&open_regular(path).ok()?, path).ok()?)
+        let mut start = Zeroizing::new(Vec::new());
+        open_regular(path).ok()?.take(MAX_LEN).read_to_end(&mut start).ok()?;
+        Self::of(&start)
     }
 
     /// Says what the file is, if that is known and not `self`.
@@ -115,6 +121,7 @@ impl fmt::Display for Kind {
             Self::Signature => "a signature",
             Self::DeviceRecord => "a device's secret key record",
             Self::DeviceTree => "a device's top tree",
+            Self::Envelope => "a SUIT envelope",
         })
     }
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail};
 use zeroize::Zeroizing;
 
-use super::{Kind, der, read_limited, text};
+use super::{Kind, der, read_limited, secret, text};
 use crate::lms;
 use crate::stateless::{self, Container, P256, Scheme};
 use crate::storage::open_regular;
@@ -43,8 +43,9 @@ impl PrivateKey {
     }
 }
 
-pub fn is_private_key(file: &[u8]) -> bool {
-    file.starts_with(FORMAT.magic) || der::is_private_key(file) || text::has_private_pem(file)
+/// Whether the file starts as our own format does.
+pub fn is_ours(file: &[u8]) -> bool {
+    file.starts_with(FORMAT.magic)
 }
 
 pub fn seal(scheme: u8, body: &[&[u8]]) -> Zeroizing<Vec<u8>> {
@@ -66,8 +67,8 @@ pub fn read(path: &Path) -> Result<PrivateKey> {
 }
 
 pub fn decode(file: &[u8], path: &Path) -> Result<PrivateKey> {
-    let (name, is_ours) = (path.display(), file.starts_with(FORMAT.magic));
-    if !is_ours && is_private_key(file) {
+    let (name, is_ours) = (path.display(), is_ours(file));
+    if !is_ours && secret::recognise(file) == Some(Kind::PrivateKey) {
         let key = standard(file).with_context(|| format!("cannot use the private key {name}"))?;
         return Ok(PrivateKey::Stateless(key));
     }
@@ -76,8 +77,8 @@ pub fn decode(file: &[u8], path: &Path) -> Result<PrivateKey> {
             anyhow!("{name} needs a newer pqmote, or one that was built with other features")
         }
         (RecordError::Damaged, _) if is_ours => anyhow!(
-            "{name} is damaged. If you restore an LMS key from a backup, run `pqmote key advance` \
-             before it signs"
+            "{name} is damaged. If you restore an LMS key from a backup, `pqmote key advance` \
+             brings it up to date"
         ),
         (_, Some(mistake)) => anyhow!(mistake),
         _ => anyhow!("{name} is damaged, or is not a private key"),
@@ -85,7 +86,7 @@ pub fn decode(file: &[u8], path: &Path) -> Result<PrivateKey> {
 }
 
 fn own(file: &[u8]) -> Result<PrivateKey, RecordError> {
-    let mut fields = FORMAT.open(file)?;
+    let (_, mut fields) = FORMAT.open(file)?;
     match fields.byte()? {
         UNFINISHED_LMS => lms::Secret::decode(&mut fields).map(PrivateKey::UnfinishedLms),
         LMS => lms::Key::decode(&mut fields).map(PrivateKey::Lms),

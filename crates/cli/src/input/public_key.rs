@@ -5,14 +5,18 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::text::{self, Block};
-use super::{Kind, der, read_small};
+use super::{Kind, der, read_small, secret};
 use crate::scheme::PublicKey;
 use crate::stateless::Scheme;
 use crate::storage::{Access, Pending, is_taken};
 
 pub fn read(path: &Path) -> Result<PublicKey> {
-    let file = read_small(path)?;
-    let key = decode(&file).map_err(|error| match Kind::PublicKey.mistaken_for(&file, path) {
+    decode_file(&read_small(path)?, path)
+}
+
+/// [`decode`], with the errors and warnings for a file that the user named.
+pub fn decode_file(file: &[u8], path: &Path) -> Result<PublicKey> {
+    let key = decode(file).map_err(|error| match Kind::PublicKey.mistaken_for(file, path) {
         Some(mistake) => anyhow!(mistake),
         None => error.context(format!("{} is not a public key", path.display())),
     })?;
@@ -21,10 +25,13 @@ pub fn read(path: &Path) -> Result<PublicKey> {
 }
 
 pub fn decode(file: &[u8]) -> Result<PublicKey> {
+    if let Some(secret) = secret::recognise(file) {
+        bail!("it holds {secret}");
+    }
     let blocks = text::decode(file, |raw| <dyn Scheme>::with_key_len(raw.len()).is_some())?;
     let keys: Vec<_> = blocks.iter().map(from_block).collect::<Result<_>>()?;
     ensure!(
-        keys.iter().all(|key| *key == keys[0]),
+        keys.iter().all(|key| key.is_same_key(&keys[0])),
         "it holds several different keys: keep only the one to trust"
     );
     keys.into_iter().next().context("it is empty")
@@ -32,7 +39,6 @@ pub fn decode(file: &[u8]) -> Result<PublicKey> {
 
 fn from_block(Block { label, bytes }: &Block) -> Result<PublicKey> {
     const SEQUENCE: u8 = 0x30;
-    ensure!(!der::is_private_key(bytes), "it holds a private key");
     ensure!(!bytes.starts_with(b"MLDSA"), "it is a prepared key, which is for firmware only");
     match (label.as_deref(), bytes.first()) {
         (Some("PUBLIC KEY" | "CERTIFICATE"), _) => der::decode_public_key(bytes),

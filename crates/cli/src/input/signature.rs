@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use pqmote::lms::{Form, SignatureInfo};
 
 use super::text;
-use crate::scheme::is_about_the_length;
+use crate::scheme::{Algorithm, is_about_the_length};
 use crate::stateless::{SCHEMES, Scheme};
 
 /// The raw bytes, whether or not they are a signature.
@@ -24,6 +24,12 @@ pub fn describe(raw: &[u8]) -> Option<SignatureInfo<'_>> {
 /// The other schemes whose signatures have this form.
 pub fn stateless_schemes(raw: &[u8]) -> Vec<&'static dyn Scheme> {
     SCHEMES.iter().copied().filter(|scheme| scheme.fits_signature(raw)).collect()
+}
+
+/// Of two schemes with this form, the one that asks more of it.
+pub fn likeliest_scheme(raw: &[u8]) -> Option<Algorithm> {
+    let stateless = || stateless_schemes(raw).first().copied().map(Algorithm::Stateless);
+    describe(raw).map(|_| Algorithm::Lms).or_else(stateless)
 }
 
 /// `ed25519 or p256`, for example.

@@ -1,14 +1,17 @@
 //! Sole use of a key: its file and its ledger, both locked, and changed in a safe order.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use pqmote::lms::{IndexStore, SignError};
 
-use super::{Cache, Key, Ledger, Share, names};
-use crate::input::private_key;
+use super::{Cache, Key, Ledger, Share, advice, names};
+use crate::input::{self, private_key};
 use crate::report;
-use crate::storage::{KeyName, LockedFile};
+use crate::storage::{KeyName, LockedFile, cannot, folder_of, sweep};
+
+const NOTHING_MOVED: &str = "nothing was exported or split off";
 
 pub struct Custody {
     /// The key's path as the user gave it.
@@ -24,7 +27,7 @@ impl Custody {
         let (file, record) = LockedFile::open(name)?;
         let key = private_key::decode(&record, name)?.into_lms(name)?;
         names::warn_if_non_standard(key.secret.hash);
-        Ledger::warn_if_relative();
+        sweep(folder_of(file.path()));
         Ok(Self { name: name.into(), ledger: Ledger::open(&key.public)?, file, key })
     }
 
@@ -50,90 +53,108 @@ impl Custody {
         Cache::copy(&self.cache_path(), path);
     }
 
-    pub fn is_in_ledger(&self) -> bool {
-        self.ledger.history().knows(self.key.share)
-    }
-
     /// The key's share, less what the ledger knows to be used or given away.
     pub fn corrected_share(&self) -> Share {
         self.ledger.history().correct(self.key.share)
     }
 
-    /// Fails if the key is used up, or its file is an old copy.
+    /// Fails if the key is used up, its file is an old copy, or the ledger does not vouch for it.
     pub fn check_usable(&self) -> Result<()> {
         ensure!(
             self.key.share.remaining() > 0,
             "{} is used up: it has no one-time keys left. {}",
             self.name.display(),
-            self.advice()
+            self.next_key()
         );
-        self.check_current()
+        refuse(advice::objection(&self.name, self.key.share, self.ledger.history()))
+    }
+
+    /// Fails if the ledger does not vouch for the key.
+    pub fn check_adopted(&self) -> Result<()> {
+        refuse(advice::not_adopted(&self.name, self.key.share, self.ledger.history()))
     }
 
     pub fn warn_if_low(&self) {
         if self.key.share.is_low() {
             let left = report::signatures(self.key.share.remaining());
-            report::warn(format!("{} has {left} left. {}", self.name.display(), self.advice()));
+            report::warn(format!("{} has {left} left. {}", self.name.display(), self.next_key()));
         }
     }
 
-    fn advice(&self) -> &'static str {
+    fn next_key(&self) -> &'static str {
         match self.key.is_split() {
             true => "Go on with another part of the key, or with a new key",
             false => "Move to a new key",
         }
     }
 
-    /// Fails if the file is an old copy of the key.
-    pub fn check_current(&self) -> Result<()> {
-        if let Some(problem) = outdated(&self.name, self.key.share, self.corrected_share()) {
-            bail!("{problem}");
-        }
-        if !self.is_in_ledger() {
-            report::warn(format!(
-                "this machine's ledger has no record of {}, so it cannot tell whether the file is \
-                 the latest copy. It starts one now, at index {}",
-                self.name.display(),
-                self.key.share.next
-            ));
-            self.ledger.warn_if_beside(self.file.path());
-        } else if self.ledger.history().gave_away(self.key.share) {
-            report::warn(format!(
-                "{} was split off on this machine. If it was also copied to another, that copy \
-                 must never sign",
-                self.name.display()
-            ));
-        }
-        Ok(())
+    /// Makes `next` the key's next index on the user's word, which also adopts the key.
+    pub fn advance_to(&mut self, next: u64) -> Result<()> {
+        let allowed = self.corrected_share();
+        ensure!(
+            next >= allowed.next,
+            "an index never goes back: every one below {} is used, or may be",
+            allowed.next
+        );
+        ensure!(
+            next <= allowed.end.max(allowed.next),
+            "index {next} is out of reach: {} ends at {}{}",
+            self.name.display(),
+            allowed.end,
+            if allowed.end < self.key.secret.params.capacity() {
+                ", and the indices from there on were split off"
+            } else {
+                ""
+            }
+        );
+        self.update(Share { next, ..allowed })
     }
 
-    /// Stores the key's new share, and tells the ledger of it and of any that it `gave_away`.
+    /// Comes before a split or an export writes into `folder`. It fails on a full disk while the
+    /// key still has its indices.
+    pub fn prepare_handover(&mut self, folder: &Path) -> Result<()> {
+        let folder = fs::canonicalize(folder).with_context(|| cannot("write in", folder))?;
+        self.ledger.sweep_later(folder).context(NOTHING_MOVED)
+    }
+
+    /// Shrinks the key to `kept`, and only then lets `deliver` write out the `range` that it gave up.
+    pub fn hand_over(
+        &mut self,
+        kept: Share,
+        range: &str,
+        deliver: impl FnOnce() -> Result<()>,
+    ) -> Result<()> {
+        let (before, name) = (self.key.share, self.name.display().to_string());
+        let lost = || format!("{name} may have lost {range}");
+        if let Err(error) = self.update(kept) {
+            // Nothing has left this process, so the key may have back what the ledger still allows.
+            let allowed = Ledger::peek(&self.key.public).map(|history| history.correct(before));
+            let is_whole = allowed.is_ok_and(|it| it == before) && self.restore(before).is_ok();
+            return Err(error.context(if is_whole { NOTHING_MOVED.into() } else { lost() }));
+        }
+        deliver().with_context(lost)
+    }
+
+    fn restore(&mut self, share: Share) -> Result<()> {
+        self.key.share = share;
+        let wanted = self.key.encode();
+        let is_stored = input::read_limited(&self.file.file()?, &self.name)? == wanted;
+        if is_stored { Ok(()) } else { self.file.replace(&wanted) }
+    }
+
+    /// Stores the key's new share, and has the ledger vouch for it.
     ///
     /// The key goes first. A kill in between leaves it ahead of the ledger, which is harmless:
     /// nothing that the ledger missed has left this process.
-    pub fn update(&mut self, share: Share, gave_away: Option<Share>) -> Result<()> {
+    fn update(&mut self, share: Share) -> Result<()> {
         self.key.share = share;
         self.file.replace(&self.key.encode())?;
-        self.ledger.record(&[&[share], gave_away.as_slice()].concat())
+        self.ledger.adopt(share)
     }
 }
 
-/// What is wrong with a key file that holds `share`, where the ledger allows only `corrected`.
-pub fn outdated(name: &Path, share: Share, corrected: Share) -> Option<String> {
-    let evidence = if share.remaining() == 0 || share == corrected {
-        return None;
-    } else if share.next < corrected.next {
-        format!("it is at index {}, but this machine's ledger is at {}", share.next, corrected.next)
-    } else {
-        format!("it still holds the indices from {} on, which were split off", corrected.end)
-    };
-    Some(format!(
-        "{name} is an old copy of its key, perhaps from a backup: {evidence}. Signing with it \
-         would use a one-time key twice. Use the current file if there is one. If not, run \
-         `pqmote key advance --key {name}`, and add `--by N` if up to N more signatures may have \
-         been made on another machine",
-        name = name.display()
-    ))
+fn refuse(objection: Option<String>) -> Result<()> {
+    objection.map_or(Ok(()), |objection| Err(anyhow!(objection)))
 }
 
 /// Why a key in custody did not sign.
@@ -152,10 +173,11 @@ impl IndexStore for Custody {
     }
 
     fn commit(&mut self, next: u64) -> Result<()> {
+        self.check_adopted()?;
         let allowed = self.corrected_share();
         if !(allowed.next < next && next <= allowed.end) {
             bail!("index {} is not this key file's to use", next - 1);
         }
-        self.update(Share { next, ..self.key.share }, None)
+        self.update(Share { next, ..self.key.share })
     }
 }

@@ -1,7 +1,10 @@
 //! LMS keys on a host: their file, their ledger and their tree cache.
 
+pub mod advice;
+mod authorship;
 mod cache;
 mod custody;
+pub mod history;
 mod key;
 mod ledger;
 pub mod names;
@@ -9,9 +12,9 @@ mod public_key;
 mod share;
 
 pub use cache::Cache;
-pub use custody::{Custody, explain, outdated};
+pub use custody::{Custody, explain};
 pub use key::{Key, Secret};
-pub use ledger::{Ledger, RECOVERY};
+pub use ledger::Ledger;
 pub use public_key::PublicKey;
 pub use share::Share;
 

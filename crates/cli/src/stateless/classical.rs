@@ -1,6 +1,9 @@
 //! Ed25519 (RFC 8410) and ECDSA on P-256 (RFC 5480 and RFC 5915).
 
+use ::p256::ecdsa;
 use anyhow::{Context as _, Result, ensure};
+use curve25519_dalek::Scalar;
+use curve25519_dalek::edwards::CompressedEdwardsY;
 use getrandom::SysRng;
 use pkcs8::ObjectIdentifier;
 use pkcs8::der::asn1::OctetStringRef;
@@ -41,8 +44,10 @@ impl Scheme for Ed25519 {
     }
 
     fn fits_signature(&self, raw: &[u8]) -> bool {
-        // S is little-endian, and below 2^253.
-        raw.len() == ed25519::SIGNATURE_LEN && raw[63] < 0x20
+        // R is in the base point's group, and S is below its order (RFC 8032, section 5.1.6).
+        let (&[r, s], []) = raw.as_chunks() else { return false };
+        Scalar::from_canonical_bytes(s).is_some().into()
+            && CompressedEdwardsY(r).decompress().is_some_and(|r| r.is_torsion_free())
     }
 
     fn public_key_lens(&self) -> &[usize] {
@@ -137,7 +142,19 @@ impl Scheme for P256 {
     }
 
     fn sign(&self, secret: &[u8], message: &mut Message, context: Context<'_>) -> Result<Vec<u8>> {
-        sign_streaming(Self::load(secret)?, message, context)
+        let signature = sign_streaming(Self::load(secret)?, message, context)?;
+        if !Ed25519.fits_signature(&signature) {
+            return Ok(signature);
+        }
+        // One in 256 could pass for Ed25519's, so that `sign` could not tell whose it replaces. Its
+        // twin (r, -s) is as valid, and ends in 0x41 to 0x51, which no Ed25519 signature does.
+        let (r, s) = ecdsa::Signature::from_slice(&signature)?.split_scalars();
+        Ok(ecdsa::Signature::from_scalars(r, -s)?.to_bytes().to_vec())
+    }
+
+    fn canonical_public_key(&self, raw: &[u8]) -> Vec<u8> {
+        let key = ecdsa::VerifyingKey::from_sec1_bytes(raw);
+        key.map_or_else(|_| raw.into(), |key| key.to_sec1_point(false).as_bytes().into())
     }
 
     fn verify(

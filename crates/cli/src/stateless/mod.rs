@@ -90,6 +90,11 @@ pub trait Scheme: Sync {
         context: Context<'_>,
     ) -> Result<Verdict>;
 
+    /// The form of a checked key that `keygen` writes, for a scheme that has several.
+    fn canonical_public_key(&self, raw: &[u8]) -> Vec<u8> {
+        raw.into()
+    }
+
     fn has_context(&self) -> bool {
         false
     }

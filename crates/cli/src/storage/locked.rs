@@ -1,31 +1,27 @@
 //! A file that one process holds at a time, and replaces atomically.
 
-use std::fs::{self, File, OpenOptions, TryLockError};
-use std::io::{self, Write};
+use std::fs::{self, File};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
-use same_file::Handle;
+use anyhow::{Context, Result, ensure};
 use tempfile::TempPath;
 use zeroize::Zeroizing;
 
-use super::{
-    Access, Pending, cannot, check_replaceable, folder_of, is_taken, sync_folder, with_suffix,
-};
+use super::{Access, Pending, cannot, check_replaceable, is_taken, os, with_suffix};
 use crate::{input, report};
 
-/// The lock is on the file itself, so it holds through any path to it, and ends with the process.
 pub struct LockedFile {
     /// Without symbolic links, so that a replacement changes the file and not a link to it.
     path: PathBuf,
-    file: File,
+    lock: os::Lock,
 }
 
 impl LockedFile {
     /// Waits for its turn, and returns the file with its content.
     pub fn open(name: &Path) -> Result<(Self, Zeroizing<Vec<u8>>)> {
         let locked = Self::hold(name)?;
-        let content = input::read_limited(&locked.file, name)?;
+        let content = input::read_limited(&locked.file()?, name)?;
         Ok((locked, content))
     }
 
@@ -36,6 +32,10 @@ impl LockedFile {
 
     /// [`open`](Self::open), after creating the file with `initial` if there is none.
     pub fn open_or_create(name: &Path, initial: &[u8]) -> Result<(Self, Zeroizing<Vec<u8>>)> {
+        Self::create_if_missing(name, initial).and_then(|()| Self::open(name))
+    }
+
+    pub fn create_if_missing(name: &Path, initial: &[u8]) -> Result<()> {
         if !is_taken(name)
             && let Err(error) = Pending::reserve(name, 0, Access::Owner)?.create(initial)
         {
@@ -45,96 +45,79 @@ impl LockedFile {
                 return Err(error);
             }
         }
-        Self::open(name)
+        Ok(())
     }
 
     fn lock(name: &Path) -> Result<Self> {
-        let mut has_waited = false;
-        loop {
+        let mut notice = Some(format!("waiting for another user of {}", name.display()));
+        let mut on_wait = || notice.take().into_iter().for_each(report::note);
+        let locked = loop {
             let path = fs::canonicalize(name)?;
             check_replaceable(&path)?;
-            // NFS grants an exclusive lock only on a file that is open for writing.
-            let file = OpenOptions::new().read(true).write(true).open(&path)?;
-            match file.try_lock() {
-                Ok(()) => {}
-                Err(TryLockError::Error(error)) => {
-                    return Err(error).context("it cannot be locked");
-                }
-                Err(TryLockError::WouldBlock) => {
-                    if !std::mem::replace(&mut has_waited, true) {
-                        report::note(format!("waiting for another user of {}", name.display()));
-                    }
-                    file.lock()?;
-                }
+            if let Some(lock) = os::Lock::take(&path, &mut on_wait)? {
+                break Self { path, lock };
             }
-            // The holder before us may have put another file under this name.
-            if Handle::from_file(file.try_clone()?)? == Handle::from_path(&path)? {
-                #[cfg(unix)]
-                anyhow::ensure!(
-                    std::os::unix::fs::MetadataExt::nlink(&file.metadata()?) == 1,
-                    "it has a second name (a hard link), which an update would leave behind as an \
-                     old copy. Remove the other name, or use a symbolic link"
-                );
-                return Ok(Self { path, file });
-            }
+        };
+        ensure!(
+            os::name_count(&locked.lock.open(&locked.path)?)? == 1,
+            "it has a second name (a hard link), which an update would leave behind as an old \
+             copy. Remove the other name, or use a symbolic link"
+        );
+        // What a killed update left.
+        if is_taken(&locked.temporary_path()) {
+            fs::remove_file(locked.temporary_path())?;
         }
+        Ok(locked)
     }
 
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// Puts `bytes` in the file's place, durably, and keeps the lock.
-    pub fn replace(&mut self, bytes: &[u8]) -> Result<()> {
-        self.try_replace(bytes).with_context(|| cannot("update", &self.path))
+    /// The file, at its start. Close it before a replacement.
+    pub fn file(&self) -> Result<File> {
+        let open = || -> io::Result<_> {
+            let mut file = self.lock.open(&self.path)?;
+            file.rewind().map(|()| file)
+        };
+        open().with_context(|| cannot("use", &self.path))
     }
 
-    fn try_replace(&mut self, bytes: &[u8]) -> io::Result<()> {
-        // One fixed name, so that kills do not pile up copies of a secret. The lock covers it.
-        let name = with_suffix(&self.path, ".pqmote-tmp");
-        if is_taken(&name) {
-            fs::remove_file(&name)?;
-        }
-        let mut options = OpenOptions::new();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, Access::Owner as u32);
-        let mut file = options.read(true).write(true).create_new(true).open(&name)?;
-        let temporary = TempPath::try_from_path(name)?;
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            // So that one run under sudo does not take the key from its owner. Others may not.
-            let old = self.file.metadata()?;
-            let _ = fchown(&file, Some(old.uid()), Some(old.gid()));
-        }
-        file.write_all(bytes)?;
-        file.sync_all()?;
-        // Locked before it has the name, so that nobody gets in between.
-        file.lock()?;
-        temporary.persist(&self.path)?;
-        self.file = file;
-        sync_folder(folder_of(&self.path))
+    /// One fixed name, which the lock covers.
+    fn temporary_path(&self) -> PathBuf {
+        with_suffix(&self.path, ".pqmote-tmp")
+    }
+
+    /// Puts `bytes` in the file's place, durably, and keeps the lock.
+    pub fn replace(&mut self, bytes: &[u8]) -> Result<()> {
+        self.replace_with(|file| file.write_all(bytes))
+    }
+
+    /// The same, for content that depends on the new file.
+    pub fn replace_with(&mut self, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
+        let name = self.temporary_path();
+        let replace = || {
+            let mut file = os::create_new(&name, Access::Owner)?;
+            // Once the file is renamed, the lock still keeps others from this name.
+            let _remove_on_failure = TempPath::try_from_path(&name)?;
+            os::keep_owner(&file, &fs::metadata(&self.path)?);
+            write(&mut file)?;
+            file.sync_all()?;
+            self.lock.replace(file, &name, &self.path)
+        };
+        replace().with_context(|| cannot("update", &self.path))
     }
 
     /// Overwrites the content where it lies, durably.
     pub fn overwrite(&mut self, bytes: &[u8]) -> Result<()> {
-        let mut overwrite = || {
-            io::Seek::rewind(&mut self.file)?;
-            self.file.write_all(bytes)?;
-            self.file.sync_all()
-        };
-        overwrite().with_context(|| cannot("overwrite", &self.path))
+        let mut file = self.file()?;
+        let written = file.write_all(bytes).and_then(|()| file.sync_all());
+        written.with_context(|| cannot("overwrite", &self.path))
     }
 
     /// Gives the file a name in the same folder that nothing has yet.
     pub fn rename_to_new(self, destination: &Path) -> Result<()> {
-        let rename = || {
-            let mut source = TempPath::try_from_path(&self.path)?;
-            source.disable_cleanup(true);
-            source.persist_noclobber(destination)?;
-            sync_folder(folder_of(destination))
-        };
-        rename().with_context(|| cannot("write", destination))
+        os::rename_to_new(&self.path, destination).with_context(|| cannot("write", destination))
     }
 
     pub fn remove(self) -> Result<()> {

@@ -2,6 +2,8 @@
 
 mod locked;
 mod name;
+pub mod os;
+mod output;
 mod pending;
 pub mod record;
 
@@ -12,7 +14,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 pub use locked::LockedFile;
 pub use name::KeyName;
-pub use pending::{Access, Pending};
+pub use output::{Output, Sink};
+pub use pending::{Access, Pending, sweep};
 
 /// `path` with `suffix` added to its last component.
 pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
@@ -41,13 +44,8 @@ pub fn cannot(verb: &str, path: &Path) -> String {
     format!("cannot {verb} {}", path.display())
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// Makes a new or replaced name in `folder` survive a power cut.
-fn sync_folder(folder: &Path) -> io::Result<()> {
-    if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
 }
 
 /// Creates `folder` and its parents so that they survive a power cut.
@@ -57,7 +55,7 @@ pub fn create_folder(folder: &Path) -> io::Result<()> {
             create_folder(folder_of(folder))?;
         }
         fs::create_dir_all(folder)?;
-        sync_folder(folder_of(folder))?;
+        os::sync_folder(folder_of(folder))?;
     }
     Ok(())
 }
@@ -74,7 +72,7 @@ fn check_replaceable(path: &Path) -> Result<()> {
 }
 
 /// Where a file written as `path` ends up, whether or not it exists yet.
-pub fn resolve(path: &Path) -> Result<PathBuf> {
+fn resolve(path: &Path) -> Result<PathBuf> {
     let resolve = || -> Result<_> {
         if is_taken(path) {
             // Checked first, because `/dev/stdout` may lead to a pipe, which has no path.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::builder::{PathBufValueParser, TypedValueParser};
 
-use super::{Pending, file_name, is_taken, with_suffix};
+use super::{Pending, file_name, folder_of, is_taken, with_suffix};
 
 /// `NAME`, from which `NAME.key`, `NAME.pub` and `NAME.cache` follow.
 #[derive(Clone)]
@@ -19,8 +19,10 @@ impl KeyName {
     }
 
     pub fn parser() -> impl TypedValueParser<Value = Self> {
-        PathBufValueParser::new().try_map(|path| {
-            file_name(&path).map(|_| Self::of(&path)).ok_or("it needs a file name at its end")
+        PathBufValueParser::new().try_map(|path| match file_name(&path) {
+            None => Err("it needs a file name at its end"),
+            Some(_) if path == Path::new("-") => Err("a key is never written to standard output"),
+            Some(_) => Ok(Self::of(&path)),
         })
     }
 
@@ -38,6 +40,10 @@ impl KeyName {
 
     pub fn cache(&self) -> PathBuf {
         self.with(".cache")
+    }
+
+    pub fn folder(&self) -> &Path {
+        folder_of(&self.0)
     }
 
     /// Fails unless a new private key can be written under this name.

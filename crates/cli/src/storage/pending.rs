@@ -1,14 +1,19 @@
 //! A file that appears whole or not at all.
 
-use std::io::{Seek, Write};
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 
-use super::{cannot, check_replaceable, folder_of, sync_folder};
+use super::{cannot, check_replaceable, folder_of, os};
 
-/// Who may read a file, from the moment that it exists.
+const PREFIX: &str = ".pqmote-";
+const RANDOM_LEN: usize = 6;
+const SUFFIX: &str = ".tmp";
+
+/// Who may read a new file, from the moment that it exists. A replacement keeps the old file's mode.
 #[derive(Clone, Copy)]
 pub enum Access {
     Owner = 0o600,
@@ -16,7 +21,7 @@ pub enum Access {
     Anyone = 0o666,
 }
 
-/// A temporary file beside its destination. Dropping it removes it.
+/// A temporary file beside its destination. Dropping it removes it, and after a kill [`sweep`] does.
 pub struct Pending {
     temporary: NamedTempFile,
     destination: PathBuf,
@@ -24,19 +29,18 @@ pub struct Pending {
 
 impl Pending {
     /// Takes `len` bytes of the disk, so that a full one shows before anything is spent.
-    pub fn reserve(destination: &Path, len: usize, access: Access) -> Result<Self> {
+    pub fn reserve(destination: &Path, len: u64, access: Access) -> Result<Self> {
         let reserve = || -> Result<_> {
             check_replaceable(destination)?;
-            let mut builder = tempfile::Builder::new();
-            #[cfg(unix)]
-            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(access as u32));
-            #[cfg(not(unix))]
-            let _ = access;
+            let old = fs::metadata(destination).ok().filter(|_| matches!(access, Access::Anyone));
             let mut temporary =
-                builder.prefix(".pqmote-").suffix(".tmp").tempfile_in(folder_of(destination))?;
-            #[cfg(unix)]
-            check_sticky_folder(temporary.as_file(), destination)?;
-            temporary.as_file_mut().write_all(&vec![0; len])?;
+                create_beside(destination, old.as_ref().map_or(access, |_| Access::Owner))?;
+            if let Some(old) = old {
+                os::check_may_replace(temporary.as_file(), &old, destination)?;
+                os::keep_access(temporary.as_file(), &old)?;
+            }
+            let mut zeros = BufReader::with_capacity(1 << 16, io::repeat(0).take(len));
+            io::copy(&mut zeros, temporary.as_file_mut())?;
             temporary.rewind()?;
             Ok(Self { temporary, destination: destination.into() })
         };
@@ -47,50 +51,64 @@ impl Pending {
     pub fn probe(destination: &Path) -> Result<()> {
         match destination.symlink_metadata() {
             // Such as a name that is too long, which the temporary file's would not show.
-            Err(error) if error.kind() != std::io::ErrorKind::NotFound => {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => {
                 Err(error).with_context(|| cannot("write", destination))
             }
-            _ => Self::reserve(destination, 0, Access::Owner).map(drop),
+            _ => Self::reserve(destination, 0, Access::Anyone).map(drop),
         }
     }
 
-    /// Writes the file, over any that has its name.
+    /// Adds to the content.
+    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        let written = self.temporary.as_file_mut().write_all(bytes);
+        written.with_context(|| cannot("write", &self.destination))
+    }
+
+    /// Ends the file with `bytes`, and puts it over any that has its name.
     pub fn replace(self, bytes: &[u8]) -> Result<()> {
-        self.finish(bytes, |temporary, path| temporary.persist(path))
+        self.finish(bytes, os::rename)
     }
 
-    /// Writes the file, unless its name is taken.
+    /// Ends the file with `bytes`, and gives it its name unless that is taken.
     pub fn create(self, bytes: &[u8]) -> Result<()> {
-        self.finish(bytes, |temporary, path| temporary.persist_noclobber(path))
+        self.finish(bytes, os::rename_to_new)
     }
 
-    fn finish(
-        self,
-        bytes: &[u8],
-        rename: impl FnOnce(NamedTempFile, &Path) -> Result<std::fs::File, tempfile::PersistError>,
-    ) -> Result<()> {
-        let Self { mut temporary, destination } = self;
-        let finish = || {
-            let file = temporary.as_file_mut();
-            file.write_all(bytes)?;
-            file.set_len(bytes.len() as u64)?;
+    fn finish(mut self, bytes: &[u8], rename: fn(&Path, &Path) -> io::Result<()>) -> Result<()> {
+        self.write(bytes)?;
+        let mut finish = || {
+            let mut file: &File = self.temporary.as_file();
+            let len = file.stream_position()?;
+            file.set_len(len)?;
             file.sync_all()?;
-            rename(temporary, &destination)?;
-            sync_folder(folder_of(&destination))
+            rename(self.temporary.path(), &self.destination)?;
+            self.temporary.disable_cleanup(true);
+            io::Result::Ok(())
         };
-        finish().with_context(|| cannot("write", &destination))
+        finish().with_context(|| cannot("write", &self.destination))
     }
 }
 
-/// In a folder such as `/tmp`, anyone may create a file, but only its owner may replace it.
-#[cfg(unix)]
-fn check_sticky_folder(ours: &std::fs::File, destination: &Path) -> Result<()> {
-    use std::os::unix::fs::MetadataExt;
+fn create_beside(destination: &Path, access: Access) -> io::Result<NamedTempFile> {
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(PREFIX).rand_bytes(RANDOM_LEN).suffix(SUFFIX);
+    builder.make_in(folder_of(destination), |path| {
+        let file = os::create_new(path, access)?;
+        // This error has the builder try another name.
+        os::claim(&file, path).then_some(file).ok_or(io::ErrorKind::AlreadyExists.into())
+    })
+}
 
-    let (user, folder) = (ours.metadata()?.uid(), folder_of(destination).metadata()?);
-    if let (true, Ok(existing)) = (folder.mode() & 0o1000 != 0, destination.metadata()) {
-        let may_replace = [0, folder.uid(), existing.uid()].contains(&user);
-        anyhow::ensure!(may_replace, "it belongs to another user");
-    }
-    Ok(())
+/// Removes the temporary files in `folder` whose command was killed, since one may hold a key.
+/// Returns whether none is left.
+pub fn sweep(folder: &Path) -> bool {
+    let is_temporary = |entry: &fs::DirEntry| {
+        let name = entry.file_name();
+        let random = name.to_str().and_then(|name| name.strip_prefix(PREFIX)?.strip_suffix(SUFFIX));
+        random.is_some_and(|random| random.len() == RANDOM_LEN)
+            && entry.file_type().is_ok_and(|kind| kind.is_file())
+    };
+    let Ok(entries) = fs::read_dir(folder) else { return false };
+    let temporaries = entries.flatten().filter(is_temporary);
+    temporaries.filter(|entry| os::remove_if_abandoned(&entry.path()).is_err()).count() == 0
 }

@@ -32,16 +32,17 @@ impl Format {
         record
     }
 
-    pub fn open<'a>(&self, record: &'a [u8]) -> Result<Fields<'a>, RecordError> {
+    /// The record's version, from 1 up to this one, and its body.
+    pub fn open<'a>(&self, record: &'a [u8]) -> Result<(u16, Fields<'a>), RecordError> {
         let (content, checksum) =
             record.split_last_chunk::<CHECKSUM_LEN>().ok_or(RecordError::Damaged)?;
         let intact =
             content.strip_prefix(self.magic).filter(|_| Sha256::digest(content) == *checksum);
         let mut fields = Fields(intact.ok_or(RecordError::Damaged)?);
         match u16::from_be_bytes(fields.array()?) {
-            version if version == self.version => Ok(fields),
+            0 => Err(RecordError::Damaged),
             version if version > self.version => Err(RecordError::Newer),
-            _ => Err(RecordError::Damaged),
+            version => Ok((version, fields)),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::convert::Infallible;
+use std::fmt;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use minicbor::data::Type;
@@ -94,6 +95,10 @@ impl<'a> Reader<'a> {
             .map(u64::from)
     }
 
+    pub fn is_at_map(&self) -> bool {
+        matches!(self.decoder.datatype(), Ok(Type::Map | Type::MapIndef))
+    }
+
     pub fn map_len(&mut self) -> Result<u64> {
         self.decoder.map().map_err(explain)?.context(INDEFINITE)
     }
@@ -159,6 +164,17 @@ pub fn check_distinct<'i, 'a: 'i>(mut keys: impl Iterator<Item = &'i Item<'a>>) 
     Ok(())
 }
 
+#[derive(Debug)]
+pub struct CutShort;
+
+impl fmt::Display for CutShort {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("it is cut short")
+    }
+}
+
+impl std::error::Error for CutShort {}
+
 fn explain(error: decode::Error) -> anyhow::Error {
-    if error.is_end_of_input() { anyhow!("it is cut short") } else { anyhow!("{error}") }
+    if error.is_end_of_input() { CutShort.into() } else { anyhow!("{error}") }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use minicbor::data::Tag;
-use pqmote::lms::Form;
+use pqmote::lms::{Form, SignatureInfo};
 use sha2::{Digest, Sha256};
 
 use super::cbor::{Item, encoded};
@@ -47,7 +47,7 @@ impl Header {
         let name = key.algorithm().name();
         let (algorithm, _) = (ALGORITHMS.iter().find(|(_, known)| *known == name))
             .with_context(|| format!("{name} is a research scheme, and signs no envelope"))?;
-        let key_id = key_id.map_or_else(|| Sha256::digest(key.as_bytes())[..8].into(), Vec::from);
+        let key_id = key_id.map_or_else(|| Sha256::digest(key.canonical())[..8].into(), Vec::from);
         Ok(Self { algorithm: *algorithm, key_id })
     }
 
@@ -95,6 +95,14 @@ impl<'a> Claim<'a> {
             key_id: key_id.map(Item::bytes).transpose()?,
             signature: signature.bytes()?,
         }))
+    }
+
+    pub fn is_lms(&self) -> bool {
+        self.algorithm_name() == "lms"
+    }
+
+    pub fn lms_index(&self) -> Option<u64> {
+        SignatureInfo::parse(self.signature, Form::Hss).ok().filter(|_| self.is_lms())?.index()
     }
 
     pub fn algorithm_name(&self) -> String {

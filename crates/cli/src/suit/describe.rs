@@ -34,7 +34,8 @@ pub struct Image {
     pub size: Option<u64>,
 }
 
-pub fn describe(envelope: &Envelope<'_>) -> Result<(Summary, Outline)> {
+/// `sizes` are those of the envelope's payloads, which it holds emptied.
+pub fn describe(envelope: &Envelope<'_>, sizes: &[u64]) -> Result<(Summary, Outline)> {
     let digest = Digest::decode(&Item::decode(envelope.digest)?).context("in its digest")?;
     let signatures = list(&envelope.blocks, |block| signature(block)).context("in a signature")?;
     let members = envelope.members.map()?.iter().filter(|(key, _)| key.int().is_ok());
@@ -47,17 +48,16 @@ pub fn describe(envelope: &Envelope<'_>) -> Result<(Summary, Outline)> {
         let size = image.size.map_or(Outline::Null, Outline::Number);
         Outline::fields([("digest", Outline::word(&image.digest)), ("size", size)])
     };
-    let payload = |(name, payload): (&str, &[u8])| {
-        let size = Outline::Number(payload.len() as u64);
-        Outline::fields([("name", Outline::Text(name.into())), ("size", size)])
-    };
+    let payloads = envelope.payloads.iter().zip(sizes).map(|(&(name, _), &size)| {
+        Outline::fields([("name", Outline::Text(name.into())), ("size", Outline::Number(size))])
+    });
     let words = |ids: &[Uuid]| Outline::List(ids.iter().map(Outline::word).collect());
     let outline = Outline::fields([
         ("sequence_number", Outline::Number(summary.sequence_number)),
         ("vendor_ids", words(&summary.vendors)),
         ("class_ids", words(&summary.classes)),
         ("images", Outline::List(summary.images.iter().map(image).collect())),
-        ("integrated_payloads", Outline::List(envelope.payloads().map(payload).collect())),
+        ("integrated_payloads", Outline::List(payloads.collect())),
         ("signatures", signatures),
         ("manifest_digest", Outline::word(digest)),
         ("manifest", manifest),
@@ -195,11 +195,13 @@ fn signature(block: &[u8]) -> Result<Outline> {
     let Some(claim) = Claim::decode(block)? else {
         return Ok(Outline::fields([("algorithm", Outline::word("not a COSE_Sign1"))]));
     };
-    Ok(Outline::fields([
-        ("algorithm", Outline::Word(claim.algorithm_name())),
-        ("key_id", claim.key_id.map_or(Outline::Null, |id| Outline::Word(hex::encode(id)))),
-        ("size", Outline::Number(claim.signature.len() as u64)),
-    ]))
+    let mut fields = vec![
+        ("algorithm".into(), Outline::Word(claim.algorithm_name())),
+        ("key_id".into(), claim.key_id.map_or(Outline::Null, |id| Outline::Word(hex::encode(id)))),
+        ("size".into(), Outline::Number(claim.signature.len() as u64)),
+    ];
+    fields.extend(claim.lms_index().map(|index| ("index".into(), Outline::Number(index))));
+    Ok(Outline::Fields(fields))
 }
 
 /// Its parts in hex, joined by slashes.

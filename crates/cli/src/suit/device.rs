@@ -18,7 +18,8 @@ use crate::input::Message;
 use crate::scheme::PublicKey;
 use crate::stateless::Verdict;
 
-/// Checks that `key` has signed the envelope, under any key id, and returns that id.
+/// Checks that `key` has signed the envelope, and returns the key id under which it did: the
+/// default one if that will do.
 pub fn authenticate(
     file: &EnvelopeFile<'_>,
     key: &PublicKey,
@@ -36,9 +37,11 @@ pub fn authenticate(
         *outcome.borrow_mut() = verdict.map(|_| signature.into());
         passed
     });
-    let trusted = TrustedKey::from_verifier(algorithm(&header)?, key.as_bytes(), &judge);
+    let bytes = key.canonical();
+    let trusted = TrustedKey::from_verifier(algorithm(&header)?, &bytes, &judge);
     let aliases = claims.iter().filter_map(|claim| Some(trusted.with_id(claim.key_id?)));
-    let verdict = accepts(&aliases.chain([trusted]).collect::<Vec<_>>(), &file.bytes, &Ids::ANY);
+    let keys: Vec<_> = [trusted].into_iter().chain(aliases).collect();
+    let verdict = accepts(&keys, &file.bytes, &Ids::ANY);
 
     let last_judged = outcome.into_inner()?;
     verdict.map_err(|cause| match cause {

@@ -1,84 +1,12 @@
 //! The outer map of an envelope. Adding a signature keeps every other member byte for byte.
 
-use std::io::Read;
 use std::ops::Range;
-use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::cbor::{Item, Reader, check_distinct, encoded};
-use super::describe::{Summary, describe};
 use super::digest::Function;
 use super::numbers::{AUTHENTICATION, ENVELOPE_TAG, MANIFEST};
-use super::outline::Outline;
-use crate::input::{self, Kind};
-use crate::report::Invalid;
-use crate::storage::cannot;
-
-/// An envelope's bytes, with the name to blame for them.
-pub struct EnvelopeFile<'p> {
-    pub path: &'p Path,
-    pub bytes: Vec<u8>,
-}
-
-impl<'p> EnvelopeFile<'p> {
-    /// The most that is held in memory. Only an integrated image makes an envelope large.
-    pub const MAX_LEN: usize = 256 << 20;
-
-    /// Reads it, also from a pipe.
-    pub fn read(path: &'p Path) -> Result<Self> {
-        let mut bytes = Vec::new();
-        std::fs::File::open(path)
-            .and_then(|file| file.take(Self::MAX_LEN as u64 + 1).read_to_end(&mut bytes))
-            .with_context(|| cannot("read", path))?;
-        Ok(Self { path, bytes })
-    }
-
-    pub fn parse(&self) -> Result<Envelope<'_>> {
-        Envelope::parse(&self.bytes).map_err(|cause| {
-            let small = Some(&self.bytes[..]).filter(|bytes| bytes.len() <= 1 << 20);
-            let other = small.filter(|bytes| !Envelope::is_tagged(bytes));
-            if let Some(kind) = other.and_then(Kind::of) {
-                return self.invalid(format!("it is {kind}"));
-            }
-            match other.map(input::text::as_text) {
-                Some(Ok(Some(text))) if !text.is_empty() => {
-                    self.invalid("it is text, and an envelope is binary CBOR")
-                }
-                Some(Err(destroyed)) => self.invalid(destroyed),
-                _ => self.invalid(format!("{cause:#}")),
-            }
-        })
-    }
-
-    pub fn describe(&self) -> Result<(Summary, Outline)> {
-        describe(&self.parse()?).map_err(|cause| self.invalid(format!("{cause:#}")))
-    }
-
-    /// Returns the names of the integrated payloads, if they are those that the manifest names. No
-    /// signature covers them, and a device notices a wrong one only once it has stored it.
-    pub fn check_payloads(&self) -> Result<Vec<&str>> {
-        let ((summary, _), envelope) = (self.describe()?, self.parse()?);
-        let mut names = Vec::new();
-        for (name, payload) in envelope.payloads() {
-            let digests = summary.functions().into_iter().map(|hash| hash.digest(payload));
-            if !summary.names(&digests.collect::<Vec<_>>(), payload.len() as u64) {
-                let cause = format!("its integrated image {name:?} does not match the manifest");
-                return Err(self.invalid(cause));
-            }
-            names.push(name);
-        }
-        match summary.uris.iter().find(|uri| uri.starts_with('#') && !names.contains(&&uri[..])) {
-            Some(uri) => Err(self.invalid(format!("it lacks the integrated image {uri:?}"))),
-            None => Ok(names),
-        }
-    }
-
-    /// A verdict against it.
-    pub fn invalid(&self, cause: impl std::fmt::Display) -> anyhow::Error {
-        Invalid(format!("{} is not a valid envelope: {cause}", self.path.display())).into()
-    }
-}
 
 pub struct Envelope<'a> {
     bytes: &'a [u8],
@@ -88,38 +16,42 @@ pub struct Envelope<'a> {
     pub digest: &'a [u8],
     /// The COSE structures, encoded.
     pub blocks: Vec<&'a [u8]>,
+    /// Each integrated payload's name, and where its byte string lies.
+    pub(super) payloads: Vec<(&'a str, Range<usize>)>,
     /// Every member, as a map.
     pub(super) members: Item<'a>,
 }
 
 impl<'a> Envelope<'a> {
-    /// An envelope with no signature, and perhaps an integrated payload under its name.
-    pub fn write(manifest: &[u8], function: Function, payload: Option<(&str, &[u8])>) -> Vec<u8> {
+    /// An envelope with no signature, and perhaps an empty payload under this name.
+    pub(super) fn write(manifest: &[u8], function: Function, payload: Option<&str>) -> Vec<u8> {
         // The digest covers the byte string's header too (section 8.3).
         let digest = function.digest(&encoded(|e| e.bytes(manifest))).encode();
         encoded(|e| {
             e.tag(minicbor::data::Tag::new(ENVELOPE_TAG))?.map(2 + u64::from(payload.is_some()))?;
             e.i64(AUTHENTICATION)?.bytes(&wrapper(&[&digest]))?.i64(MANIFEST)?.bytes(manifest)?;
-            payload.into_iter().try_fold(e, |e, (name, image)| e.str(name)?.bytes(image))
+            payload.into_iter().try_fold(e, |e, name| e.str(name)?.bytes(&[]))
         })
     }
 
     /// Whether a file starts as an envelope does.
     pub fn is_tagged(head: &[u8]) -> bool {
         let mut reader = Reader::new(head);
-        reader.tag() == Some(ENVELOPE_TAG) && reader.map_len().is_ok()
+        reader.tag() == Some(ENVELOPE_TAG) && reader.is_at_map()
     }
 
-    fn parse(bytes: &'a [u8]) -> Result<Self> {
-        ensure!(!bytes.is_empty(), "it is empty");
-        let limit = EnvelopeFile::MAX_LEN;
-        ensure!(bytes.len() <= limit, "it is over {} MiB", limit >> 20);
+    pub(super) fn parse(bytes: &'a [u8]) -> Result<Self> {
+        let mut payloads = Vec::new();
         let (mut reader, mut members, mut wrapper) = (Reader::new(bytes), Vec::new(), 0..0);
         ensure!(reader.tag() == Some(ENVELOPE_TAG), "it does not start with SUIT's tag, 107");
         for _ in 0..reader.map_len()? {
             let (key, start, value) = (reader.item()?, reader.position(), reader.item()?);
-            if key == Item::Int(AUTHENTICATION.into()) {
-                wrapper = start..reader.position();
+            match (&key, &value) {
+                (Item::Text(name), Item::Bytes(_)) => {
+                    payloads.push((*name, start..reader.position()))
+                }
+                _ if key == Item::Int(AUTHENTICATION.into()) => wrapper = start..reader.position(),
+                _ => {}
             }
             members.push((key, value));
         }
@@ -132,19 +64,11 @@ impl<'a> Envelope<'a> {
             .and_then(|parts| parts.array()?.iter().map(Item::bytes).collect::<Result<Vec<_>>>())
             .context("in its authentication wrapper")?;
         let [digest, ref blocks @ ..] = parts[..] else { bail!("it has no digest") };
-        Ok(Self { bytes, wrapper, digest, blocks: blocks.into(), members })
+        Ok(Self { bytes, wrapper, digest, blocks: blocks.into(), payloads, members })
     }
 
     pub(super) fn manifest(&self) -> Result<Item<'a>> {
         self.members.get(MANIFEST).context("it has no manifest")?.unwrapped()
-    }
-
-    /// The integrated payloads, with their names.
-    pub fn payloads(&self) -> impl Iterator<Item = (&'a str, &'a [u8])> {
-        self.members.map().into_iter().flatten().filter_map(|entry| match *entry {
-            (Item::Text(name), Item::Bytes(payload)) => Some((name, payload)),
-            _ => None,
-        })
     }
 
     /// The envelope with `added` after its COSE structures.

@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::Envelope;
 use super::digest::{Digest, Function};
-use crate::input::{Message, private_key, text};
+use crate::input::{Message, secret, text};
 
 /// Enough of a file's start to tell its format, whatever a tool put in front of the records.
 const HEAD_LEN: usize = 64 * 1024;
@@ -16,18 +16,17 @@ pub struct Image {
     pub size: u64,
     /// One for each function that was asked for.
     pub digests: Vec<Digest>,
-    /// Its first bytes: at least as many as were asked for, if it has them.
-    pub head: Vec<u8>,
+    head: Vec<u8>,
 }
 
 impl Image {
-    pub fn read(mut file: Message, functions: &[Function], keep: usize) -> Result<Self> {
+    pub fn read(mut file: Message, functions: &[Function]) -> Result<Self> {
         let mut hashers: Vec<_> = functions.iter().map(|function| function.hasher()).collect();
         let (mut size, mut head) = (0, Vec::new());
         file.stream(|chunk| {
             size += chunk.len() as u64;
             hashers.iter_mut().for_each(|hasher| hasher.update(chunk));
-            head.extend(&chunk[..chunk.len().min(keep.max(HEAD_LEN) - head.len())]);
+            head.extend(&chunk[..chunk.len().min(HEAD_LEN - head.len())]);
         })?;
         Ok(Self {
             size,
@@ -36,24 +35,18 @@ impl Image {
         })
     }
 
-    fn start(&self) -> &[u8] {
-        &self.head[..self.head.len().min(HEAD_LEN)]
-    }
-
     /// Fails for what no flag makes an image of.
     pub fn check_plausible(&self, path: &Path) -> Result<()> {
         ensure!(self.size > 0, "{} is empty", path.display());
-        ensure!(
-            !private_key::is_private_key(self.start()),
-            "{} is a private key, where an image is needed",
-            path.display()
-        );
-        Ok(())
+        match secret::recognise(&self.head) {
+            Some(secret) => bail!("{} is {secret}, where an image is needed", path.display()),
+            None => Ok(()),
+        }
     }
 
     /// Fails for a format that describes a binary, and is not what lies in flash.
     pub fn check_raw(&self, path: &Path) -> Result<()> {
-        let (name, head) = (path.display(), self.start());
+        let (name, head) = (path.display(), &self.head[..]);
         let objcopy =
             |options| format!("Convert it with `objcopy {options}-O binary {name} FILE.bin`");
         let (format, advice) = match head {

@@ -8,12 +8,15 @@ pub mod describe;
 pub mod device;
 pub mod digest;
 mod envelope;
+mod file;
 pub mod identity;
 pub mod image;
 pub mod manifest;
 mod numbers;
 pub mod outline;
 pub mod output;
+mod payloads;
 pub mod signers;
 
-pub use envelope::{Envelope, EnvelopeFile};
+pub use envelope::Envelope;
+pub use file::EnvelopeFile;

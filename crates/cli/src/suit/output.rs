@@ -1,74 +1,69 @@
-//! Where an envelope, or the bytes to be signed, may be written.
+//! What an envelope, or the bytes to be signed, may replace.
 
-use std::fs;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, ensure};
 
-use super::Envelope;
-use super::cose;
-use crate::input::Kind;
-use crate::storage::{Access, Pending, open_regular, resolve};
+use super::describe::Summary;
+use super::{EnvelopeFile, cose};
+use crate::input;
+use crate::storage::Output;
 
-#[derive(Clone, Copy)]
-pub enum Content {
-    Envelope,
-    ToBeSigned,
+/// Sequence numbers from here on are far above any count or time.
+const FIRST_ABSURD: u64 = 1 << 63;
+
+/// Fails for a number after which a device would take next to no release, unless it is `forced`.
+pub fn check_sequence_number(number: u64, forced: bool) -> Result<()> {
+    ensure!(
+        number < FIRST_ABSURD || forced,
+        "the sequence number {number} is 2^63 or more. A device that confirms it refuses every \
+         lower one for good. If you mean it, add --force"
+    );
+    Ok(())
 }
 
-/// A path that can be written without harming anything.
-pub struct Output {
-    name: PathBuf,
-    /// Through any symbolic links.
-    destination: PathBuf,
+/// Where `new` goes. Unless it is `forced`, it replaces no release that it does not supersede.
+pub fn for_envelope(
+    name: &Path,
+    inputs: &[&Path],
+    new: &Summary,
+    is_signed: bool,
+    forced: bool,
+) -> Result<Output> {
+    let output = Output::plan(name)?;
+    output.spare(inputs, "an input")?;
+    output.spare_keys()?;
+    output.spare_content(forced, |path| loss(path, new, is_signed))?;
+    Ok(output)
 }
 
-impl Output {
-    /// It replaces only an empty file, or one of its own content or extension.
-    pub fn plan(name: &Path, content: Content, inputs: &[&Path]) -> Result<Self> {
-        let output = Self { name: name.into(), destination: resolve(name)? };
-        output.spare(inputs.iter().filter_map(|input| fs::canonicalize(input).ok()), "an input")?;
-        let mut head = Vec::new();
-        if output.destination.exists() {
-            open_regular(name)?.take(16).read_to_end(&mut head)?;
-        }
-        let (is_ours, extension, noun) = match content {
-            Content::Envelope => (Envelope::is_tagged(&head), "suit", "no envelope"),
-            Content::ToBeSigned => (cose::is_to_be_signed(&head), "tbs", "something else"),
-        };
-        let has_extension = output.destination.extension().is_some_and(|own| own == extension);
-        match Kind::of_file(&output.destination) {
-            _ if is_ours || head.is_empty() => {}
-            Some(kind) => bail!("{} would replace {kind}", name.display()),
-            None if has_extension => {}
-            None => bail!("{} would replace a file that is {noun}", name.display()),
-        }
-        Pending::probe(&output.destination).map(|()| output)
-    }
+fn loss(path: &Path, new: &Summary, is_signed: bool) -> Option<String> {
+    let read = EnvelopeFile::read(path)
+        .and_then(|file| Ok((file.describe()?.0, !file.parse()?.blocks.is_empty())));
+    let Ok((old, was_signed)) = read else {
+        return Some("a file that is no envelope, or a damaged one".into());
+    };
+    let successor = if !was_signed {
+        return None;
+    } else if !is_signed {
+        "an unsigned one".into()
+    } else if (&old.vendors, &old.classes) != (&new.vendors, &new.classes) {
+        "one for another vendor or class".into()
+    } else if new.sequence_number < old.sequence_number {
+        format!("the older release {}", new.sequence_number)
+    } else {
+        return None;
+    };
+    Some(format!("the signed release {} with {successor}", old.sequence_number))
+}
 
-    /// Fails if it is one of `files`, which have no symbolic links.
-    pub fn spare(&self, files: impl IntoIterator<Item = PathBuf>, what: &str) -> Result<()> {
-        match files.into_iter().any(|file| file == self.destination) {
-            true => bail!("{} would replace {what}", self.name.display()),
-            false => Ok(()),
-        }
+pub fn for_to_be_signed(name: &Path, inputs: &[&Path], forced: bool) -> Result<Output> {
+    let output = Output::plan(name)?;
+    output.spare(inputs, "an input")?;
+    let is_ours = |path| input::read_small(path).is_ok_and(|file| cose::is_to_be_signed(&file));
+    if !output.destination().is_some_and(is_ours) {
+        output.spare_keys()?;
+        output.spare_content(forced, |_| Some("a file that is something else".into()))?;
     }
-
-    pub fn reserve(&self, len: usize) -> Result<Pending> {
-        // An envelope can hold the firmware, so one that was private stays so.
-        let access = if self.is_private() { Access::Owner } else { Access::Anyone };
-        Pending::reserve(&self.destination, len, access)
-    }
-
-    #[cfg(unix)]
-    fn is_private(&self) -> bool {
-        use std::os::unix::fs::MetadataExt;
-        fs::metadata(&self.destination).is_ok_and(|file| file.mode() & 0o077 == 0)
-    }
-
-    #[cfg(not(unix))]
-    fn is_private(&self) -> bool {
-        false
-    }
+    Ok(output)
 }

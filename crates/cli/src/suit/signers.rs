@@ -10,12 +10,12 @@ use pqmote::prelude::*;
 use pqmote::sig;
 
 use super::cose::Header;
-use super::output::Output;
 use super::{EnvelopeFile, device};
 use crate::input::Message;
 use crate::input::private_key::{self, PrivateKey};
 use crate::lms::{Cache, Custody, explain, with_hash};
 use crate::scheme::PublicKey;
+use crate::storage::Output;
 use crate::{report, stateless};
 
 /// A key that has been read, and not locked.
@@ -50,7 +50,7 @@ impl<'a> Candidate<'a> {
         let custody = Custody::take(self.path)?;
         let is_same = PublicKey::Lms(custody.key().public.clone()) == self.public;
         ensure!(is_same, "{} was replaced by another key meanwhile", self.path.display());
-        output.spare(custody.own_files(), "one of the key's own files")?;
+        output.spare(&custody.own_files(), "one of the key's own files")?;
         custody.check_usable()?;
         custody.load_cache().map(|cache| (custody, cache))
     }
@@ -62,26 +62,27 @@ fn signature_len<H: Hash>(_: &H, key: &crate::lms::Key) -> usize {
 
 /// Writes `file` to `output` with one more signature from each key, and returns a line about each.
 pub fn sign(
-    file: &EnvelopeFile<'_>,
+    mut file: EnvelopeFile<'_>,
     keys: &[PathBuf],
     key_id: Option<&[u8]>,
     output: &Output,
 ) -> Result<Vec<String>> {
     ensure!(key_id.is_none() || keys.len() == 1, "--key-id needs exactly one --key");
-    let envelope = file.parse()?;
+    let digest = file.parse()?.digest.to_vec();
     let candidates: Vec<_> =
         keys.iter().map(|path| Candidate::read(path, key_id)).collect::<Result<_>>()?;
     for (place, key) in candidates.iter().enumerate() {
-        if let Some(twin) = candidates[..place].iter().find(|other| other.public == key.public) {
+        if let Some(twin) =
+            candidates[..place].iter().find(|other| other.public.is_same_key(&key.public))
+        {
             anyhow::bail!("{} and {} are the same key", twin.path.display(), key.path.display());
         }
-        device::check_not_signed(file, &key.public, key.path)?;
+        device::check_not_signed(&file, &key.public, key.path)?;
     }
     let blank = |key: &Candidate<'_>| key.header.block(&vec![0; key.signature_len]);
     let mut blocks: Vec<_> = candidates.iter().map(blank).collect();
-    let len = envelope.with_added(&blocks).len();
-    ensure!(len <= EnvelopeFile::MAX_LEN, "{} would be too large to read", file.path.display());
-    device::check_signable(file, keys.len().max(1))?;
+    let len = file.len_with(&blocks)?;
+    device::check_signable(&file, keys.len().max(1))?;
 
     // One order for all, so that two commands with the same keys cannot deadlock.
     let mut stateful: Vec<_> =
@@ -89,7 +90,7 @@ pub fn sign(
     stateful.sort_by_key(|(_, key)| key.public.as_bytes());
     let mut custodies: Vec<_> =
         stateful.iter().map(|(_, key)| key.take_custody(output)).collect::<Result<_>>()?;
-    let pending = output.reserve(len)?;
+    let sink = output.reserve(len)?;
 
     let mut lines: Vec<_> = (candidates.iter())
         .map(|key| {
@@ -99,12 +100,12 @@ pub fn sign(
         .collect();
     for (key, block) in candidates.iter().zip(&mut blocks) {
         if let Some(stateless::Key { scheme, secret, .. }) = &key.stateless {
-            let mut message = Message::in_memory(key.header.to_be_signed(envelope.digest));
+            let mut message = Message::in_memory(key.header.to_be_signed(&digest));
             *block = key.header.block(&scheme.sign(secret, &mut message, sig::Context::EMPTY)?);
         }
     }
     for ((place, key), (custody, cache)) in stateful.into_iter().zip(&mut custodies) {
-        let message = key.header.to_be_signed(envelope.digest);
+        let message = key.header.to_be_signed(&digest);
         lines[place] += &format!(", index {}", custody.key().share.next);
         let signature =
             with_hash!(custody.key().secret.hash, |hash| sign_lms(hash, custody, cache, &message))?;
@@ -112,14 +113,15 @@ pub fn sign(
         custody.warn_if_low();
     }
 
-    let signed = EnvelopeFile { path: file.path, bytes: envelope.with_added(&blocks) };
+    file.add(&blocks)?;
     for key in &candidates {
         // Not a verdict on the user's input, so the cause is only quoted.
-        device::authenticate(&signed, &key.public, key.path)
+        device::authenticate(&file, &key.public, key.path)
             .map_err(|cause| anyhow::anyhow!("the new envelope was withheld: {cause}"))?;
     }
-    pending.replace(&signed.bytes)?;
-    if signed.parse()?.blocks.is_empty() {
+    let is_unsigned = file.parse()?.blocks.is_empty();
+    file.write(sink)?;
+    if is_unsigned {
         report::note("the envelope has no signature yet, so no device will accept it");
     }
     Ok(lines.into_iter().map(|line| line + ").").collect())

@@ -1,6 +1,7 @@
 //! What happens to keys in a release process. None of it may use a leaf twice.
 
 use std::fs;
+#[cfg(unix)]
 use std::os::unix::fs::symlink;
 
 use pqmote::lms::{Form, SignatureInfo};
@@ -26,6 +27,7 @@ fn race(s: &Sandbox, keys: impl Iterator<Item = &'static str>) -> (Vec<u64>, Vec
     (indices, refusals)
 }
 
+#[cfg(unix)]
 #[test]
 fn many_signers_wait_their_turn_also_through_symbolic_links() {
     let s = Sandbox::with_key("5/2,5/2");
@@ -35,6 +37,13 @@ fn many_signers_wait_their_turn_also_through_symbolic_links() {
     assert_eq!(race(&s, keys), ((0..48).collect(), vec![]));
     assert!(s.path("link.key").is_symlink());
     assert_eq!(s.number("k.key", "next_index"), 48);
+}
+
+#[test]
+fn many_signers_wait_their_turn() {
+    let s = Sandbox::with_key("5/2");
+    assert_eq!(race(&s, ["k.key"; 12].into_iter()), ((0..12).collect(), vec![]));
+    assert_eq!(s.listing(), ["fw", "k.cache", "k.key", "k.pub"]);
 }
 
 #[test]
@@ -53,10 +62,6 @@ fn of_copies_that_sign_at_once_only_one_goes_on() {
     for round in 0..6 {
         let copies = ["a.key", "b.key", "c.key", "d.key"];
         copies.iter().for_each(|copy| s.copy("k.key", copy));
-        // Every other round, they also race to create the ledger.
-        if round % 2 == 0 {
-            s.forget();
-        }
         let (indices, refusals) = race(&s, copies.into_iter().cycle().take(8));
         assert_eq!(indices, [2 * round, 2 * round + 1]);
         assert!(refusals.iter().all(|refusal| refusal.contains("old copy")), "{refusals:?}");
@@ -84,16 +89,7 @@ fn a_restored_backup_is_refused_until_it_is_advanced() {
     assert_eq!(s.sign("backup"), 13);
 }
 
-#[test]
-fn a_fresh_machine_says_what_it_cannot_see() {
-    let s = Sandbox::with_key("5/2");
-    assert!(!s.ok("sign --key k.key fw").contains("warning"));
-    s.forget();
-    s.refuses("key advance --key k.key", "nothing to catch up with");
-    s.says(0, "sign --key k.key fw", "cannot tell whether the file is the latest copy");
-    assert!(!s.ok("sign --key k.key fw").contains("warning"));
-}
-
+#[cfg(unix)]
 #[test]
 fn the_ledger_is_in_the_state_directory_by_default() {
     let s = Sandbox::new();
@@ -106,14 +102,11 @@ fn the_ledger_is_in_the_state_directory_by_default() {
 }
 
 #[test]
-fn a_ledger_that_a_restore_would_take_along_is_pointed_out() {
+fn a_ledger_that_would_depend_on_the_working_folder_is_refused() {
     let s = Sandbox::new();
-    for (key, state, words) in
-        [("a", s.path("state"), "inside the key's"), ("b", "../x".into(), "relative")]
-    {
-        let mut keygen = s.command(&format!("keygen --out {key} --levels 5/1"));
-        assert!(said(&keygen.env("PQMOTE_STATE_DIR", state).output().unwrap()).contains(words));
-    }
+    let output = s.command("keygen --out k").env("PQMOTE_STATE_DIR", "../x").output().unwrap();
+    assert!(output.status.code() == Some(2) && said(&output).contains("relative"));
+    assert_eq!(s.listing(), ["fw"]);
 }
 
 #[test]
@@ -150,6 +143,7 @@ fn any_damage_to_the_key_file_is_refused() {
     assert!(!s.has("fw.sig"));
 }
 
+#[cfg(unix)]
 #[test]
 fn a_read_only_key_or_folder_signs_nothing() {
     let s = Sandbox::with_key("5/2");
@@ -163,6 +157,7 @@ fn a_read_only_key_or_folder_signs_nothing() {
     assert_eq!(s.sign("k.key"), 0);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_bad_input_or_output_is_found_before_a_leaf_is_spent() {
     let s = Sandbox::with_key("5/2");
@@ -202,7 +197,7 @@ fn a_bad_input_or_output_is_found_before_a_leaf_is_spent() {
 #[test]
 fn keygen_never_overwrites_a_key() {
     let s = Sandbox::with_key("5/2");
-    assert_eq!(s.mode("k.key"), 0o600);
+    assert!(s.is_private("k.key"));
     let public = s.read("k.pub");
     s.refuses("keygen --out k --levels 5/2", "k.key exists");
     s.remove("k.key");
@@ -210,8 +205,11 @@ fn keygen_never_overwrites_a_key() {
     assert_eq!(s.read("k.pub"), public);
     s.write("app.cache", "something of the user's");
     s.refuses("keygen --out app --levels 5/2", "app.cache exists");
-    symlink("nothing", s.path("dangling.key")).unwrap();
-    s.refuses("keygen --out dangling --levels 5/2", "dangling.key exists");
+    #[cfg(unix)]
+    {
+        symlink("nothing", s.path("dangling.key")).unwrap();
+        s.refuses("keygen --out dangling --levels 5/2", "dangling.key exists");
+    }
 }
 
 #[test]

@@ -1,11 +1,8 @@
 //! The main job, and each command's options.
 
-use std::io::Write;
-use std::process::Stdio;
-
 use serde_json::json;
 
-use crate::sandbox::{PQMOTE, Sandbox, said};
+use crate::sandbox::Sandbox;
 
 #[test]
 fn every_hash_and_form_signs_and_verifies() {
@@ -87,25 +84,23 @@ fn several_files_get_a_leaf_each() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_file_streams_in_less_memory_than_it_has() {
     let s = Sandbox::with_key("5/2");
     std::fs::File::create(s.path("huge")).unwrap().set_len(160 << 20).unwrap();
-    let script = r#"ulimit -d 65536 && "$0" sign --key k.key huge && "$0" verify --pub k.pub huge"#;
-    let output = s.program("sh").args(["-c", script, PQMOTE]).output().unwrap();
-    assert!(output.status.success(), "{}", said(&output));
+    s.shell(r#"ulimit -d 65536; "$0" sign --key k.key huge; "$0" verify --pub k.pub huge"#);
 }
 
+#[cfg(unix)]
 #[test]
 fn verify_reads_a_pipe() {
     let s = Sandbox::with_key("5/2");
     s.sign("k.key");
-    let mut command = s.command("verify --pub k.pub /dev/stdin --sig fw.sig");
-    let mut child = command.stdin(Stdio::piped()).spawn().unwrap();
-    child.stdin.take().unwrap().write_all(&s.read("fw")).unwrap();
-    assert!(child.wait_with_output().unwrap().status.success());
+    s.shell(r#"cat fw | "$0" verify --pub k.pub /dev/stdin --sig fw.sig"#);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_closed_stream_changes_no_verdict_but_loses_no_output_silently() {
     let s = Sandbox::with_key("5/2");

@@ -41,6 +41,7 @@ fn a_bad_cache_is_reported_and_rebuilt_and_changes_no_signature() {
     ] {
         s.forget();
         s.write("k.key", &key);
+        s.ok("key adopt --key k.key --unused");
         bad.map_or_else(|| s.remove("k.cache"), |bad| s.write("k.cache", bad));
         s.says(0, "sign --key k.key fw", report);
         assert_eq!((s.read("fw.sig"), s.read("k.cache")), (expected.clone(), cache.clone()));
@@ -84,7 +85,7 @@ fn a_stopped_tall_keygen_resumes_and_stays_under_64_mib() {
         let (peak, _) = run_to_next_checkpoint(&s, &keygen);
         assert!(peak.map_or(!cfg!(target_os = "linux"), |kib| kib < 64 * 1024), "{peak:?} KiB");
         assert!(!s.has("k.key") && !s.has("k.pub"));
-        assert_eq!(s.mode("k.key.partial"), 0o600);
+        assert!(s.is_private("k.key.partial"));
         s.refuses("keygen --out k --levels 5/1", &format!("--levels {levels}"));
         s.refuses("sign --key k.key.partial fw", "unfinished");
 

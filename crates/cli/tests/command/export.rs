@@ -30,7 +30,7 @@ fn a_device_signs_with_its_part_and_the_host_never_does() {
     let s = Sandbox::with_key("10/2");
     s.copy("k.key", "backup");
     s.says(0, "key export --key k.key --count 24 --out d --uncached-height 2", "1000 to 1023");
-    assert_eq!((s.mode("d.record"), s.read("d.pub")), (0o600, s.read("k.pub")));
+    assert_eq!((s.is_private("d.record"), s.read("d.pub")), (true, s.read("k.pub")));
     assert_eq!(sign_on_device(&s, "d", 2), (1000, 24, 4));
     assert_eq!((s.sign("k.key"), s.number("k.key", "end_index")), (0, 1000));
 
@@ -45,11 +45,11 @@ fn a_whole_key_leaves_the_host_with_nothing() {
         let s = Sandbox::with_key("5/2,5/2");
         (0..used).for_each(|_| _ = s.sign("k.key"));
         s.copy("k.key", "backup");
-        s.says(0, "key export --key k.key --out k", "has 0 signatures left");
+        s.says(0, "key export --key k.key --all --out k", "has 0 signatures left");
         let (index, count, _) = sign_on_device(&s, "k", 3);
         assert_eq!((index, count), (used, 1024 - used));
         s.refuses("sign --key k.key fw", "used up");
-        s.refuses("key export --key k.key --out again", "used up");
+        s.refuses("key export --key k.key --all --out again", "used up");
 
         s.copy("backup", "k.key");
         s.refuses("sign --key k.key fw", "old copy");
@@ -67,15 +67,17 @@ fn a_refused_export_costs_no_index() {
     for (arguments, cause) in [
         ("--out d --count 33", "only 32 signatures"),
         ("--out d --count 0", "--count"),
-        ("--out d --uncached-height 9", "--uncached-height"),
-        ("--out a", "a.record exists"),
-        ("--out b", "b.tree exists"),
-        ("--out other", "other.pub"),
-        ("--out missing/d", "cannot write"),
+        ("--out d", "--count <N>|--all"),
+        ("--out d --all --count 3", "cannot be used with"),
+        ("--out d --all --uncached-height 9", "--uncached-height"),
+        ("--out a --all", "a.record exists"),
+        ("--out b --all", "b.tree exists"),
+        ("--out other --all", "other.pub"),
+        ("--out missing/d --all", "cannot write"),
     ] {
         s.refuses(&format!("key export --key k.key {arguments}"), cause);
     }
-    s.says(2, "key export --key other.key --out d", "LMS");
+    s.says(2, "key export --key other.key --all --out d", "LMS");
     assert_eq!(s.listing(), before);
 }
 

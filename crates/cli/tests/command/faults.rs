@@ -63,8 +63,15 @@ fn sweep(
     assert_eq!(seen, outcomes.iter().copied().collect());
 }
 
+/// The next use of the key must leave nothing of a stopped command's, here or in `out`.
+fn sign_and_find_no_litter(s: &Sandbox) {
+    assert_eq!(s.sign("k.key"), 0);
+    assert_eq!(s.shell("find . -name '*tmp'"), "");
+}
+
 fn with_backup() -> Sandbox {
     let s = Sandbox::with_key("5/1");
+    fs::create_dir(s.path("out")).unwrap();
     s.copy("k.key", "backup.key");
     s.copy("k.cache", "backup.cache");
     s
@@ -104,15 +111,17 @@ fn suit_create_may_skip_a_leaf_but_never_reuses_one() {
 #[test]
 fn split_may_lose_a_range_but_never_doubles_it() {
     let outcomes = ["untouched", "lost", "moved"];
-    sweep(with_backup, "key split --key k.key --count 8 --out b", &outcomes, |s, succeeded| {
-        let (has_shrunk, has_part) = (s.number("k.key", "end_index") == 24, s.has("b.key"));
+    sweep(with_backup, "key split --key k.key --count 8 --out out/b", &outcomes, |s, succeeded| {
+        let (has_shrunk, has_part) = (s.number("k.key", "end_index") == 24, s.has("out/b.key"));
         assert!(has_part || !succeeded);
         if has_part {
             assert!(has_shrunk);
             s.refuses("key advance --key backup.key --to 25", "split off");
-            assert_eq!(s.sign("b.key"), 24);
+            s.refuses("sign --key out/b.key fw", "was split off on this machine");
+            s.ok("key adopt --key out/b.key --unused");
+            assert_eq!(s.sign("out/b.key"), 24);
         }
-        assert_eq!(s.sign("k.key"), 0);
+        sign_and_find_no_litter(s);
         outcomes[usize::from(has_shrunk) + usize::from(has_part)]
     });
 }
@@ -120,26 +129,69 @@ fn split_may_lose_a_range_but_never_doubles_it() {
 #[test]
 fn export_may_lose_a_range_but_never_doubles_it() {
     let outcomes = ["untouched", "lost", "moved"];
-    sweep(with_backup, "key export --key k.key --count 8 --out d", &outcomes, |s, succeeded| {
-        let (has_shrunk, has_record) = (s.number("k.key", "end_index") == 24, s.has("d.record"));
-        assert!(s.has("d.tree") || !succeeded);
-        assert!(has_record || !s.has("d.tree"), "the tree must not hold up the record");
+    let export = "key export --key k.key --count 8 --out out/d";
+    sweep(with_backup, export, &outcomes, |s, succeeded| {
+        let has_shrunk = s.number("k.key", "end_index") == 24;
+        let (has_record, has_tree) = (s.has("out/d.record"), s.has("out/d.tree"));
+        assert!(has_tree || !succeeded);
+        assert!(has_record || !has_tree, "the tree must not hold up the record");
         if has_record {
-            assert!(has_shrunk && s.mode("d.record") == 0o600);
+            assert!(has_shrunk && s.is_private("out/d.record"));
             s.refuses("key advance --key backup.key --to 25", "split off");
         }
+        sign_and_find_no_litter(s);
         outcomes[usize::from(has_shrunk) + usize::from(has_record)]
     });
 }
 
 #[test]
-fn a_full_disk_at_the_ledger_costs_an_export_no_index() {
-    let s = Sandbox::with_key("5/1");
-    let update = format!("{}.pqmote-tmp", fs::canonicalize(s.ledger()).unwrap().display());
-    let options = ["-P", &update, "-e", "inject=write:error=ENOSPC"];
-    let (output, _) = traced(&s, &options, "key export --key k.key --out d");
-    assert!(said(&output).contains("nothing was exported"), "{}", said(&output));
-    assert_eq!((s.has("d.record"), s.number("k.key", "remaining")), (false, 32));
+fn a_full_disk_at_the_ledger_costs_a_split_or_an_export_no_index() {
+    for command in ["split --count 8", "export --count 8", "export --all"] {
+        // The disk is full from the start, or fills between the ledger's two updates.
+        for fault in
+            ["write", "openat", "?rename,?renameat"].map(|call| [(call, 1), (call, 2)]).concat()
+        {
+            let s = Sandbox::with_key("5/1");
+            let update = format!("{}.pqmote-tmp", fs::canonicalize(s.ledger()).unwrap().display());
+            let inject = format!("inject={}:{DISK_FULL}:when={}+", fault.0, fault.1);
+            let arguments = format!("key {command} --key k.key --out d");
+            let (output, _) = traced(&s, &["-P", &update, "-e", &inject], &arguments);
+            assert!(said(&output).contains("nothing was exported or split"), "{}", said(&output));
+            assert!(!s.has("d.record") && !s.has("d.key"));
+            assert_eq!(s.number("k.key", "remaining"), 32);
+            s.ok(&arguments);
+        }
+    }
+}
+
+#[test]
+fn a_stopped_adoption_takes_effect_whole_or_not_at_all() {
+    fn restored() -> Sandbox {
+        let s = Sandbox::with_key("5/1");
+        s.shell("cp -r ../state ../copy; rm -r ../state; mv ../copy ../state");
+        s
+    }
+    let outcomes = ["refused", "adopted"];
+    sweep(restored, "key advance --key k.key --to 3", &outcomes, |s, succeeded| {
+        let is_adopted = s.run("sign --key k.key fw").status.success();
+        assert!(is_adopted || !succeeded);
+        assert!(!is_adopted || s.verified_index("fw.sig") == 3);
+        outcomes[usize::from(is_adopted)]
+    });
+}
+
+/// As on NFS, or with musl.
+#[test]
+fn a_copied_ledger_is_noticed_where_files_have_no_birth_time() {
+    let s = Sandbox::new();
+    let run = |arguments| traced(&s, &["-e", "inject=statx:error=ENOSYS"], arguments).0;
+    let signs = || run("sign --key k.key fw").status.success();
+    assert!(run("keygen --out k --levels 5/1").status.success());
+    assert!(signs() && signs());
+    // Written back into the same files, so that the numbers match and only the witness can tell.
+    s.shell("cp -a ../state ../copy; sleep 0.02; cp -a ../copy/ledger ../state");
+    assert!(said(&run("sign --key k.key fw")).contains("ledger is a copy"));
+    assert!(run("key adopt --key k.key --after fw.sig").status.success() && signs());
 }
 
 #[test]
@@ -155,7 +207,7 @@ fn keygen_finishes_when_it_is_run_again() {
             false if s.ok(KEYGEN).contains("resuming") => "resumed",
             false => "fresh",
         };
-        assert_eq!(s.sign("k.key"), 0);
+        sign_and_find_no_litter(s);
         outcome
     });
 }
@@ -169,6 +221,7 @@ fn import_neither_loses_the_key_nor_leaves_two() {
             s.ok("key import k.prv");
         }
         assert_eq!(s.sign("k.key"), 70);
+        assert_eq!(s.shell("find . -name '*tmp'"), "");
         if is_done {
             "done"
         } else if can_sign {

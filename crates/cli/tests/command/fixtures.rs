@@ -1,7 +1,6 @@
 //! The command works on the files that earlier releases stored. `stored` pins what it writes.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 use pqmote_testkit::fixture;
@@ -12,9 +11,7 @@ use crate::sandbox::Sandbox;
 fn copy_files(from: &str, to: &Path) {
     fs::create_dir_all(to).unwrap();
     for entry in fs::read_dir(fixture::path(from)).unwrap().map(Result::unwrap) {
-        let copy = to.join(entry.file_name());
-        fs::copy(entry.path(), &copy).unwrap();
-        fs::set_permissions(copy, PermissionsExt::from_mode(0o600)).unwrap();
+        fs::write(to.join(entry.file_name()), fs::read(entry.path()).unwrap()).unwrap();
     }
 }
 
@@ -51,6 +48,20 @@ fn the_ledger_still_knows_an_old_copy_and_what_was_given_away() {
     s.refuses("sign --key lms-backup.key fw", "old copy");
     s.ok("key advance --key lms-backup.key");
     assert_eq!(s.read("lms-backup.key"), s.read("lms.key"));
+}
+
+/// A fixture is a copy wherever it lies, so its keys need adopting. It keeps all that it knew.
+#[test]
+fn a_ledger_of_version_2_still_knows_what_was_used_and_given_away() {
+    let s = version_1();
+    copy_files("v2/ledger", &s.state().join("ledger"));
+    s.refuses("sign --key lms.key fw", "ledger is a copy");
+    s.refuses("key advance --key lms-backup.key --to 33", "every one below 34 is used");
+    s.refuses("key advance --key lms-backup.key --to 801", "split off");
+    s.refuses("key adopt --key lms-part.key --unused", "has reached 801");
+    s.ok("key advance --key lms-backup.key --to 34");
+    assert_eq!(s.read("lms-backup.key"), s.read("lms.key"));
+    signs_as_recorded(&s, "lms", "lms");
 }
 
 #[test]
@@ -95,7 +106,7 @@ fn each_stateless_key_signs_for_its_public_key() {
     for name in names {
         assert_eq!(s.info(&format!("{name}.key"))["algorithm"], name);
         s.ok(&format!("verify --pub {name}.pub fw --sig {name}.sig --alg {name}"));
-        s.ok(&format!("sign --key {name}.key fw"));
+        s.ok(&format!("sign --key {name}.key fw --force"));
         s.ok(&format!("verify --pub {name}.pub fw --alg {name}"));
     }
 }

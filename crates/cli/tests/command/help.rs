@@ -39,6 +39,7 @@ fn with_subcommands(command: &str) -> Vec<(String, String)> {
 const FILES: &str = "
 mv k.prv legacy.prv; mv k.pub legacy.pub; mkdir releases
 pqmote keygen --out release --levels 10/2
+pqmote key split --key release.key --count 10 --out part
 pqmote keygen --out lattice --alg ml-dsa-44
 pqmote sign --key release.key firmware.bin
 pqmote sign --key release.key firmware.bin --out releases/v1.sig
@@ -82,8 +83,8 @@ fn bash_completes_commands_options_values_and_files() {
     let s = Sandbox::with_key("5/4");
     for (line, offered) in [
         ("pqmote ke", &["keygen", "key"][..]),
-        ("pqmote key a", &["advance", "audit"]),
-        ("pqmote sign --f", &["--fast-verify"]),
+        ("pqmote key a", &["adopt", "advance", "audit"]),
+        ("pqmote sign --f", &["--force", "--fast-verify"]),
         ("pqmote suit to-be-signed --k", &["--key-id"]),
         ("pqmote keygen --alg falcon", &["falcon-512", "falcon-1024"]),
         ("pqmote keygen --hash shake", &["shake256", "shake256-192"]),

@@ -28,7 +28,7 @@ fn an_imported_key_goes_on_where_it_stood_and_the_old_file_is_dead() {
     s.refuses("sign --key k.prv fw", "pqmote key import");
     s.ok("key import k.prv");
     assert_eq!(s.listing(), ["fw", "k.cache", "k.key", "k.prv", "k.pub"]);
-    assert_eq!((s.read("k.prv"), s.mode("k.key")), (vec![0xFF; 64], 0o600));
+    assert_eq!((s.read("k.prv"), s.is_private("k.key")), (vec![0xFF; 64], true));
     assert_eq!(s.read("k.pub"), library_key().public_key());
     assert_eq!(s.sign("k.key"), 70);
     assert_eq!(s.read("fw.sig"), library_key().sign_at(70, &s.read("fw")));

@@ -1,8 +1,7 @@
 //! Tests of the real binary, each in a folder of its own.
 
-#![cfg(unix)]
-
 mod accidents;
+mod adopt;
 mod audit;
 mod basics;
 mod cache;
@@ -11,11 +10,14 @@ mod export;
 mod faults;
 mod files;
 mod fixtures;
+#[cfg(unix)]
 mod help;
 mod import;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod memory;
+mod outputs;
 mod sandbox;
+mod secrets;
 mod split;
 mod stateless;
 mod stored;

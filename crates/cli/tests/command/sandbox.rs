@@ -1,21 +1,24 @@
 //! A folder to run the command in, with a ledger outside it.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Output, Stdio};
+use std::rc::Rc;
 
 use serde_json::Value;
 use tempfile::TempDir;
 
 pub const PQMOTE: &str = env!("CARGO_BIN_EXE_pqmote");
 
-pub struct Sandbox(TempDir);
+pub struct Sandbox {
+    root: Rc<TempDir>,
+    machine: &'static str,
+}
 
 impl Sandbox {
     /// Holds the file `fw`.
     pub fn new() -> Self {
-        let sandbox = Self(tempfile::tempdir().unwrap());
+        let sandbox = Self { root: tempfile::tempdir().unwrap().into(), machine: "state" };
         fs::create_dir(sandbox.path("")).unwrap();
         sandbox.write("fw", b"firmware\r\n\0\xFF");
         sandbox
@@ -28,12 +31,17 @@ impl Sandbox {
         sandbox
     }
 
+    /// The same folder, on a machine with a ledger of its own.
+    pub fn on(&self, machine: &'static str) -> Self {
+        Self { root: self.root.clone(), machine }
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join("work").join(name)
+        self.root.path().join("work").join(name)
     }
 
     pub fn state(&self) -> PathBuf {
-        self.0.path().join("state")
+        self.root.path().join(self.machine)
     }
 
     /// The path of the only ledger.
@@ -68,12 +76,26 @@ impl Sandbox {
         self.path(name).exists()
     }
 
+    #[cfg(unix)]
     pub fn mode(&self, name: &str) -> u32 {
-        self.path(name).metadata().unwrap().permissions().mode() & 0o777
+        std::os::unix::fs::MetadataExt::mode(&self.path(name).metadata().unwrap()) & 0o777
     }
 
+    /// Whether only its owner may use the file, where the system has modes.
+    pub fn is_private(&self, name: &str) -> bool {
+        cfg_select! {
+            unix => { self.mode(name) == 0o600 }
+            _ => { self.has(name) }
+        }
+    }
+
+    /// Where the system has no modes, only the owner's right to write counts.
     pub fn chmod(&self, name: &str, mode: u32) {
-        fs::set_permissions(self.path(name), PermissionsExt::from_mode(mode)).unwrap();
+        let mut permissions = self.path(name).metadata().unwrap().permissions();
+        permissions.set_readonly(mode & 0o200 == 0);
+        #[cfg(unix)]
+        std::os::unix::fs::PermissionsExt::set_mode(&mut permissions, mode);
+        fs::set_permissions(self.path(name), permissions).unwrap();
     }
 
     pub fn listing(&self) -> Vec<String> {
@@ -142,6 +164,15 @@ impl Sandbox {
     #[track_caller]
     pub fn number(&self, name: &str, field: &str) -> u64 {
         self.info(name)[field].as_u64().unwrap()
+    }
+
+    /// Runs a shell script, in which `"$0"` is the command, and returns what it said.
+    #[cfg(unix)]
+    #[track_caller]
+    pub fn shell(&self, script: &str) -> String {
+        let output = self.program("sh").args(["-ec", script, PQMOTE]).output().unwrap();
+        assert!(output.status.success(), "{script}: {}", said(&output));
+        said(&output)
     }
 
     /// The index of `signature`, which must be the key `k`'s signature of `fw`.

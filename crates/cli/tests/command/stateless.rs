@@ -48,7 +48,7 @@ fn every_scheme_does_the_main_job_and_a_broken_one_always_warns() {
             );
         }
         assert_eq!(s.listing(), ["fw", "fw.sig", "k.key", "k.pub"]);
-        assert_eq!((s.mode("k.key"), s.read("k.pub").starts_with(b"-----")), (0o600, has_pem));
+        assert_eq!((s.is_private("k.key"), s.read("k.pub").starts_with(b"-----")), (true, has_pem));
         assert!(!s.state().exists());
         s.refuses(&keygen, "k.key exists");
 
@@ -145,7 +145,7 @@ fn ml_dsa_keys_come_in_three_forms_and_must_be_consistent() {
             s.chmod("k.key", 0o400);
             s.ok("sign --key k.key fw");
             s.ok("verify --pub k.pub fw");
-            s.remove("k.key");
+            s.chmod("k.key", 0o600);
         }
     }
 
@@ -175,7 +175,7 @@ fn a_raw_key_may_look_like_text_or_der() {
         let mut keys = std::iter::repeat_with(|| ed25519::SigningKey::generate(&mut rng).unwrap());
         let raw = keys.find(|key| look(&key.public_key())).unwrap().public_key();
         s.write("raw", raw);
-        assert_eq!(s.run("pubkey raw --format raw").stdout, raw);
+        assert_eq!(s.run("pubkey raw --format raw --alg ed25519").stdout, raw);
     }
 }
 

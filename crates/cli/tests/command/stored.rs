@@ -29,24 +29,66 @@ fn key_file(version: u16, share: &[u8]) -> Vec<u8> {
     record("pqmote-key", version, &[&[1], &secret(), share, &library_key().public_key()])
 }
 
-#[test]
-fn version_1_of_the_key_file_and_the_ledger() {
-    let s = Sandbox::new();
-    let public = library_key().public_key();
-    let fingerprint = sha2::Sha256::digest(&public[4..]);
-    let ledger = |next| {
-        record("pqmote-ledger", 1, &[&fingerprint, &share(0, next, 900), &share(900, 903, 1024)])
-    };
-    s.write("k.pub", &public);
-    s.write("k.key", key_file(1, &share(0, 33, 1024)));
-    fs::create_dir_all(s.state().join("ledger")).unwrap();
-    fs::write(s.state().join("ledger").join(hex::encode(fingerprint)), ledger(40)).unwrap();
+fn fingerprint() -> Vec<u8> {
+    sha2::Sha256::digest(&library_key().public_key()[4..]).to_vec()
+}
 
+/// A machine with `k.key`, which holds `held`, and a ledger of version 1 with these shares.
+fn with_version_1_ledger(held: &[u8], shares: &[u8]) -> Sandbox {
+    let (s, ledger) = (Sandbox::new(), record("pqmote-ledger", 1, &[&fingerprint(), shares]));
+    s.write("k.pub", library_key().public_key());
+    s.write("k.key", key_file(1, held));
+    fs::create_dir_all(s.state().join("ledger")).unwrap();
+    fs::write(s.state().join("ledger").join(hex::encode(fingerprint())), ledger).unwrap();
+    s
+}
+
+#[test]
+fn version_1_of_the_key_file_and_both_versions_of_the_ledger() {
+    let shares = [share(0, 40, 900), share(900, 903, 1000), share(1000, 1000, 1024)].concat();
+    let s = with_version_1_ledger(&share(0, 33, 1024), &shares);
     s.ok("key advance --key k.key");
     assert_eq!(s.sign("k.key"), 40);
     assert_eq!(s.read("fw.sig"), library_key().sign_at(40, &s.read("fw")));
     assert_eq!(s.read("k.key"), key_file(1, &share(0, 41, 900)));
-    assert_eq!(fs::read(s.ledger()).unwrap(), ledger(41));
+
+    let (ledger, entry) = (fs::read(s.ledger()).unwrap(), |share, given_end: u64, is_adopted| {
+        [share, given_end.to_be_bytes().into(), vec![is_adopted]].concat()
+    });
+    let identity = &ledger[48..72];
+    #[cfg(unix)]
+    {
+        let number = std::os::unix::fs::MetadataExt::ino(&s.ledger().metadata().unwrap());
+        assert_eq!(identity[..8], number.to_be_bytes());
+    }
+    let entries = [
+        entry(share(0, 41, 900), 900, 1),
+        entry(share(900, 903, 1000), 1024, 1),
+        entry(share(1000, 1000, 1024), 1024, 0),
+    ];
+    let body = [&fingerprint(), identity, &[0; 4], &entries.concat()];
+    assert_eq!(ledger, record("pqmote-ledger", 2, &body));
+
+    s.write("used.key", key_file(1, &share(900, 903, 1000)));
+    assert_eq!(s.sign("used.key"), 903);
+    s.write("left.key", key_file(1, &share(1000, 1000, 1024)));
+    s.refuses("sign --key left.key fw", "was split off on this machine");
+}
+
+#[test]
+fn a_ledger_of_version_1_that_outgrew_its_reader_goes_on_and_shrinks() {
+    let s = Sandbox::with_key("5/1,5/1,5/1,5/1");
+    let (end, ledger) = ((1 << 20) - 50_000, fs::read(s.ledger()).unwrap());
+    let parts = (end..1 << 20).flat_map(|first| share(first, first, first + 1));
+    let shares: Vec<u8> = share(0, 0, end).into_iter().chain(parts).collect();
+    fs::write(s.ledger(), record("pqmote-ledger", 1, &[&ledger[16..48], &shares])).unwrap();
+    assert!(s.ledger().metadata().unwrap().len() > 1 << 20);
+
+    s.refuses("sign --key k.key fw", &format!("from {end} on, which were split off"));
+    s.ok("key advance --key k.key");
+    s.says(0, "key split --key k.key --count 1 --out part", &format!("to {}", end - 1));
+    assert_eq!(s.sign("k.key"), 0);
+    assert_eq!(fs::read(s.ledger()).unwrap().len(), ledger.len());
 }
 
 #[test]
@@ -83,7 +125,7 @@ fn a_newer_key_file_is_not_called_damaged_and_stays_as_it_is() {
 
 #[test]
 fn a_newer_ledger_stops_the_key_and_stays_as_it_is() {
-    let (s, newer) = (Sandbox::with_key("5/1"), record("pqmote-ledger", 2, &[]));
+    let (s, newer) = (Sandbox::with_key("5/1"), record("pqmote-ledger", 3, &[]));
     fs::write(s.ledger(), &newer).unwrap();
     for command in ["sign fw", "key advance", "key split --count 1 --out part"] {
         s.refuses(&format!("{command} --key k.key"), "needs a newer pqmote");
@@ -105,7 +147,7 @@ fn a_cache_of_another_version_is_named_and_rebuilt() {
 #[test]
 fn a_devices_files_of_a_newer_version_are_named() {
     let s = Sandbox::with_key("5/1");
-    s.ok("key export --key k.key --out d");
+    s.ok("key export --key k.key --all --out d");
     for (name, version_at) in [("d.record", 3), ("d.tree", 0)] {
         let mut newer = s.read(name);
         newer[version_at] = 2;

@@ -6,7 +6,7 @@
 //! | 0 to 3 | a file, which goes to every reader |
 //! | 4 | the body of a key file, which is given its checksum first |
 //! | 5 | a device's key record, likewise |
-//! | 6 | the shares in a ledger, likewise |
+//! | 6 | what follows the fingerprint in a ledger, likewise: of version 2 if the byte has bit 3 |
 //! | 7 | a 16-bit length, a public key's file of that length, and a signature's file |
 
 use std::path::{Path, PathBuf};
@@ -21,6 +21,7 @@ use pqmote_cli::args::{self, Audit, Command, Info};
 use pqmote_cli::commands;
 use pqmote_cli::input::private_key::{self, PrivateKey};
 use pqmote_cli::input::{Kind, Message, cisco, der, public_key, signature, text};
+use pqmote_cli::lms::history::Standing;
 use pqmote_cli::lms::{self, Cache, Ledger, Share, names};
 use pqmote_cli::scheme::PublicKey;
 use pqmote_cli::stateless::{self, SCHEMES, Scheme};
@@ -35,7 +36,6 @@ use x509_cert::der::{Encode, pem};
 use super::lms_signer;
 
 const MESSAGE: &[u8] = b"fuzz";
-const LEDGER: Format = Format { magic: b"pqmote-ledger\0", version: 1 };
 
 static LMS_KEY: LazyLock<lms::Key> = LazyLock::new(|| {
     let (params, identifier, seed) = (params(&[(5, 8)]), [1; 16], vec![2; 32]);
@@ -53,7 +53,7 @@ pub fn check(input: &[u8]) {
     match (choice % 8, rest) {
         (4, [scheme, body @ ..]) => read_as_anything(&private_key::seal(*scheme, &[body])),
         (5, _) => read_as_anything(&lms_signer::with_checksum(rest)),
-        (6, _) => _ = read_ledger(rest),
+        (6, _) => _ = read_ledger(1 + u16::from(choice >> 3 & 1), rest),
         (7, _) => _ = verifies(rest),
         _ => read_as_anything(rest),
     }
@@ -94,7 +94,7 @@ fn read_as_anything(file: &[u8]) {
     _ = commands::run(Command::Key(args::Key::Audit(Audit { paths: vec![path.clone()] })));
     _ = Cache::check_free(&path);
     _ = Cache::load(path.clone(), &LMS_KEY.secret);
-    _ = Image::read(Message::in_memory(file.into()), &[], 0).and_then(|it| it.check_raw(&path));
+    _ = Image::read(Message::in_memory(file.into()), &[]).and_then(|it| it.check_raw(&path));
     _ = der::ecdsa_signature_as_pair(file);
     _ = str::from_utf8(file).map(names::parse_levels);
 
@@ -111,6 +111,7 @@ fn read_as_anything(file: &[u8]) {
         assert!(encode(&private_key::decode(&written, &path).unwrap()) == written);
     }
     if let Ok((secret, share)) = cisco::decode(file) {
+        assert!(public.is_err() && Kind::of(file) == Some(Kind::CiscoPrivateKey));
         assert!(share.next < share.end && share.end == secret.params.capacity());
         secret.private_key(Sha256).unwrap();
     }
@@ -130,23 +131,27 @@ fn encode(key: &PrivateKey) -> Vec<u8> {
 }
 
 /// Whatever a ledger says, it only takes indices away from a key.
-fn read_ledger(shares: &[u8]) -> Option<Share> {
+fn read_ledger(version: u16, body: &[u8]) -> Option<Share> {
     let (scratch, key) = (Scratch::new(), &*LMS_KEY);
     let fingerprint = sha2::Sha256::digest(key.public.tree_key());
     scratch.file(
         &format!("ledger/{}", hex::encode(fingerprint)),
-        &LEDGER.seal(&[&fingerprint, shares]),
+        &Format { magic: b"pqmote-ledger\0", version }.seal(&[&fingerprint, body]),
     );
     let file = scratch.file("input.key", &key.encode());
     commands::run(Command::Info(Info { file, json: false })).unwrap();
 
-    let history = Ledger::peek(&key.public).ok()?;
+    let mut history = Ledger::peek(&key.public).ok()?;
     let left = history.correct(key.share);
     assert!(
         left.first == key.share.first && left.next >= key.share.next && left.end <= key.share.end
     );
     assert_eq!(history.correct(left), left);
-    assert!(history.knows(key.share) || !history.gave_away(key.share));
+    // A record that we did not write into this file vouches for nothing.
+    assert!(version == 1 || history.standing(key.share) != Standing::Adopted);
+    history.adopt(key.share);
+    let after = history.correct(key.share);
+    assert!(after.remaining() == 0 && left.remaining() == 0 || after == left);
     Some(left)
 }
 
@@ -197,7 +202,10 @@ pub fn seeds() -> Vec<Vec<u8>> {
     }
     let (ahead, given) = (Share { next: 9, ..lms.share }, Share::unused(20, 30));
     let shares = [ahead.encode(), given.encode()].concat();
-    assert_eq!(read_ledger(&shares), Some(Share { end: 20, ..ahead }));
+    assert_eq!(read_ledger(1, &shares), Some(Share { end: 20, ..ahead }));
+    let entry = [&[0; 24][..], &[0, 0, 0, 1, b'/'], &ahead.encode(), &[0; 8], &[1]].concat();
+    assert_eq!(read_ledger(2, &entry), Some(ahead));
+    seeds.push([vec![14], entry].concat());
     seeds.extend([[vec![5], lms_signer::record()].concat(), [vec![6], shares].concat()]);
     seeds.extend(files.into_iter().map(|file| [vec![0], file].concat()));
     seeds

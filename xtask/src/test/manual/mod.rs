@@ -66,9 +66,10 @@ pub fn check() -> Result<()> {
     Ok(())
 }
 
-/// The same pages as `crates/manual` makes doctests of.
+/// The pages that `crates/manual` makes doctests of, and the changelog.
 fn paths() -> Result<Vec<String>> {
-    let mut paths = vec!["README.md".into(), "SECURITY.md".into(), "crates/README.md".into()];
+    let mut paths =
+        ["README.md", "CHANGELOG.md", "SECURITY.md", "crates/README.md"].map(String::from).to_vec();
     for entry in fs::read_dir(root().join("docs"))? {
         let path = format!("docs/{}", entry?.file_name().display());
         if path != "docs/plots" {

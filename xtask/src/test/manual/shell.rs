@@ -53,7 +53,8 @@ impl<'p> Session<'p> {
         let mut shell = Command::new("sh");
         shell.current_dir(&folder).env("UNRUN", unrun.path());
         shell.env("XTASK", env::current_exe()?).env("PQMOTE", pqmote);
-        self.run_in(&mut shell, &format!("{PRELUDE}{}", set_the_scene(page, folder.path())?))?;
+        set_the_scene(page, folder.path())?;
+        self.run_in(&mut shell, PRELUDE)?;
         for line in fs::read_to_string(unrun)?.lines() {
             let arguments: Vec<_> = line.split_terminator('\t').collect();
             let checked = commands::check_task(&arguments);
@@ -88,19 +89,15 @@ impl<'p> Session<'p> {
     }
 }
 
-/// Writes the files that a page's reader has already, and returns the commands that make the rest.
-fn set_the_scene(page: &str, folder: &Path) -> Result<&'static str> {
+/// Writes the files that a page's reader has already.
+fn set_the_scene(page: &str, folder: &Path) -> Result<()> {
     if page != "docs/signing-keys.md" {
-        return Ok("");
+        return Ok(());
     }
     // As cisco/hash-sigs stores a key: the index, one level of H5/W4, the seed and the identifier.
     let (seed, identifier) = ([1; 32], [2; 16]);
     let file = [&[0; 8][..], &[0x53], &[0xFF; 7], &seed, &identifier].concat();
     fs::write(folder.join("old.prv"), file)?;
     let mut key = TestKey::from_seed(Sha256, params(&[(5, 4)]), identifier, seed.into());
-    fs::write(folder.join("old.pub"), key.public_key())?;
-    Ok("pqmote keygen --out release --levels 10/4,5/4
-        mkdir releases
-        echo 'version 1' >releases/v1.bin
-        pqmote sign --key release.key releases/v1.bin\n")
+    Ok(fs::write(folder.join("old.pub"), key.public_key())?)
 }

@@ -7,39 +7,36 @@ use anyhow::{Context, Result, ensure};
 use crate::args::suit::Create;
 use crate::input::Message;
 use crate::report;
+use crate::storage::open_regular;
 use crate::suit::image::Image;
 use crate::suit::manifest::Manifest;
-use crate::suit::output::{Content, Output};
-use crate::suit::{Envelope, EnvelopeFile, identity, signers};
+use crate::suit::{EnvelopeFile, identity, output, signers};
 
 /// The name of an integrated image. A URI that is only a fragment refers to the envelope.
 const INTEGRATED: &str = "#image";
 
 /// This leaves room for the manifest and the signatures.
-const LONGEST_INTEGRATED: usize = EnvelopeFile::MAX_LEN - (1 << 20);
+const LONGEST_INTEGRATED: u64 = EnvelopeFile::MAX_LEN - (1 << 20);
 
 pub fn run(args: &Create) -> Result<()> {
     let uri = uri(args)?;
-    let inputs: Vec<_> = args.keys.iter().chain([&args.image]).map(PathBuf::as_path).collect();
-    let output = Output::plan(&args.out, Content::Envelope, &inputs)?;
+    output::check_sequence_number(args.sequence, args.force)?;
 
-    let keep = if args.integrate { LONGEST_INTEGRATED } else { 0 };
-    let file = Message::open_regular(&args.image)?;
-    let fits_a_slot = args.image.metadata()?.len() <= u32::MAX.into();
-    ensure!(fits_a_slot, "{} has 4 GiB or more, which no device takes", args.image.display());
-    let image = Image::read(file, &[args.digest], keep)?;
+    let (file, name) = (Message::open_regular(&args.image)?, args.image.display());
+    let size = args.image.metadata()?.len();
+    ensure!(size <= u32::MAX.into(), "{name} has 4 GiB or more, which no device takes");
+    ensure!(
+        !args.integrate || size <= LONGEST_INTEGRATED,
+        "{name} is over {} MiB, too large to integrate",
+        LONGEST_INTEGRATED >> 20
+    );
+    let image = Image::read(file, &[args.digest])?;
     image.check_plausible(&args.image)?;
     if !args.as_is {
         image.check_raw(&args.image).map_err(|error| {
             anyhow::anyhow!("{error}. If your devices take this very file, add --as-is")
         })?;
     }
-    ensure!(
-        !args.integrate || image.size <= keep as u64,
-        "{} is over {} MiB, too large to integrate",
-        args.image.display(),
-        keep >> 20
-    );
 
     let manifest = Manifest {
         sequence_number: args.sequence,
@@ -49,18 +46,19 @@ pub fn run(args: &Create) -> Result<()> {
         size: image.size,
         uri: &uri,
     };
-    let payload = args.integrate.then_some((INTEGRATED, &image.head[..]));
-    let bytes = Envelope::write(&manifest.encode(), args.digest, payload);
-    let file = EnvelopeFile { path: &args.out, bytes };
-    let signed = signers::sign(&file, &args.keys, args.key_id.get(), &output)?;
+    let payload = match args.integrate {
+        true => Some((INTEGRATED, open_regular(&args.image)?, image.size)),
+        false => None,
+    };
+    let file = EnvelopeFile::new(&args.out, &manifest.encode(), args.digest, payload);
+    let inputs: Vec<_> = args.keys.iter().chain([&args.image]).map(PathBuf::as_path).collect();
+    let (summary, is_signed) = (file.describe()?.0, !args.keys.is_empty());
+    let output = output::for_envelope(&args.out, &inputs, &summary, is_signed, args.force)?;
+    let signed = signers::sign(file, &args.keys, args.key_id.get(), &output)?;
 
     report::done(format!(
-        "Wrote {}: sequence number {}, for an image of {} bytes.\nVendor id {}, class id {}.",
-        args.out.display(),
-        args.sequence,
-        image.size,
-        manifest.vendor,
-        manifest.class
+        "Wrote {output}: sequence number {}, for an image of {} bytes.\nVendor id {}, class id {}.",
+        args.sequence, image.size, manifest.vendor, manifest.class
     ));
     signed.iter().for_each(report::done);
     Ok(())

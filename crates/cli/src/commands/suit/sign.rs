@@ -1,18 +1,16 @@
 //! `pqmote suit sign`, and its two halves for a key elsewhere: `to-be-signed` and `attach`.
 
-use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use crate::args::suit::{Attach, Sign, ToBeSigned};
 use crate::input::{self, Kind, TooLarge, der, public_key, signature};
 use crate::report::{self, Invalid};
 use crate::scheme::PublicKey;
-use crate::storage::LockedFile;
+use crate::storage::{LockedFile, Output};
 use crate::suit::cose::Header;
-use crate::suit::output::{Content, Output};
-use crate::suit::{EnvelopeFile, device, signers};
+use crate::suit::{EnvelopeFile, device, output, signers};
 
 /// An envelope that is about to get a signature.
 struct Edit<'p> {
@@ -23,25 +21,23 @@ struct Edit<'p> {
 }
 
 impl<'p> Edit<'p> {
-    fn open(path: &'p Path, out: Option<&Path>, inputs: &[&Path]) -> Result<Self> {
+    fn open(path: &'p Path, out: Option<&Path>, inputs: &[&Path], forced: bool) -> Result<Self> {
         let in_place = out.is_none_or(|out| same_file::is_same_file(out, path).unwrap_or(false));
         let _lock = in_place.then(|| LockedFile::hold(path)).transpose()?;
         let file = EnvelopeFile::read(path)?;
-        file.parse()?;
-        Ok(Self {
-            file,
-            output: Output::plan(out.unwrap_or(path), Content::Envelope, inputs)?,
-            _lock,
-        })
+        let (summary, _) = file.describe()?;
+        output::check_sequence_number(summary.sequence_number, forced)?;
+        let out = out.unwrap_or(path);
+        Ok(Self { output: output::for_envelope(out, inputs, &summary, true, forced)?, file, _lock })
     }
 }
 
 pub fn with_keys(args: &Sign) -> Result<()> {
     let keys: Vec<_> = args.keys.iter().map(PathBuf::as_path).collect();
-    let edit = Edit::open(&args.envelope, args.out.as_deref(), &keys)?;
-    let signed = signers::sign(&edit.file, &args.keys, args.key_id.get(), &edit.output)?;
+    let edit = Edit::open(&args.envelope, args.out.as_deref(), &keys, args.force)?;
+    let signed = signers::sign(edit.file, &args.keys, args.key_id.get(), &edit.output)?;
     signed.iter().for_each(report::done);
-    report::done(format!("Wrote {}.", args.out.as_ref().unwrap_or(&args.envelope).display()));
+    report::done(format!("Wrote {}.", edit.output));
     Ok(())
 }
 
@@ -58,28 +54,29 @@ pub fn to_be_signed(args: &ToBeSigned) -> Result<()> {
     // A module's one-time key should no more be wasted than ours.
     device::check_not_signed(&file, &key, &args.public_key)?;
     device::check_signable(&file, 1)?;
+    output::check_sequence_number(file.describe()?.0.sequence_number, args.force)?;
 
     let bytes = header.to_be_signed(file.parse()?.digest);
-    let Some(out) = &args.out else {
-        ensure!(!io::stdout().is_terminal(), "the bytes are binary: give --out, or use a pipe");
-        return report::output(bytes);
-    };
-    let output = Output::plan(out, Content::ToBeSigned, &[&args.envelope, &args.public_key])?;
-    output.reserve(0)?.replace(&bytes)?;
-    report::done(format!("Wrote {}: sign its {} bytes as a message.", out.display(), bytes.len()));
+    let inputs = [&*args.envelope, &args.public_key];
+    let output = output::for_to_be_signed(&args.out, &inputs, args.force)?;
+    output.reserve(0)?.finish(&bytes)?;
+    if output.destination().is_some() {
+        report::done(format!("Wrote {output}: sign its {} bytes as a message.", bytes.len()));
+    }
     Ok(())
 }
 
 pub fn attach(args: &Attach) -> Result<()> {
     let (key, header) = read_key(&args.public_key, args.key_id.get())?;
-    let edit = Edit::open(&args.envelope, args.out.as_deref(), &[&args.public_key, &args.sig])?;
+    let inputs = [&*args.public_key, &args.sig];
+    let mut edit = Edit::open(&args.envelope, args.out.as_deref(), &inputs, args.force)?;
     device::check_not_signed(&edit.file, &key, &args.public_key)?;
     device::check_signable(&edit.file, 1)?;
 
-    let signature = read_signature(&args.sig, &key)?;
-    let bytes = edit.file.parse()?.with_added(&[header.block(&signature)]);
-    let signed = EnvelopeFile { path: &args.envelope, bytes };
-    device::authenticate(&signed, &key, &args.public_key).map_err(|_| {
+    let blocks = [header.block(&read_signature(&args.sig, &key)?)];
+    let len = edit.file.len_with(&blocks)?;
+    edit.file.add(&blocks)?;
+    device::authenticate(&edit.file, &key, &args.public_key).map_err(|_| {
         Invalid(format!(
             "{} was not attached: it is not the signature by {} of what `to-be-signed` gives for \
              this envelope and key id",
@@ -87,9 +84,8 @@ pub fn attach(args: &Attach) -> Result<()> {
             args.public_key.display()
         ))
     })?;
-    edit.output.reserve(0)?.replace(&signed.bytes)?;
-    let out = args.out.as_ref().unwrap_or(&args.envelope);
-    report::done(format!("Attached {}, and wrote {}.", args.sig.display(), out.display()));
+    edit.file.write(edit.output.reserve(len)?)?;
+    report::done(format!("Attached {}, and wrote {}.", args.sig.display(), edit.output));
     Ok(())
 }
 

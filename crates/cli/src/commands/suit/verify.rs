@@ -8,18 +8,19 @@ use uuid::Uuid;
 use crate::args::suit::Verify;
 use crate::input::{Kind, Message, public_key};
 use crate::report::{self, Invalid};
+use crate::scheme::PublicKey;
 use crate::suit::cose::Header;
 use crate::suit::describe::Summary;
 use crate::suit::image::Image;
 use crate::suit::{EnvelopeFile, device, identity};
 
 pub fn run(args: &Verify) -> Result<()> {
-    let mut keys: Vec<(_, &Path)> = Vec::new();
+    let mut keys: Vec<(PublicKey, &Path)> = Vec::new();
     for path in &args.public_keys {
         let key = public_key::read(path)
             .map_err(|error| Kind::PublicKey.hint_at_swap(error, &args.envelope))?;
         Header::of(&key, None).with_context(|| format!("cannot use {}", path.display()))?;
-        if let Some((_, twin)) = keys.iter().find(|(other, _)| *other == key) {
+        if let Some((_, twin)) = keys.iter().find(|(other, _)| other.is_same_key(&key)) {
             anyhow::bail!("{} and {} are the same key", twin.display(), path.display());
         }
         keys.push((key, path));
@@ -29,9 +30,7 @@ pub fn run(args: &Verify) -> Result<()> {
 
     let mut lines = Vec::new();
     for (key, path) in &keys {
-        let id = device::authenticate(&file, key, path)?;
-        let id = id.map_or("no key id".into(), |id| format!("key id {}", hex::encode(id)));
-        lines.push(format!("Signed by {} ({}, {id}).", path.display(), key.algorithm().name()));
+        lines.push(signer(key, path, device::authenticate(&file, key, path)?)?);
     }
     let (summary, _) = file.describe()?;
     let class = args.vendor.zip(args.class.as_ref()).map(|(id, name)| identity::id(&id, name));
@@ -41,6 +40,8 @@ pub fn run(args: &Verify) -> Result<()> {
         let name = args.envelope.display();
         return Err(Invalid(format!("{name} sets those ids, but checks for others")).into());
     }
+    lines.push(about_ids("vendor", args.vendor, &summary.vendors));
+    lines.push(about_ids("class", class, &summary.classes));
 
     let payloads = file.check_payloads()?;
     lines.extend(payloads.iter().map(|name| format!("The integrated image {name:?} matches.")));
@@ -54,6 +55,30 @@ pub fn run(args: &Verify) -> Result<()> {
     report::done(format!("{name}: the envelope is valid, with sequence number {number}."));
     lines.iter().for_each(report::done);
     Ok(())
+}
+
+/// The line about a valid signature by `key`, under `id`.
+fn signer(key: &PublicKey, path: &Path, id: Option<Vec<u8>>) -> Result<String> {
+    let signed = format!("Signed by {} ({}", path.display(), key.algorithm().name());
+    let default = hex::encode(Header::of(key, None)?.key_id);
+    Ok(match id.map(hex::encode) {
+        None => format!("{signed}, no key id)."),
+        Some(id) if id == default => format!("{signed}, key id {id})."),
+        Some(id) => format!(
+            "{signed}, key id {id:.128}).\nThat is not the key's default id, {default}: a device \
+             refuses this signature unless it gives the key the id {id:.128}, with \
+             `TrustedKey::with_id`."
+        ),
+    })
+}
+
+fn about_ids(kind: &str, checked: Option<Uuid>, ids: &[Uuid]) -> String {
+    let named: Vec<_> = ids.iter().map(Uuid::to_string).collect();
+    let named = if named.is_empty() { "none".into() } else { named.join(", ") };
+    match checked {
+        Some(id) => format!("The {kind} id {id} matches."),
+        None => format!("The {kind} id is unchecked ({named}): --{kind} checks it."),
+    }
 }
 
 fn check_id(file: &EnvelopeFile<'_>, kind: &str, wanted: Option<Uuid>, ids: &[Uuid]) -> Result<()> {
@@ -74,7 +99,7 @@ fn check_image(
         summary.images.is_empty() || !functions.is_empty(),
         "the manifest's images are hashed with a function that pqmote lacks"
     );
-    let image = Image::read(image, &functions, 0)?;
+    let image = Image::read(image, &functions)?;
     if summary.names(&image.digests, image.size) {
         return Ok(());
     }

@@ -61,9 +61,10 @@ fn the_uri_and_the_digest_can_be_chosen() {
     assert_eq!(shown(&s, "fw.suit")["images"][0]["digest"], digest);
     s.ok("suit verify fw.suit --pub k.pub --image fw");
 
-    s.copy("fw", "#a:é.bin");
-    s.ok(&CREATE.replace("--image fw", "--image ./#a:é.bin"));
-    assert_eq!(uri(), "%23a%3A%C3%A9.bin");
+    s.remove("fw.suit");
+    s.copy("fw", "#a;é.bin");
+    s.ok(&CREATE.replace("--image fw", "--image ./#a;é.bin"));
+    assert_eq!(uri(), "%23a%3B%C3%A9.bin");
 }
 
 #[test]
@@ -141,6 +142,13 @@ fn a_request_that_must_fail_spends_no_leaf() {
         ("--image fw", "--image sparse", "4 GiB"),
         ("--image fw", "--image missing", "cannot read missing"),
         ("example.com", "https://example.com", "neither a domain name"),
+        ("example.com", "cfbff0d1-9375-5685-968c-48ce8b15ae1", "mistyped UUID"),
+        ("example.com", "cfbff0d1-9375-5685-968c-48ce8b15ae17a", "mistyped UUID"),
+        ("example.com", "cfbffOd1-9375-5685-968c-48ce8b15ae17", "mistyped UUID"),
+        ("example.com", "cfbff0d193755685968c48ce8b15ae17", "mistyped UUID"),
+        ("lamp", "cfbff0d1-9375-5685-968c48ce8b15ae17", "mistyped UUID"),
+        ("lamp", "{cfbff0d1-9375-5685-968c-48ce8b15ae17}", "mistyped UUID"),
+        ("--sequence 7", "--sequence 9223372036854775808", "2^63 or more"),
         ("lamp", "lamp\r", "white space"),
         ("--sequence 7", "--sequence 1.2", "invalid digit"),
     ] {
@@ -149,6 +157,26 @@ fn a_request_that_must_fail_spends_no_leaf() {
     assert!(!s.has("fw.suit"));
     s.says(0, &create, "index 0");
     assert_eq!(s.sign("k.key"), 1);
+}
+
+#[test]
+fn a_sequence_number_that_would_bar_all_others_needs_force() {
+    let s = Sandbox::with_key("5/1");
+    let create = |number: u64| CREATE.replace("--sequence 7", &format!("--sequence {number}"));
+    s.ok(&create((1 << 63) - 1));
+    s.ok(&format!("{} --force", create(u64::MAX)));
+    s.refuses("suit sign fw.suit --key k.key", "2^63 or more");
+    s.refuses("suit to-be-signed fw.suit --pub k.pub", "2^63 or more");
+    s.ok("suit sign fw.suit --key k.key --force");
+}
+
+#[test]
+fn a_name_with_many_hex_digits_is_still_a_name() {
+    let s = Sandbox::new();
+    for (vendor, class) in [("face-cafe.de", "nrf52840-dk-a1-b2"), ("acme", &"0123abcd".repeat(5))]
+    {
+        s.ok(&CREATE.replace("example.com", vendor).replace("lamp", class));
+    }
 }
 
 #[cfg(feature = "research")]

@@ -1,6 +1,9 @@
 //! `pqmote suit`.
 
 mod create;
+#[cfg(target_os = "linux")]
+mod large;
+mod replacing;
 mod show;
 mod signing;
 mod verify;
@@ -34,7 +37,7 @@ fn algorithms(s: &Sandbox) -> Vec<String> {
 
 /// `bytes` with the first `old` replaced.
 #[track_caller]
-fn replaced(bytes: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
+pub fn replaced(bytes: &[u8], old: &[u8], new: &[u8]) -> Vec<u8> {
     let at = bytes.windows(old.len()).position(|window| window == old).unwrap();
     [&bytes[..at], new, &bytes[at + old.len()..]].concat()
 }

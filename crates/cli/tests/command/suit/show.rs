@@ -49,3 +49,19 @@ fn text_from_an_envelope_cannot_steer_a_terminal() {
         json!([{"language": HOSTILE, "manifest_description": HOSTILE}])
     );
 }
+
+#[test]
+fn show_and_info_give_the_lms_index() {
+    let s = Sandbox::with_key("5/1,5/1");
+    s.ok("keygen --out e --alg ed25519");
+    s.ok("key advance --key k.key --to 70");
+    s.write("fw", vec![0x80; 2 << 20]);
+    for options in ["", " --integrate"] {
+        let index = s.number("k.key", "next_index");
+        s.ok(&format!("{CREATE} --key e.key --key k.key{options}"));
+        let (signatures, info) = (&shown(&s, "fw.suit")["signatures"], s.info("fw.suit"));
+        assert_eq!((signatures[0].get("index"), &signatures[1]["index"]), (None, &json!(index)));
+        assert_eq!((&info["kind"], &info["index"]), (&json!("envelope"), &json!(index)));
+        s.says(0, "suit show fw.suit", &format!("index: {index}\n"));
+    }
+}

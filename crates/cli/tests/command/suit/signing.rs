@@ -1,3 +1,4 @@
+use pqmote::suit::{Policy, Scheme, TrustStore, TrustedKey};
 use sha2::{Digest, Sha256};
 use x509_cert::der::Encode;
 use x509_cert::der::asn1::UintRef;
@@ -125,4 +126,28 @@ fn attach_converts_an_ecdsa_signature_from_der() {
     s.ok("suit attach fw.suit --pub k.pub --sig der");
     assert_eq!(s.read("fw.suit"), s.read("raw.suit"));
     s.ok("suit verify fw.suit --pub k.pub");
+}
+
+#[test]
+fn both_forms_of_a_p256_key_are_one_signer_with_one_id() {
+    let s = signed_elsewhere("--alg p256", "");
+    let point = s.run("pubkey k.pub --format raw").stdout;
+    let compressed = [&[2 + point[64] % 2], &point[1..33]].concat();
+    s.write("short.pub", &compressed);
+    assert_eq!(s.run("suit to-be-signed fw.suit --pub short.pub").stdout, s.read("fw.tbs"));
+    s.ok("suit attach fw.suit --pub short.pub --sig sig");
+    for form in [&point, &compressed] {
+        let keys = [TrustedKey::new(Scheme::P256, form)];
+        TrustStore::new(&keys, Policy::ANY).authenticate(&s.read("fw.suit")).unwrap();
+    }
+    for key in ["k.pub", "short.pub"] {
+        assert!(!s.ok(&format!("suit verify fw.suit --pub {key}")).contains("default id"));
+    }
+    s.refuses("suit verify fw.suit --pub k.pub --pub short.pub", "the same key");
+    s.refuses("suit sign fw.suit --key k.key", "already signed");
+
+    let other_id = hex::encode(&Sha256::digest(compressed)[..8]);
+    s.ok(&format!("{CREATE} --key k.key --key-id {other_id}"));
+    let needed = format!("unless it gives the key the id {other_id}");
+    s.says(0, "suit verify fw.suit --pub short.pub", &needed);
 }

@@ -130,15 +130,12 @@ fn a_long_language_is_not_repeated_for_each_component() {
     s.says(1, "suit show fw.suit", "at most 64 bytes");
 }
 
-#[cfg(unix)]
 #[test]
-fn a_private_envelope_stays_private_when_it_is_signed() {
-    use std::fs::{Permissions, metadata, set_permissions};
-    use std::os::unix::fs::PermissionsExt;
-
-    let s = Sandbox::with_key("5/1");
-    s.ok(CREATE);
-    set_permissions(s.path("fw.suit"), Permissions::from_mode(0o600)).unwrap();
-    s.ok("suit sign fw.suit --key k.key");
-    assert_eq!(metadata(s.path("fw.suit")).unwrap().permissions().mode() & 0o777, 0o600);
+fn ids_that_were_not_checked_are_shown_as_such() {
+    let (s, vendor) = (signed(), "cfbff0d1-9375-5685-968c-48ce8b15ae17");
+    let class = shown(&s, "fw.suit")["class_ids"][0].as_str().unwrap().to_owned();
+    s.says(0, VERIFY, &format!("The vendor id is unchecked ({vendor})"));
+    let with_vendor = format!("{VERIFY} --vendor example.com");
+    s.says(0, &with_vendor, &format!("The class id is unchecked ({class})"));
+    assert!(!s.ok(&format!("{with_vendor} --class lamp")).contains("unchecked"));
 }
