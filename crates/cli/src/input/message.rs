@@ -37,9 +37,8 @@ impl Message {
     /// Opens a message that is read once, and so may be a pipe.
     pub fn open(path: &Path) -> Result<Self> {
         let open = || {
-            let file = File::open(path)?;
-            ensure!(!file.metadata()?.is_dir(), "it is a folder");
-            Ok(Self { file: Box::new(file), path: path.into() })
+            ensure!(!path.is_dir(), "it is a folder");
+            Ok(Self { file: Box::new(File::open(path)?), path: path.into() })
         };
         open().with_context(|| cannot("read", path))
     }

@@ -183,7 +183,7 @@ fn a_malformed_signature_is_not_valid() {
 fn a_file_over_1_mib_is_refused_unread() {
     let s = signed();
     std::fs::File::create(s.path("huge")).unwrap().set_len(1 << 36).unwrap();
-    for huge in ["huge", "/dev/zero"] {
+    for huge in ["huge"].into_iter().chain(cfg!(unix).then_some("/dev/zero")) {
         s.says(1, &format!("verify --pub k.pub fw --sig {huge}"), "over 1 MiB");
         s.refuses(&format!("verify --pub {huge} fw"), "over 1 MiB");
         s.refuses(&format!("info {huge}"), "over 1 MiB");
