@@ -1,13 +1,30 @@
 //! The inside of the `pqmote` command, for its fuzz targets. **None of it is a public API.**
+//!
+//! A file goes one way: `format` turns its bytes into a typed key of a `scheme`, and `signer` turns
+//! a private key into signatures. Each module uses only those above it here.
 
 #![doc(hidden)]
 
-pub mod args;
-pub mod commands;
-pub mod input;
-pub mod lms;
 pub mod report;
-pub mod scheme;
-pub mod stateless;
+
 pub mod storage;
+
+pub mod message;
+
+pub mod scheme;
+
+pub mod format;
+
+pub mod input;
+
+pub mod output;
+
+pub mod custody;
+
+pub mod signer;
+
 pub mod suit;
+
+pub mod args;
+
+pub mod commands;

@@ -1,13 +1,8 @@
 //! `COSE_Sign1` (RFC 9052, section 4.2).
 
 use crate::cbor::{ARRAY, BYTES, Item, MAP, NULL, TAG};
+use crate::numbers::cose::{self, ALGORITHM, CRITICAL, KEY_ID, SIGN1_TAG};
 use crate::{Error, Malformed, TrustedKey};
-
-const SIGN1_TAG: usize = 18;
-
-const ALGORITHM: u8 = 1;
-const CRITICAL: u8 = 2;
-const KEY_ID: u8 = 4;
 
 /// A signature algorithm.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,14 +31,14 @@ impl Algorithm {
     /// The algorithm with this COSE number.
     pub const fn from_cose(number: i32) -> Option<Self> {
         Some(match number {
-            -46 => Self::Lms,
-            -48 => Self::MlDsa44,
-            -49 => Self::MlDsa65,
-            -50 => Self::MlDsa87,
-            -65537 => Self::Falcon512,
-            -65538 => Self::Falcon1024,
-            -8 | -19 => Self::Ed25519,
-            -7 | -9 => Self::P256,
+            cose::HSS_LMS => Self::Lms,
+            cose::ML_DSA_44 => Self::MlDsa44,
+            cose::ML_DSA_65 => Self::MlDsa65,
+            cose::ML_DSA_87 => Self::MlDsa87,
+            cose::FALCON_512 => Self::Falcon512,
+            cose::FALCON_1024 => Self::Falcon1024,
+            cose::EDDSA | cose::ED25519 => Self::Ed25519,
+            cose::ES256 | cose::ESP256 => Self::P256,
             _ => return None,
         })
     }

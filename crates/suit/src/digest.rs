@@ -3,11 +3,8 @@
 use pqmote_core::hash::{Digest, Hash, HashFunction, Hasher, Sha256};
 
 use crate::cbor::{ARRAY, BYTES, Item};
+use crate::numbers::cose::{SHA_256, SHA3_256};
 use crate::{Error, Malformed};
-
-const SHA_256: i32 = -16;
-/// Private use: COSE has no number for it.
-const SHA3_256: i32 = -65539;
 
 /// Gives a hasher its input.
 pub(crate) type Feed<'f> = &'f mut dyn FnMut(&mut dyn Hasher) -> Result<(), Error>;

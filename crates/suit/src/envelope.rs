@@ -1,16 +1,14 @@
 //! The outer map (section 8.2): all that is read before a signature has been verified.
 
 use crate::cbor::{ARRAY, BYTES, Item, MAP, TEXT};
+use crate::numbers::{AUTHENTICATION, ENVELOPE_TAG, MANIFEST, member};
 use crate::{Error, Malformed, limits};
 
-/// Tag 107.
-const TAG: [u8; 2] = [0xD8, 107];
-const AUTHENTICATION: u8 = 2;
-const MANIFEST: u8 = 3;
+const TAG: [u8; 2] = [0xD8, ENVELOPE_TAG];
 
 /// Whether `key` is that of payload-fetch, install or text, here as in the manifest.
 pub(crate) fn is_severable(key: u8) -> bool {
-    matches!(key, 16 | 20 | 23)
+    matches!(key, member::PAYLOAD_FETCH | member::INSTALL | member::TEXT)
 }
 
 /// The bytes of an envelope. Its members keep the heads of their byte strings.

@@ -26,6 +26,8 @@ mod flash;
 mod identity;
 pub mod limits;
 mod manifest;
+#[doc(hidden)]
+pub mod numbers;
 mod process;
 mod storage;
 mod transfer;

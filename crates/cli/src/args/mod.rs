@@ -11,8 +11,8 @@ use clap_complete::Shell;
 use pqmote::hash::HashFunction;
 use pqmote::lms::Params;
 
-use crate::lms::names;
 use crate::scheme::Algorithm;
+use crate::scheme::lms::names;
 use crate::storage::KeyName;
 
 /// Sign and verify firmware with post-quantum signatures

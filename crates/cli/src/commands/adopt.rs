@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use super::advance::move_to;
+use super::released;
 use crate::args::Adopt;
-use crate::input::released;
-use crate::lms::Custody;
+use crate::custody::Custody;
 use crate::report;
 
 pub fn run(args: &Adopt) -> Result<()> {

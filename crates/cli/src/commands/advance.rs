@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::args::Advance;
-use crate::lms::Custody;
+use crate::custody::Custody;
 use crate::report;
 
 pub fn run(args: &Advance) -> Result<()> {

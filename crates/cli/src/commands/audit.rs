@@ -10,10 +10,10 @@ use anyhow::{Result, bail, ensure};
 use pqmote::lms::SignatureInfo;
 use sha2::{Digest, Sha256};
 
+use super::released;
 use crate::args::Audit;
-use crate::input::released;
-use crate::lms::names;
 use crate::report::{self, Invalid};
+use crate::scheme::lms::names;
 
 type Fingerprint = [u8; 32];
 

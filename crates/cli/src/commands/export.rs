@@ -6,11 +6,11 @@ use pqmote::lms::KEY_RECORD_LEN;
 use zeroize::Zeroizing;
 
 use crate::args::Export;
-use crate::input::public_key;
-use crate::lms::{Custody, Share, with_hash};
-use crate::report;
+use crate::custody::Custody;
 use crate::scheme::PublicKey;
+use crate::scheme::lms::{Share, with_hash};
 use crate::storage::{Access, Pending, is_taken};
+use crate::{output, report};
 
 /// Enough for H25 at the greatest uncached height.
 const MAX_TREE_LEN: u32 = 16 << 20;
@@ -39,14 +39,14 @@ pub fn run(args: &Export) -> Result<()> {
         ensure!(!is_taken(path), "{} exists, and is never overwritten", path.display());
     }
     let public = PublicKey::Lms(custody.key().public.clone());
-    public_key::check_free_for(Some(&public), &args.out.public_key())?;
+    output::check_free_for(Some(&public), &args.out.public_key())?;
     custody.prepare_handover(args.out.folder())?;
     let record_file = Pending::reserve(&record_path, KEY_RECORD_LEN as u64, Access::Owner)?;
     let (record, tree) = with_hash!(custody.key().secret.hash, |hash| {
         contents(hash, &custody, given, args.uncached_height)
     })?;
     let tree_file = Pending::reserve(&tree_path, tree.len() as u64, Access::Anyone)?;
-    public_key::save(&public, &args.out.public_key())?;
+    output::save_public_key(&public, &args.out.public_key())?;
 
     let range = format!("indices {} to {}", given.first, given.end - 1);
     custody.hand_over(kept, &range, || record_file.create(&record))?;

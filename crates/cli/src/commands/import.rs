@@ -6,17 +6,19 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::args::Import;
-use crate::input::{self, Kind, cisco, private_key, public_key};
-use crate::lms::{self, Cache, Key, Ledger, PublicKey};
-use crate::storage::{KeyName, LockedFile, is_taken, sweep};
-use crate::{report, scheme};
+use crate::custody::{Cache, Ledger, advice};
+use crate::format::private_key::encode_lms;
+use crate::format::{Kind, cisco};
+use crate::scheme::lms::{self, Key, PublicKey};
+use crate::storage::{KeyName, LockedFile, is_taken, read_small, sweep};
+use crate::{input, output, report, scheme};
 
 pub fn run(args: &Import) -> Result<()> {
     let name = args.out.clone().unwrap_or_else(|| KeyName::of(&args.prv.with_extension("")));
     let staged_path = name.with(".key.import");
     let (mut prv, old) = LockedFile::open(&args.prv)?;
     let public_path = args.public_key.clone().unwrap_or_else(|| args.prv.with_extension("pub"));
-    let public = public_key::read(&public_path).and_then(|key| match key {
+    let public = input::read_public_key(&public_path).and_then(|key| match key {
         scheme::PublicKey::Lms(key) => Ok(key),
         _ => Err(anyhow!("{} is no LMS key", public_path.display())),
     });
@@ -27,7 +29,7 @@ pub fn run(args: &Import) -> Result<()> {
         public.context("a .prv file has no checksum, so an import needs its public key (--pub)")?;
     name.check_free()?;
     let any_public = scheme::PublicKey::Lms(public.clone());
-    public_key::check_free_for(Some(&any_public), &name.public_key())?;
+    output::check_free_for(Some(&any_public), &name.public_key())?;
     Cache::check_free(&name.cache())?;
     Ledger::create_folder()?;
     sweep(name.folder());
@@ -36,25 +38,25 @@ pub fn run(args: &Import) -> Result<()> {
 
     let fresh =
         decoded.map(|parts| rebuild(parts, &public, &name).with_context(mismatch)).transpose()?;
-    let initial = fresh.as_ref().map(Key::encode).unwrap_or_default();
+    let initial = fresh.as_ref().map(encode_lms).unwrap_or_default();
     let (mut staged, record) = LockedFile::open_or_create(&staged_path, &initial)?;
-    let mut key = private_key::decode(&record, &staged_path)?.into_lms(&staged_path)?;
+    let mut key = input::private_key_in(&record, &staged_path)?.into_lms(&staged_path)?;
     ensure!(key.public == public, "{} is a stopped import of another key", staged_path.display());
     // The old file may have signed since a stopped import.
     if let Some(fresh) = fresh
         && fresh.share.next > key.share.next
     {
         key = fresh;
-        staged.replace(&key.encode())?;
+        staged.replace(&encode_lms(&key))?;
     }
 
     let mut ledger = Ledger::open(&public)?;
     ledger.adopt(key.share)?;
-    public_key::save(&any_public, &name.public_key())?;
+    output::save_public_key(&any_public, &name.public_key())?;
     if !was_stopped {
         // cisco/hash-sigs takes no lock, and building the trees can take long.
         ensure!(
-            input::read_small(&args.prv)? == old,
+            read_small(&args.prv)? == old,
             "{} changed meanwhile: stop whatever signs with it, and import it again",
             args.prv.display()
         );
@@ -70,9 +72,7 @@ pub fn run(args: &Import) -> Result<()> {
         report::signatures(key.share.remaining()),
         args.prv.display()
     ));
-    lms::advice::objection(&name.key(), key.share, ledger.history())
-        .into_iter()
-        .for_each(report::warn);
+    advice::objection(&name.key(), key.share, ledger.history()).into_iter().for_each(report::warn);
     Ok(())
 }
 

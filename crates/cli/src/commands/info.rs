@@ -4,17 +4,19 @@ use std::io::Cursor;
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use pqmote::hash::{Hash, HashFunction};
+use pqmote::hash::HashFunction;
 use pqmote::lms::{Form, KEY_RECORD_LEN, Params, RecordError, SignatureInfo};
 use serde_json::{Value, json};
 
 use crate::args::Info;
-use crate::input::private_key::{self, PrivateKey};
-use crate::input::{self, Kind, device, public_key, secret, signature};
-use crate::lms::{self, Ledger, PublicKey, names, with_hash};
-use crate::stateless::Scheme;
+use crate::custody::{Ledger, advice};
+use crate::format::private_key::PrivateKey;
+use crate::format::{Kind, device, public_key, secret, signature};
+use crate::scheme::lms::{self, PublicKey, names, with_hash};
+use crate::scheme::{self, Scheme};
+use crate::storage::read_small;
 use crate::suit::EnvelopeFile;
-use crate::{report, scheme};
+use crate::{input, report};
 
 type Facts = Vec<(&'static str, Value)>;
 
@@ -24,7 +26,7 @@ pub fn run(args: &Info) -> Result<()> {
         None if Kind::of_file(&args.file) == Some(Kind::Envelope) => {
             of_envelope(&EnvelopeFile::read(&args.file)?)?
         }
-        None => facts(&input::read_small(&args.file)?, &args.file)?,
+        None => facts(&read_small(&args.file)?, &args.file)?,
     };
     report::output(if args.json {
         let object = facts.into_iter().map(|(name, value)| (name.into(), value)).collect();
@@ -53,7 +55,7 @@ fn facts(file: &[u8], path: &Path) -> Result<Facts> {
         )?);
     }
     if matches!(kind, Some(Kind::PrivateKey | Kind::CiscoPrivateKey | Kind::DeviceRecord)) {
-        return match private_key::decode(file, path)? {
+        return match input::private_key_in(file, path)? {
             PrivateKey::Stateless(key) => Ok(of_stateless("private key", key.scheme, &key.public)),
             other => of_private_key(&other.into_lms(path)?, path),
         };
@@ -86,11 +88,11 @@ fn facts(file: &[u8], path: &Path) -> Result<Facts> {
     }
 }
 
-fn of_stateless(kind: &str, scheme: &'static dyn Scheme, public_key: &[u8]) -> Facts {
+fn of_stateless(kind: &str, scheme: &'static Scheme, public_key: &[u8]) -> Facts {
     scheme.warn_if_broken();
     let mut facts = vec![
         ("kind", json!(kind)),
-        ("algorithm", json!(scheme.name())),
+        ("algorithm", json!(scheme.name)),
         ("signature_size", json!(scheme.signature_len())),
     ];
     facts.extend(of_key_bytes(public_key));
@@ -117,13 +119,10 @@ fn of_scheme(kind: &str, hash: HashFunction, form: Form) -> Facts {
 }
 
 fn of_params(function: HashFunction, params: &Params) -> Result<Facts> {
-    fn signature_len<H: Hash>(_: H, params: &Params) -> usize {
-        params.signature_len::<H>()
-    }
     Ok(vec![
         ("levels", json!(names::levels(params.levels()))),
         ("capacity", json!(params.capacity())),
-        ("signature_size", json!(with_hash!(function, |hash| Ok(signature_len(hash, params)))?)),
+        ("signature_size", json!(lms::signature_len(function, params)?)),
     ])
 }
 
@@ -134,9 +133,7 @@ fn of_key_bytes(raw: &[u8]) -> [(&'static str, Value); 2] {
 fn of_private_key(key: &lms::Key, path: &Path) -> Result<Facts> {
     let (secret, share) = (&key.secret, key.share);
     match Ledger::peek(&key.public) {
-        Ok(history) => {
-            lms::advice::objection(path, share, &history).into_iter().for_each(report::warn)
-        }
+        Ok(history) => advice::objection(path, share, &history).into_iter().for_each(report::warn),
         Err(error) => report::warn(format!("{error:#}")),
     }
     let mut facts = of_scheme("private key", secret.hash, secret.params.form());

@@ -5,13 +5,12 @@ use pqmote::hash::HashFunction;
 use pqmote::lms::{Height, Level, Params, Width};
 
 use crate::args::Keygen;
-use crate::input::private_key::{self, PrivateKey};
-use crate::input::public_key;
-use crate::lms::{Cache, Key, Ledger, Secret, Share, names};
-use crate::report;
-use crate::scheme::{Algorithm, PublicKey};
-use crate::stateless::{self, Scheme};
+use crate::custody::{Cache, Ledger};
+use crate::format::private_key::{self, PrivateKey};
+use crate::scheme::lms::{Key, Secret, Share, names};
+use crate::scheme::{Algorithm, PublicKey, Scheme, StatelessKey};
 use crate::storage::{Access, KeyName, LockedFile, Pending, is_taken, sweep};
+use crate::{input, output, report};
 
 const DEFAULT_LEVELS: Params = Params::single(Level::new(Height::H15, Width::W4));
 
@@ -33,13 +32,14 @@ pub fn run(args: &Keygen) -> Result<()> {
     lms(args.hash.unwrap_or(HashFunction::Sha256), params, &args.out)
 }
 
-fn stateless(scheme: &'static dyn Scheme, name: &KeyName) -> Result<()> {
+fn stateless(scheme: &'static Scheme, name: &KeyName) -> Result<()> {
     scheme.warn_if_broken();
     name.check_free()?;
-    public_key::check_free_for(None, &name.public_key())?;
-    let key = stateless::Key::new(scheme, scheme.generate()?)?;
-    Pending::reserve(&name.key(), 0, Access::Owner)?.create(&private_key::encode(&key)?)?;
-    public_key::save(&PublicKey::Stateless(scheme, key.public), &name.public_key())?;
+    output::check_free_for(None, &name.public_key())?;
+    let key = StatelessKey::new(scheme, scheme.generate()?)?;
+    Pending::reserve(&name.key(), 0, Access::Owner)?
+        .create(&private_key::encode_stateless(&key)?)?;
+    output::save_public_key(&PublicKey::Stateless(scheme, key.public), &name.public_key())?;
     report::done(format!("Wrote {} and {}.", name.key().display(), name.public_key().display()));
     Ok(())
 }
@@ -51,12 +51,12 @@ fn lms(hash: HashFunction, params: Params, name: &KeyName) -> Result<()> {
     let partial_path = name.with(".key.partial");
     name.check_free()?;
     if !is_taken(&partial_path) {
-        public_key::check_free_for(None, &name.public_key())?;
+        output::check_free_for(None, &name.public_key())?;
         Cache::check_free(&name.cache())?;
     }
     Ledger::create_folder()?;
 
-    let fresh = Secret::generate(hash, params)?.encode_unfinished();
+    let fresh = private_key::encode_unfinished(&Secret::generate(hash, params)?);
     let opened = LockedFile::open_or_create(&partial_path, &fresh);
     // Another run may have finished this key while we waited.
     if let Err(taken) = name.check_free() {
@@ -69,7 +69,7 @@ fn lms(hash: HashFunction, params: Params, name: &KeyName) -> Result<()> {
     }
     let (mut partial, record) = opened?;
 
-    let (secret, share) = match private_key::decode(&record, &partial_path)? {
+    let (secret, share) = match input::private_key_in(&record, &partial_path)? {
         PrivateKey::UnfinishedLms(secret) => (secret, Share::unused(0, params.capacity())),
         finished => finished.into_lms(&partial_path).map(|key| (key.secret, key.share))?,
     };
@@ -87,8 +87,8 @@ fn lms(hash: HashFunction, params: Params, name: &KeyName) -> Result<()> {
     };
     let key = Key { public: cache.public_key(&secret, 0)?, secret, share };
 
-    partial.replace(&key.encode())?;
-    public_key::save(&PublicKey::Lms(key.public.clone()), &name.public_key())?;
+    partial.replace(&private_key::encode_lms(&key))?;
+    output::save_public_key(&PublicKey::Lms(key.public.clone()), &name.public_key())?;
     let mut ledger = Ledger::open(&key.public)?;
     ledger.adopt(share)?;
     partial.rename_to_new(&name.key())?;

@@ -9,6 +9,7 @@ mod import;
 mod info;
 mod keygen;
 mod pubkey;
+mod released;
 mod sign;
 mod split;
 mod suit;

@@ -3,20 +3,21 @@
 use anyhow::{Result, bail, ensure};
 
 use crate::args::{Format, Pubkey};
-use crate::input::{self, der, public_key, secret};
-use crate::report;
+use crate::format::{der, public_key, secret};
 use crate::scheme::PublicKey;
-use crate::stateless::NOT_PREPARABLE;
+use crate::scheme::stateless::NOT_PREPARABLE;
+use crate::storage::read_small;
+use crate::{input, report};
 
 pub fn run(args: &Pubkey) -> Result<()> {
-    let (file, path) = (input::read_small(&args.public_key)?, &args.public_key);
+    let (file, path) = (read_small(&args.public_key)?, &args.public_key);
     ensure!(
         args.alg.is_some() || !secret::may_be_seed(&file),
         "{} {}. If you know that it is the public key, add `--alg ed25519`",
         path.display(),
         secret::MAY_BE_SEED
     );
-    let key = public_key::decode_file(&file, path)?;
+    let key = input::public_key_in(&file, path)?;
     key.check_algorithm(args.alg, path)?;
     let prepared = match (&key, args.prepared) {
         (_, false) => None,

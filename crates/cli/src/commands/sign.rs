@@ -5,18 +5,16 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use pqmote::hash::Hash;
-use pqmote::lms::{Candidate, SigningKey};
-use pqmote::prelude::*;
 use pqmote::sig;
 
 use crate::args::Sign;
-use crate::input::private_key::{self, PrivateKey};
-use crate::input::{self, Kind, Message, signature};
-use crate::lms::{Cache, Custody, explain, with_hash};
+use crate::format::{Kind, signature};
+use crate::message::Message;
+use crate::output::Output;
+use crate::report;
 use crate::scheme::{Algorithm, PublicKey};
-use crate::storage::{Output, with_suffix};
-use crate::{report, stateless};
+use crate::signer::Key;
+use crate::storage::{read_small, with_suffix};
 
 /// A file to sign, and where its signature goes.
 struct Job<'a> {
@@ -31,64 +29,35 @@ pub fn run(args: &Sign) -> Result<()> {
         args.files.len()
     );
     let context = args.context.bytes()?;
-    let key = private_key::read(&args.key).map_err(|error| match Kind::of_file(&args.key) {
+    let key = Key::read(&args.key).map_err(|error| match Kind::of_file(&args.key) {
         Some(Kind::PrivateKey) => error,
         _ => Kind::PrivateKey.hint_at_swap(error, &args.files[0]),
     })?;
-    match key {
-        PrivateKey::Stateless(key) => {
-            run_stateless(args, &key, Algorithm::Stateless(key.scheme).context(&context)?)
-        }
-        _ => Algorithm::Lms.context(&context).and_then(|_| run_lms(args)),
-    }
-}
-
-fn run_stateless(args: &Sign, key: &stateless::Key, context: sig::Context<'_>) -> Result<()> {
-    key.scheme.warn_if_broken();
-    ensure!(args.fast_verify.is_none(), "--fast-verify is for LMS only");
-    let public = PublicKey::Stateless(key.scheme, key.public.clone());
-    let jobs = plan(args, &public, context, &[fs::canonicalize(&args.key)?])?;
-    if let Some(limit) = key.scheme.longest_message() {
-        jobs.iter().try_for_each(|job| Message::open_regular(job.input)?.check_len(limit))?;
-    }
-    for job in &jobs {
-        let mut message = Message::open_regular(job.input)?;
-        let signature = key.scheme.sign(&key.secret, &mut message, context)?;
-        check(&public, message, &signature, context, job)?;
-        job.output.reserve(0)?.finish(&signature)?;
-        report::done(format!("Signed {} as {}.", job.input.display(), job.output));
-    }
-    Ok(())
-}
-
-fn run_lms(args: &Sign) -> Result<()> {
-    let mut custody = Custody::take(&args.key)?;
-    let public = PublicKey::Lms(custody.key().public.clone());
-    let jobs = plan(args, &public, sig::Context::EMPTY, &custody.own_files())?;
-
-    let (name, remaining) = (args.key.display(), custody.key().share.remaining());
-    custody.check_usable()?;
+    let algorithm = key.public.algorithm();
+    let context = algorithm.context(&context)?;
     ensure!(
-        remaining >= jobs.len() as u64,
-        "{name} has {} left, too few for {} files. Nothing was signed",
-        report::signatures(remaining),
-        jobs.len()
+        args.fast_verify.is_none() || algorithm == Algorithm::Lms,
+        "--fast-verify is for LMS only"
     );
 
-    let (mut cache, tries) = (custody.load_cache()?, args.fast_verify.unwrap_or(1));
-    for job in &jobs {
-        let index = custody.key().share.next;
-        with_hash!(custody.key().secret.hash, |hash| sign_lms(
-            hash,
-            &mut custody,
-            &mut cache,
-            job,
-            tries
-        ))?;
-        let (input, output) = (job.input.display(), &job.output);
-        report::done(format!("Signed {input} as {output}, with index {index}."));
+    let mut signer = key.open(args.files.len())?;
+    for job in plan(args, &key.public, context, &signer.own_files())? {
+        let (input, mut message) = (job.input.display(), Message::open_regular(job.input)?);
+        let index = signer.index().map(|index| format!(", with index {index}")).unwrap_or_default();
+        let reserve = || job.output.reserve(key.signature_len as u64);
+        let (signature, sink) =
+            signer.sign(&mut message, context, args.fast_verify.unwrap_or(1), reserve)?;
+
+        // Verified as its users will.
+        message.rewind()?;
+        let verdict = key.public.verify(&mut message, &signature, context)?;
+        verdict.with_context(|| {
+            format!("the new signature was withheld. Did {input} change meanwhile?")
+        })?;
+        sink.finish(&signature)?;
+        report::done(format!("Signed {input} as {}{index}.", job.output));
     }
-    custody.warn_if_low();
+    signer.warn_if_low();
     Ok(())
 }
 
@@ -101,7 +70,10 @@ fn plan<'a>(
 ) -> Result<Vec<Job<'a>>> {
     let mut inputs = HashSet::new();
     for input in &args.files {
-        Message::open_regular(input)?;
+        let message = Message::open_regular(input)?;
+        if let PublicKey::Stateless(scheme, _) = key {
+            scheme.longest_message().into_iter().try_for_each(|limit| message.check_len(limit))?;
+        }
         let resolved = fs::canonicalize(input)?;
         ensure!(
             !key_files.contains(&resolved),
@@ -129,7 +101,7 @@ fn plan<'a>(
 
 /// What would be lost with the file `old`, unless it is an earlier signature of `key`'s scheme.
 fn loss(old: &Path, key: &PublicKey, context: sig::Context<'_>, input: &Path) -> Option<String> {
-    let raw = input::read_small(old).and_then(|file| signature::decode(&file)).unwrap_or_default();
+    let raw = read_small(old).and_then(|file| signature::decode(&file)).unwrap_or_default();
     let is_this_signature = || {
         let verdict =
             Message::open_regular(input).and_then(|mut it| key.verify(&mut it, &raw, context));
@@ -143,42 +115,4 @@ fn loss(old: &Path, key: &PublicKey, context: sig::Context<'_>, input: &Path) ->
         Some(other) => Some(format!("a signature of {}", other.name())),
         None => Some("a file that is no signature, as far as can be told".into()),
     }
-}
-
-fn sign_lms<H: Hash + Send + Sync>(
-    hash: H,
-    custody: &mut Custody,
-    cache: &mut Cache,
-    job: &Job<'_>,
-    tries: u32,
-) -> Result<()> {
-    let key = custody.key();
-    let public = PublicKey::Lms(key.public.clone());
-    let private = cache.prepare(hash, &key.secret, key.share.next)?;
-    let mut signer = SigningKey::new(private, custody);
-    let mut buffer = vec![0; signer.max_signature_len()];
-    let mut candidates: Vec<_> = (1..tries).map(|_| Candidate::default()).collect();
-
-    let mut message = Message::open_regular(job.input)?;
-    let mut signing = signer.begin_fast_verify(&mut candidates).map_err(explain)?;
-    message.stream(|chunk| signing.update(chunk))?;
-    let output = job.output.reserve(buffer.len() as u64)?;
-    let signature = signing.finish(&mut buffer).map_err(explain)?;
-
-    check(&public, message, signature, sig::Context::EMPTY, job)?;
-    output.finish(signature)
-}
-
-/// Verifies a new signature as its users will.
-fn check(
-    key: &PublicKey,
-    mut message: Message,
-    signature: &[u8],
-    context: sig::Context<'_>,
-    job: &Job<'_>,
-) -> Result<()> {
-    message.rewind()?;
-    key.verify(&mut message, signature, context)?.with_context(|| {
-        format!("the new signature was withheld. Did {} change meanwhile?", job.input.display())
-    })
 }

@@ -3,11 +3,12 @@
 use anyhow::{Result, ensure};
 
 use crate::args::Split;
-use crate::input::public_key;
-use crate::lms::{Cache, Custody, Key, Share};
-use crate::report;
+use crate::custody::{Cache, Custody};
+use crate::format::private_key::encode_lms;
 use crate::scheme::PublicKey;
+use crate::scheme::lms::{Key, Share};
 use crate::storage::{Access, Pending};
+use crate::{output, report};
 
 pub fn run(args: &Split) -> Result<()> {
     let mut custody = Custody::take(&args.key)?;
@@ -26,13 +27,13 @@ pub fn run(args: &Split) -> Result<()> {
     args.out.check_free()?;
     Cache::check_free(&args.out.cache())?;
     let public = PublicKey::Lms(custody.key().public.clone());
-    public_key::check_free_for(Some(&public), &args.out.public_key())?;
-    let record = Key { share: given, ..custody.key().clone() }.encode();
-    let output = Pending::reserve(&args.out.key(), record.len() as u64, Access::Owner)?;
-    public_key::save(&public, &args.out.public_key())?;
+    output::check_free_for(Some(&public), &args.out.public_key())?;
+    let record = encode_lms(&Key { share: given, ..custody.key().clone() });
+    let file = Pending::reserve(&args.out.key(), record.len() as u64, Access::Owner)?;
+    output::save_public_key(&public, &args.out.public_key())?;
 
     let range = format!("indices {} to {}", given.first, given.end - 1);
-    custody.hand_over(kept, &range, || output.create(&record))?;
+    custody.hand_over(kept, &range, || file.create(&record))?;
     custody.copy_cache_to(&args.out.cache());
 
     report::done(format!(

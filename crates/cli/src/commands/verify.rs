@@ -7,16 +7,18 @@ use pqmote::lms::Form;
 use pqmote::sig::{Context, VerifyError};
 
 use crate::args::Verify;
-use crate::input::{self, Kind, Message, TooLarge, der, public_key, signature};
-use crate::lms::names;
+use crate::format::{Kind, der, signature};
+use crate::input;
+use crate::message::Message;
 use crate::report::{self, Invalid};
-use crate::scheme::PublicKey;
-use crate::storage::with_suffix;
+use crate::scheme::lms::names;
+use crate::scheme::{Algorithm, P256, PublicKey};
+use crate::storage::{TooLarge, read_small, with_suffix};
 
 pub fn run(args: &Verify) -> Result<()> {
     let context = args.context.bytes()?;
     let signature_path = args.sig.clone().unwrap_or_else(|| with_suffix(&args.file, ".sig"));
-    let key = public_key::read(&args.public_key).map_err(|error| {
+    let key = input::read_public_key(&args.public_key).map_err(|error| {
         let error = Kind::PublicKey.hint_at_swap(error, &args.file);
         Kind::PublicKey.hint_at_swap(error, &signature_path)
     })?;
@@ -33,7 +35,7 @@ pub fn run(args: &Verify) -> Result<()> {
 fn judge(key: &PublicKey, message: &mut Message, path: &Path, context: Context<'_>) -> Result<()> {
     let invalid =
         |cause: String| Invalid(format!("{} is not a valid signature: {cause}", path.display()));
-    let file = match input::read_small(path) {
+    let file = match read_small(path) {
         Err(error) if error.is::<TooLarge>() => return Err(invalid(TooLarge.to_string()).into()),
         other => other?,
     };
@@ -54,7 +56,7 @@ fn judge(key: &PublicKey, message: &mut Message, path: &Path, context: Context<'
 fn misfit(key: &PublicKey, raw: &[u8]) -> Option<String> {
     let (PublicKey::Lms(key), Some(info)) = (key, signature::describe(raw)) else {
         let ours = key.algorithm().name();
-        if ours == "p256" && der::is_ecdsa_signature(raw) {
+        if key.algorithm() == Algorithm::Stateless(&P256) && der::is_ecdsa_signature(raw) {
             return Some("it is DER, and pqmote takes r and s as 64 bytes, as COSE does".into());
         }
         let theirs = signature::name_schemes(raw).filter(|names| !names.contains(ours))?;

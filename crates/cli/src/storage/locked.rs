@@ -8,8 +8,8 @@ use anyhow::{Context, Result, ensure};
 use tempfile::TempPath;
 use zeroize::Zeroizing;
 
-use super::{Access, Pending, cannot, check_replaceable, is_taken, os, with_suffix};
-use crate::{input, report};
+use super::{Access, Pending, cannot, check_replaceable, is_taken, os, read_limited, with_suffix};
+use crate::report;
 
 pub struct LockedFile {
     /// Without symbolic links, so that a replacement changes the file and not a link to it.
@@ -21,7 +21,7 @@ impl LockedFile {
     /// Waits for its turn, and returns the file with its content.
     pub fn open(name: &Path) -> Result<(Self, Zeroizing<Vec<u8>>)> {
         let locked = Self::hold(name)?;
-        let content = input::read_limited(&locked.file()?, name)?;
+        let content = read_limited(&locked.file()?, name)?;
         Ok((locked, content))
     }
 

@@ -3,9 +3,9 @@
 mod locked;
 mod name;
 pub mod os;
-mod output;
 mod pending;
 pub mod record;
+mod small;
 
 use std::fs::{self, File};
 use std::io;
@@ -14,8 +14,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 pub use locked::LockedFile;
 pub use name::KeyName;
-pub use output::{Output, Sink};
 pub use pending::{Access, Pending, sweep};
+pub use small::{MAX_SMALL_LEN, TooLarge, read_limited, read_small};
 
 /// `path` with `suffix` added to its last component.
 pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
@@ -72,7 +72,7 @@ fn check_replaceable(path: &Path) -> Result<()> {
 }
 
 /// Where a file written as `path` ends up, whether or not it exists yet.
-fn resolve(path: &Path) -> Result<PathBuf> {
+pub fn resolve(path: &Path) -> Result<PathBuf> {
     let resolve = || -> Result<_> {
         if is_taken(path) {
             // Checked first, because `/dev/stdout` may lead to a pipe, which has no path.

@@ -67,8 +67,9 @@ impl<'a> Item<'a> {
     }
 
     /// The value under `key`, if this is a map that has one.
-    pub fn get(&self, key: i64) -> Option<&Self> {
-        let found = self.map().ok()?.iter().find(|(other, _)| *other == Self::Int(key.into()));
+    pub fn get(&self, key: impl Into<i128>) -> Option<&Self> {
+        let key = Self::Int(key.into());
+        let found = self.map().ok()?.iter().find(|(other, _)| *other == key);
         found.map(|(_, value)| value)
     }
 }
@@ -93,10 +94,6 @@ impl<'a> Reader<'a> {
         (self.decoder.datatype().ok()? == Type::Tag)
             .then(|| self.decoder.tag().ok())?
             .map(u64::from)
-    }
-
-    pub fn is_at_map(&self) -> bool {
-        matches!(self.decoder.datatype(), Ok(Type::Map | Type::MapIndef))
     }
 
     pub fn map_len(&mut self) -> Result<u64> {

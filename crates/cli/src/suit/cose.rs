@@ -3,28 +3,14 @@
 use anyhow::{Context, Result, bail, ensure};
 use minicbor::data::Tag;
 use pqmote::lms::{Form, SignatureInfo};
+use pqmote::suit::numbers::cose::{self, ALGORITHM, KEY_ID};
 use sha2::{Digest, Sha256};
 
 use super::cbor::{Item, encoded};
-use super::numbers;
-use crate::scheme::PublicKey;
+use crate::scheme::{Algorithm, PublicKey};
 
-const SIGN1_TAG: u64 = 18;
+const SIGN1_TAG: u64 = cose::SIGN1_TAG as u64;
 const CONTEXT: &str = "Signature1";
-const ALGORITHM: i64 = 1;
-const KEY_ID: i64 = 4;
-
-/// Each scheme that may sign an envelope, by its name in `--alg`. Falcon's are private-use numbers.
-const ALGORITHMS: &[(i64, &str)] = &[
-    (-46, "lms"),
-    (-48, "ml-dsa-44"),
-    (-49, "ml-dsa-65"),
-    (-50, "ml-dsa-87"),
-    (-65537, "falcon-512"),
-    (-65538, "falcon-1024"),
-    (-8, "ed25519"),
-    (-7, "p256"),
-];
 
 /// Whether a file starts as a `Sig_structure` does.
 pub fn is_to_be_signed(head: &[u8]) -> bool {
@@ -33,7 +19,7 @@ pub fn is_to_be_signed(head: &[u8]) -> bool {
 
 /// A signature's protected header.
 pub struct Header {
-    pub algorithm: i64,
+    pub algorithm: i32,
     pub key_id: Vec<u8>,
 }
 
@@ -45,19 +31,19 @@ impl Header {
             "it is a bare LMS key, and COSE takes only HSS (RFC 8778): make one without --bare"
         );
         let name = key.algorithm().name();
-        let (algorithm, _) = (ALGORITHMS.iter().find(|(_, known)| *known == name))
+        let algorithm = (key.algorithm().cose())
             .with_context(|| format!("{name} is a research scheme, and signs no envelope"))?;
         let key_id = key_id.map_or_else(|| Sha256::digest(key.canonical())[..8].into(), Vec::from);
-        Ok(Self { algorithm: *algorithm, key_id })
+        Ok(Self { algorithm, key_id })
     }
 
     /// For a signature that is only supposed.
     pub fn stand_in() -> Self {
-        Self { algorithm: ALGORITHMS[0].0, key_id: Vec::new() }
+        Self { algorithm: cose::HSS_LMS, key_id: Vec::new() }
     }
 
     fn encode(&self) -> Vec<u8> {
-        encoded(|e| e.map(2)?.i64(ALGORITHM)?.i64(self.algorithm)?.i64(KEY_ID)?.bytes(&self.key_id))
+        encoded(|e| e.map(2)?.u8(ALGORITHM)?.i32(self.algorithm)?.u8(KEY_ID)?.bytes(&self.key_id))
     }
 
     /// The `Sig_structure` for `payload`.
@@ -98,7 +84,7 @@ impl<'a> Claim<'a> {
     }
 
     pub fn is_lms(&self) -> bool {
-        self.algorithm_name() == "lms"
+        self.algorithm == i128::from(cose::HSS_LMS)
     }
 
     pub fn lms_index(&self) -> Option<u64> {
@@ -106,6 +92,7 @@ impl<'a> Claim<'a> {
     }
 
     pub fn algorithm_name(&self) -> String {
-        numbers::name(ALGORITHMS, self.algorithm)
+        let known = Algorithm::all().find(|it| it.cose().map(i128::from) == Some(self.algorithm));
+        known.map_or_else(|| self.algorithm.to_string(), |known| known.name().into())
     }
 }

@@ -1,13 +1,14 @@
 //! What an envelope says, whether or not it is authentic.
 
 use anyhow::{Context, Result, bail, ensure};
+use pqmote::suit::numbers::{command, common, member, parameter};
 use uuid::Uuid;
 
 use super::Envelope;
 use super::cbor::Item;
 use super::cose::Claim;
 use super::digest::{Digest, Function};
-use super::numbers::{self, COMPONENT_TEXTS, MANIFEST_TEXTS, command, common, member, parameter};
+use super::names::{self, COMPONENT_TEXTS, MANIFEST_TEXTS, SEQUENCES};
 use super::outline::Outline;
 
 // Each is more than a device takes.
@@ -97,10 +98,10 @@ impl Summary {
         if let Some(components) = shared.get(common::COMPONENTS) {
             fields.push(("components".into(), list(components.array()?, component)?));
         }
-        if let Some(sequence) = shared.get(common::SHARED_SEQUENCE) {
+        if let Some(sequence) = shared.get(common::SHARED) {
             fields.push(("shared".into(), self.sequence(sequence, 0)?));
         }
-        for (key, name) in member::SEQUENCES.into_iter().chain([(member::TEXT, "text")]) {
+        for (key, name) in SEQUENCES.into_iter().chain([(member::TEXT, "text")]) {
             let content = match (manifest.get(key), envelope.members.get(key)) {
                 (None, _) => continue,
                 (Some(digest @ Item::Array(_)), None) => {
@@ -117,7 +118,7 @@ impl Summary {
             fields.push((name.into(), outline.with_context(|| format!("in `{name}`"))?));
         }
         let is_known = |key: &Item<'_>| {
-            let sequences = member::SEQUENCES.into_iter().map(|(key, _)| key);
+            let sequences = SEQUENCES.into_iter().map(|(key, _)| key);
             let mut known = (member::VERSION..=member::REFERENCE_URI).chain(sequences);
             key.int().is_ok_and(|key| key == member::TEXT.into() || known.any(|k| key == k.into()))
         };
@@ -135,7 +136,7 @@ impl Summary {
         };
         list(commands, |[number, argument]| {
             let number = number.int()?;
-            let argument = match i64::try_from(number) {
+            let argument = match i32::try_from(number) {
                 Ok(command::OVERRIDE_PARAMETERS) => self.parameters(argument)?,
                 Ok(command::RUN_SEQUENCE) => self.sequence(argument, depth + 1)?,
                 Ok(command::TRY_EACH) => list(argument.array()?, |choice| match choice {
@@ -144,7 +145,7 @@ impl Summary {
                 })?,
                 _ => plain(argument),
             };
-            Ok(Outline::Fields(vec![(numbers::name(command::NAMES, number), argument)]))
+            Ok(Outline::Fields(vec![(names::name(names::COMMANDS, number), argument)]))
         })
     }
 
@@ -155,7 +156,7 @@ impl Summary {
         for (key, value) in parameters.map()? {
             let (key, id) =
                 (key.int()?, value.bytes().ok().and_then(|id| Uuid::from_slice(id).ok()));
-            let value = match (i64::try_from(key), id) {
+            let value = match (i8::try_from(key), id) {
                 (Ok(parameter::VENDOR_ID), Some(id)) => Outline::word(note(&mut self.vendors, id)),
                 (Ok(parameter::CLASS_ID), Some(id)) => Outline::word(note(&mut self.classes, id)),
                 (Ok(parameter::DEVICE_ID), Some(id)) => Outline::word(id),
@@ -172,7 +173,7 @@ impl Summary {
                 }
                 _ => plain(value),
             };
-            fields.push((numbers::name(parameter::NAMES, key), value));
+            fields.push((names::name(names::PARAMETERS, key), value));
         }
         Ok(Outline::Fields(fields))
     }
@@ -221,12 +222,12 @@ fn text(languages: &Item<'_>) -> Result<Outline> {
         let (mut own, mut components) = (vec![heading()], Vec::new());
         for (key, value) in texts.map()? {
             if let Item::Int(key) = key {
-                own.push((numbers::name(MANIFEST_TEXTS, *key), plain(value)));
+                own.push((names::name(MANIFEST_TEXTS, *key), plain(value)));
                 continue;
             }
             let mut fields = vec![heading(), ("component".into(), component(key)?)];
             for (key, value) in value.map()? {
-                fields.push((numbers::name(COMPONENT_TEXTS, key.int()?), plain(value)));
+                fields.push((names::name(COMPONENT_TEXTS, key.int()?), plain(value)));
             }
             components.push(Outline::Fields(fields));
         }

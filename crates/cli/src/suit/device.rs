@@ -14,9 +14,8 @@ use uuid::Uuid;
 
 use super::cose::{Claim, Header};
 use super::{Envelope, EnvelopeFile};
-use crate::input::Message;
+use crate::message::{Message, Verdict};
 use crate::scheme::PublicKey;
-use crate::stateless::Verdict;
 
 /// Checks that `key` has signed the envelope, and returns the key id under which it did: the
 /// default one if that will do.
@@ -97,7 +96,7 @@ fn accepts_if_signed(
 }
 
 fn algorithm(header: &Header) -> Result<Algorithm> {
-    Algorithm::from_cose(header.algorithm.try_into()?).context("no device has this algorithm")
+    Algorithm::from_cose(header.algorithm).context("no device has this algorithm")
 }
 
 /// All that does not depend on which bank the device uses, or on what its slots hold.

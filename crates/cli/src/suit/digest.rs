@@ -4,17 +4,19 @@ use std::fmt;
 
 use anyhow::{Result, bail};
 use clap::ValueEnum;
+use pqmote::suit::numbers::cose;
 use sha2::digest::DynDigest;
 
 use super::cbor::{Item, encoded};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[repr(i32)]
 pub enum Function {
     /// What every SUIT device has
-    Sha256 = -16,
+    Sha256 = cose::SHA_256,
     /// Under a private-use number, which only pqmote knows
     #[value(name = "sha3-256")]
-    Sha3_256 = -65539,
+    Sha3_256 = cose::SHA3_256,
 }
 
 impl Function {

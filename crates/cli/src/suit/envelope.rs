@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use anyhow::{Context, Result, bail, ensure};
+use pqmote::suit::numbers::{AUTHENTICATION, ENVELOPE_TAG, MANIFEST};
 
 use super::cbor::{Item, Reader, check_distinct, encoded};
 use super::digest::Function;
-use super::numbers::{AUTHENTICATION, ENVELOPE_TAG, MANIFEST};
 
 pub struct Envelope<'a> {
     bytes: &'a [u8],
@@ -28,22 +28,20 @@ impl<'a> Envelope<'a> {
         // The digest covers the byte string's header too (section 8.3).
         let digest = function.digest(&encoded(|e| e.bytes(manifest))).encode();
         encoded(|e| {
-            e.tag(minicbor::data::Tag::new(ENVELOPE_TAG))?.map(2 + u64::from(payload.is_some()))?;
-            e.i64(AUTHENTICATION)?.bytes(&wrapper(&[&digest]))?.i64(MANIFEST)?.bytes(manifest)?;
+            e.tag(minicbor::data::Tag::new(ENVELOPE_TAG.into()))?
+                .map(2 + u64::from(payload.is_some()))?;
+            e.u8(AUTHENTICATION)?.bytes(&wrapper(&[&digest]))?.u8(MANIFEST)?.bytes(manifest)?;
             payload.into_iter().try_fold(e, |e, name| e.str(name)?.bytes(&[]))
         })
-    }
-
-    /// Whether a file starts as an envelope does.
-    pub fn is_tagged(head: &[u8]) -> bool {
-        let mut reader = Reader::new(head);
-        reader.tag() == Some(ENVELOPE_TAG) && reader.is_at_map()
     }
 
     pub(super) fn parse(bytes: &'a [u8]) -> Result<Self> {
         let mut payloads = Vec::new();
         let (mut reader, mut members, mut wrapper) = (Reader::new(bytes), Vec::new(), 0..0);
-        ensure!(reader.tag() == Some(ENVELOPE_TAG), "it does not start with SUIT's tag, 107");
+        ensure!(
+            reader.tag() == Some(ENVELOPE_TAG.into()),
+            "it does not start with SUIT's tag, 107"
+        );
         for _ in 0..reader.map_len()? {
             let (key, start, value) = (reader.item()?, reader.position(), reader.item()?);
             match (&key, &value) {

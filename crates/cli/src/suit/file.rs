@@ -12,9 +12,10 @@ use super::describe::{Summary, describe};
 use super::digest::Function;
 use super::outline::Outline;
 use super::payloads::{Payload, Source, part};
-use crate::input::{self, Kind};
+use crate::format::{Kind, starts_as_envelope, text};
+use crate::output::Sink;
 use crate::report::Invalid;
-use crate::storage::{Sink, cannot};
+use crate::storage::{MAX_SMALL_LEN, cannot};
 
 const CHUNK_LEN: usize = 64 * 1024;
 
@@ -158,7 +159,7 @@ fn open(path: &Path) -> io::Result<Box<dyn Source>> {
         return Ok(Box::new(file));
     }
     let start = read_start(&mut file)?;
-    if !Envelope::is_tagged(&start) {
+    if !starts_as_envelope(&start) {
         return Ok(Box::new(Cursor::new(start)));
     }
     let mut copy = tempfile::spooled_tempfile(start.len() + 1);
@@ -169,7 +170,7 @@ fn open(path: &Path) -> io::Result<Box<dyn Source>> {
 /// All of a key or a signature, and more.
 fn read_start(source: &mut dyn Read) -> io::Result<Vec<u8>> {
     let mut start = Vec::new();
-    source.take(input::MAX_LEN + 1).read_to_end(&mut start).map(|_| start)
+    source.take(MAX_SMALL_LEN + 1).read_to_end(&mut start).map(|_| start)
 }
 
 /// Returns the source's length, if it starts as an envelope does. If not, says what it is.
@@ -178,10 +179,10 @@ fn check_start(source: &mut dyn Source) -> Result<u64> {
     let (start, len) = (read_start(source)?, source.seek(SeekFrom::End(0))?);
     ensure!(len > 0, "it is empty");
     ensure!(len <= EnvelopeFile::MAX_LEN, "it is over {} MiB", EnvelopeFile::MAX_LEN >> 20);
-    if Envelope::is_tagged(&start) {
+    if starts_as_envelope(&start) {
         return Ok(len);
     }
-    let text = input::text::as_text(&start);
+    let text = text::as_text(&start);
     match Kind::of(&start) {
         Some(kind) => Err(anyhow!("it is {kind}")),
         None if text?.is_some_and(|text| !text.is_empty()) => {

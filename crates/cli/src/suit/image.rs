@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use super::Envelope;
 use super::digest::{Digest, Function};
-use crate::input::{Message, secret, text};
+use crate::format::{secret, starts_as_envelope, text};
+use crate::message::Message;
 
 /// Enough of a file's start to tell its format, whatever a tool put in front of the records.
 const HEAD_LEN: usize = 64 * 1024;
@@ -54,7 +54,7 @@ impl Image {
             [b'U', b'F', b'2', b'\n', 0x57, 0x51, 0x5D, 0x9E, ..] => {
                 ("a UF2 file", "Use the binary that it was made from".into())
             }
-            _ if Envelope::is_tagged(head) => {
+            _ if starts_as_envelope(head) => {
                 ("a SUIT envelope", "`pqmote suit sign` adds a signature to one".into())
             }
             _ if has_record(head, ':') => ("an Intel HEX file", objcopy("-I ihex ")),

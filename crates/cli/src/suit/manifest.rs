@@ -1,11 +1,11 @@
 //! The manifest of one image: the draft's templates for a compatibility check, a download and a
 //! trusted invocation (section 7).
 
+use pqmote::suit::numbers::{command, common, member, parameter};
 use uuid::Uuid;
 
 use super::cbor::encoded;
 use super::digest::Digest;
-use super::numbers::{command, common, member, parameter};
 
 /// Reporting policies, as in the draft's examples: all of a condition, and a directive's failure.
 const REPORT_ALL: u8 = 15;
@@ -24,31 +24,31 @@ impl Manifest<'_> {
     /// In the deterministic encoding of RFC 8949, section 4.2.1.
     pub fn encode(&self) -> Vec<u8> {
         let shared = encoded(|e| {
-            e.array(6)?.i64(command::OVERRIDE_PARAMETERS)?.map(4)?;
-            e.i64(parameter::VENDOR_ID)?.bytes(self.vendor.as_bytes())?;
-            e.i64(parameter::CLASS_ID)?.bytes(self.class.as_bytes())?;
-            e.i64(parameter::IMAGE_DIGEST)?.bytes(&self.digest.encode())?;
-            e.i64(parameter::IMAGE_SIZE)?.u64(self.size)?;
-            e.i64(command::VENDOR_ID)?.u8(REPORT_ALL)?.i64(command::CLASS_ID)?.u8(REPORT_ALL)
+            e.array(6)?.i32(command::OVERRIDE_PARAMETERS)?.map(4)?;
+            e.i8(parameter::VENDOR_ID)?.bytes(self.vendor.as_bytes())?;
+            e.i8(parameter::CLASS_ID)?.bytes(self.class.as_bytes())?;
+            e.i8(parameter::IMAGE_DIGEST)?.bytes(&self.digest.encode())?;
+            e.i8(parameter::IMAGE_SIZE)?.u64(self.size)?;
+            e.i32(command::CHECK_VENDOR)?.u8(REPORT_ALL)?.i32(command::CHECK_CLASS)?.u8(REPORT_ALL)
         });
         let common = encoded(|e| {
-            e.map(2)?.i64(common::COMPONENTS)?.array(1)?.array(1)?.bytes(&[0])?;
-            e.i64(common::SHARED_SEQUENCE)?.bytes(&shared)
+            e.map(2)?.u8(common::COMPONENTS)?.array(1)?.array(1)?.bytes(&[0])?;
+            e.u8(common::SHARED)?.bytes(&shared)
         });
-        let validate = encoded(|e| e.array(2)?.i64(command::IMAGE_MATCH)?.u8(REPORT_ALL));
-        let invoke = encoded(|e| e.array(2)?.i64(command::INVOKE)?.u8(REPORT_FAILURE));
+        let validate = encoded(|e| e.array(2)?.i32(command::IMAGE_MATCH)?.u8(REPORT_ALL));
+        let invoke = encoded(|e| e.array(2)?.i32(command::INVOKE)?.u8(REPORT_FAILURE));
         let install = encoded(|e| {
-            e.array(6)?.i64(command::OVERRIDE_PARAMETERS)?.map(1)?;
-            e.i64(parameter::URI)?.str(self.uri)?;
-            e.i64(command::FETCH)?.u8(REPORT_FAILURE)?.i64(command::IMAGE_MATCH)?.u8(REPORT_ALL)
+            e.array(6)?.i32(command::OVERRIDE_PARAMETERS)?.map(1)?;
+            e.i8(parameter::URI)?.str(self.uri)?;
+            e.i32(command::FETCH)?.u8(REPORT_FAILURE)?.i32(command::IMAGE_MATCH)?.u8(REPORT_ALL)
         });
         encoded(|e| {
-            e.map(6)?.i64(member::VERSION)?.u8(1)?;
-            e.i64(member::SEQUENCE_NUMBER)?.u64(self.sequence_number)?;
-            e.i64(member::COMMON)?.bytes(&common)?;
-            e.i64(member::VALIDATE)?.bytes(&validate)?;
-            e.i64(member::INVOKE)?.bytes(&invoke)?;
-            e.i64(member::INSTALL)?.bytes(&install)
+            e.map(6)?.u8(member::VERSION)?.u8(1)?;
+            e.u8(member::SEQUENCE_NUMBER)?.u64(self.sequence_number)?;
+            e.u8(member::COMMON)?.bytes(&common)?;
+            e.u8(member::VALIDATE)?.bytes(&validate)?;
+            e.u8(member::INVOKE)?.bytes(&invoke)?;
+            e.u8(member::INSTALL)?.bytes(&install)
         })
     }
 }

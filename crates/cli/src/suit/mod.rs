@@ -12,7 +12,7 @@ mod file;
 pub mod identity;
 pub mod image;
 pub mod manifest;
-mod numbers;
+mod names;
 pub mod outline;
 pub mod output;
 mod payloads;

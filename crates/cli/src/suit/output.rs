@@ -6,8 +6,8 @@ use anyhow::{Result, ensure};
 
 use super::describe::Summary;
 use super::{EnvelopeFile, cose};
-use crate::input;
-use crate::storage::Output;
+use crate::output::Output;
+use crate::storage::read_small;
 
 /// Sequence numbers from here on are far above any count or time.
 const FIRST_ABSURD: u64 = 1 << 63;
@@ -60,7 +60,7 @@ fn loss(path: &Path, new: &Summary, is_signed: bool) -> Option<String> {
 pub fn for_to_be_signed(name: &Path, inputs: &[&Path], forced: bool) -> Result<Output> {
     let output = Output::plan(name)?;
     output.spare(inputs, "an input")?;
-    let is_ours = |path| input::read_small(path).is_ok_and(|file| cose::is_to_be_signed(&file));
+    let is_ours = |path| read_small(path).is_ok_and(|file| cose::is_to_be_signed(&file));
     if !output.destination().is_some_and(is_ours) {
         output.spare_keys()?;
         output.spare_content(forced, |_| Some("a file that is something else".into()))?;

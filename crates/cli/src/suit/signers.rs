@@ -1,143 +1,83 @@
 //! Signing an envelope with several keys. All that can be checked is checked before the first leaf
 //! is spent.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
-use pqmote::hash::Hash;
-use pqmote::lms::SigningKey;
-use pqmote::prelude::*;
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use pqmote::sig;
 
 use super::cose::Header;
 use super::{EnvelopeFile, device};
-use crate::input::Message;
-use crate::input::private_key::{self, PrivateKey};
-use crate::lms::{Cache, Custody, explain, with_hash};
+use crate::message::Message;
+use crate::output::Output;
+use crate::report;
 use crate::scheme::PublicKey;
-use crate::storage::Output;
-use crate::{report, stateless};
-
-/// A key that has been read, and not locked.
-struct Candidate<'a> {
-    path: &'a Path,
-    public: PublicKey,
-    header: Header,
-    signature_len: usize,
-    /// `None` for LMS, which signs only in [`Custody`].
-    stateless: Option<stateless::Key>,
-}
-
-impl<'a> Candidate<'a> {
-    fn read(path: &'a Path, key_id: Option<&[u8]>) -> Result<Self> {
-        let (public, signature_len, stateless) = match private_key::read(path)? {
-            PrivateKey::Stateless(key) => {
-                let public = PublicKey::Stateless(key.scheme, key.public.clone());
-                (public, key.scheme.signature_len(), Some(key))
-            }
-            other => {
-                let key = other.into_lms(path)?;
-                let len = with_hash!(key.secret.hash, |hash| Ok(signature_len(&hash, &key)))?;
-                (PublicKey::Lms(key.public), len, None)
-            }
-        };
-        let header = Header::of(&public, key_id)
-            .with_context(|| format!("cannot use {}", path.display()))?;
-        Ok(Self { path, public, header, signature_len, stateless })
-    }
-
-    fn take_custody(&self, output: &Output) -> Result<(Custody, Cache)> {
-        let custody = Custody::take(self.path)?;
-        let is_same = PublicKey::Lms(custody.key().public.clone()) == self.public;
-        ensure!(is_same, "{} was replaced by another key meanwhile", self.path.display());
-        output.spare(&custody.own_files(), "one of the key's own files")?;
-        custody.check_usable()?;
-        custody.load_cache().map(|cache| (custody, cache))
-    }
-}
-
-fn signature_len<H: Hash>(_: &H, key: &crate::lms::Key) -> usize {
-    key.secret.params.signature_len::<H>()
-}
+use crate::signer::{Key, Signer};
 
 /// Writes `file` to `output` with one more signature from each key, and returns a line about each.
 pub fn sign(
     mut file: EnvelopeFile<'_>,
-    keys: &[PathBuf],
+    paths: &[PathBuf],
     key_id: Option<&[u8]>,
     output: &Output,
 ) -> Result<Vec<String>> {
-    ensure!(key_id.is_none() || keys.len() == 1, "--key-id needs exactly one --key");
-    let digest = file.parse()?.digest.to_vec();
-    let candidates: Vec<_> =
-        keys.iter().map(|path| Candidate::read(path, key_id)).collect::<Result<_>>()?;
-    for (place, key) in candidates.iter().enumerate() {
-        if let Some(twin) =
-            candidates[..place].iter().find(|other| other.public.is_same_key(&key.public))
-        {
-            anyhow::bail!("{} and {} are the same key", twin.path.display(), key.path.display());
+    ensure!(key_id.is_none() || paths.len() == 1, "--key-id needs exactly one --key");
+    let mut keys: Vec<(Key<'_>, Header)> = Vec::new();
+    for path in paths {
+        let key = Key::read(path)?;
+        let header = Header::of(&key.public, key_id)
+            .with_context(|| format!("cannot use {}", path.display()))?;
+        if let Some((twin, _)) = keys.iter().find(|(it, _)| it.public.is_same_key(&key.public)) {
+            bail!("{} and {} are the same key", twin.path.display(), path.display());
         }
-        device::check_not_signed(&file, &key.public, key.path)?;
+        device::check_not_signed(&file, &key.public, path)?;
+        keys.push((key, header));
     }
-    let blank = |key: &Candidate<'_>| key.header.block(&vec![0; key.signature_len]);
-    let mut blocks: Vec<_> = candidates.iter().map(blank).collect();
+    let blank = |(key, header): &(Key<'_>, Header)| header.block(&vec![0; key.signature_len]);
+    let mut blocks: Vec<_> = keys.iter().map(blank).collect();
     let len = file.len_with(&blocks)?;
     device::check_signable(&file, keys.len().max(1))?;
 
-    // One order for all, so that two commands with the same keys cannot deadlock.
-    let mut stateful: Vec<_> =
-        candidates.iter().enumerate().filter(|(_, key)| key.stateless.is_none()).collect();
-    stateful.sort_by_key(|(_, key)| key.public.as_bytes());
-    let mut custodies: Vec<_> =
-        stateful.iter().map(|(_, key)| key.take_custody(output)).collect::<Result<_>>()?;
-    let sink = output.reserve(len)?;
+    let signers = open_in_order(&keys, output)?;
+    let (sink, mut lines) = (output.reserve(len)?, vec![String::new(); keys.len()]);
+    for (place, mut signer) in signers {
+        let (key, header) = &keys[place];
+        let (scheme, id) = (key.public.algorithm().name(), hex::encode(&header.key_id));
+        let index = signer.index().map(|index| format!(", index {index}")).unwrap_or_default();
+        lines[place] =
+            format!("Signed with {} ({scheme}, key id {id}{index}).", key.path.display());
 
-    let mut lines: Vec<_> = (candidates.iter())
-        .map(|key| {
-            let (scheme, id) = (key.public.algorithm().name(), hex::encode(&key.header.key_id));
-            format!("Signed with {} ({scheme}, key id {id}", key.path.display())
-        })
-        .collect();
-    for (key, block) in candidates.iter().zip(&mut blocks) {
-        if let Some(stateless::Key { scheme, secret, .. }) = &key.stateless {
-            let mut message = Message::in_memory(key.header.to_be_signed(&digest));
-            *block = key.header.block(&scheme.sign(secret, &mut message, sig::Context::EMPTY)?);
-        }
-    }
-    for ((place, key), (custody, cache)) in stateful.into_iter().zip(&mut custodies) {
-        let message = key.header.to_be_signed(&digest);
-        lines[place] += &format!(", index {}", custody.key().share.next);
-        let signature =
-            with_hash!(custody.key().secret.hash, |hash| sign_lms(hash, custody, cache, &message))?;
-        blocks[place] = key.header.block(&signature);
-        custody.warn_if_low();
+        let mut message = Message::in_memory(header.to_be_signed(file.parse()?.digest));
+        let (signature, ()) = signer.sign(&mut message, sig::Context::EMPTY, 1, || Ok(()))?;
+        blocks[place] = header.block(&signature);
+        signer.warn_if_low();
     }
 
     file.add(&blocks)?;
-    for key in &candidates {
+    for (key, _) in &keys {
         // Not a verdict on the user's input, so the cause is only quoted.
         device::authenticate(&file, &key.public, key.path)
-            .map_err(|cause| anyhow::anyhow!("the new envelope was withheld: {cause}"))?;
+            .map_err(|cause| anyhow!("the new envelope was withheld: {cause}"))?;
     }
     let is_unsigned = file.parse()?.blocks.is_empty();
     file.write(sink)?;
     if is_unsigned {
         report::note("the envelope has no signature yet, so no device will accept it");
     }
-    Ok(lines.into_iter().map(|line| line + ").").collect())
+    Ok(lines)
 }
 
-fn sign_lms<H: Hash + Send + Sync>(
-    hash: H,
-    custody: &mut Custody,
-    cache: &mut Cache,
-    message: &[u8],
-) -> Result<Vec<u8>> {
-    let key = custody.key();
-    let private = cache.prepare(hash, &key.secret, key.share.next)?;
-    let mut signer = SigningKey::new(private, custody);
-    let mut buffer = vec![0; signer.max_signature_len()];
-    let mut signing = signer.begin_fast_verify(&mut []).map_err(explain)?;
-    signing.update(message);
-    Ok(signing.finish(&mut buffer).map_err(explain)?.into())
+/// Each key's signer, with its place. Every command locks keys in this one order, so that two cannot
+/// deadlock. LMS comes last, so that another key's failure costs no leaf.
+fn open_in_order<'k>(
+    keys: &'k [(Key<'_>, Header)],
+    output: &Output,
+) -> Result<Vec<(usize, Signer<'k>)>> {
+    let mut keys: Vec<_> = keys.iter().map(|(key, _)| key).enumerate().collect();
+    keys.sort_by_key(|(_, key)| (matches!(key.public, PublicKey::Lms(_)), key.public.as_bytes()));
+    let open = |(place, key): (usize, &'k Key<'_>)| {
+        let signer = key.open(1)?;
+        output.spare(&signer.own_files(), "one of the key's own files").map(|()| (place, signer))
+    };
+    keys.into_iter().map(open).collect()
 }

@@ -38,8 +38,8 @@ fn certificate(key_info: &[u8]) -> Vec<u8> {
 /// What editors and shells make of a text file.
 pub fn as_saved(text: &str) -> Vec<Vec<u8>> {
     let crlf = text.replace('\n', "\r\n");
-    let utf16 = |mark: &str, bytes: fn(u16) -> [u8; 2]| {
-        format!("{mark}{crlf}").encode_utf16().flat_map(bytes).collect()
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{FEFF}{crlf}").encode_utf16().flat_map(bytes).collect()
     };
     vec![
         text.into(),
@@ -47,10 +47,8 @@ pub fn as_saved(text: &str) -> Vec<Vec<u8>> {
         text.replace('\n', "\r").into(),
         format!("\n\n  {}\n", text.replace('\n', " \n\n\t")).into(),
         format!("\u{FEFF}{crlf}").into(),
-        utf16("\u{FEFF}", u16::to_le_bytes),
-        utf16("\u{FEFF}", u16::to_be_bytes),
-        utf16("", u16::to_le_bytes),
-        utf16("", u16::to_be_bytes),
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
     ]
 }
 

@@ -5,13 +5,9 @@ use super::labels::*;
 use super::{COMMON, COMPONENTS, Manifest, Phase, SEQUENCE_NUMBER, SHARED, component};
 use crate::cbor::{ARRAY, BYTES, Item, MAP, NULL, TAG, TEXT, TRUE, UNSIGNED};
 use crate::envelope::is_severable;
+use crate::numbers::PEN_TAG;
+use crate::numbers::member::{self, REFERENCE_URI, VERSION};
 use crate::{Error, Malformed, limits};
-
-const VERSION: u8 = 1;
-const REFERENCE_URI: u8 = 4;
-const DESCRIPTIONS: u8 = 23;
-/// The tag of a Private Enterprise Number.
-const PEN_TAG: usize = 112;
 
 const UNEXPECTED: Result<(), Error> = Err(Error::Malformed(Malformed::UnexpectedItem));
 const MISPLACED: Result<(), Error> = Err(Error::Malformed(Malformed::Misplaced));
@@ -65,7 +61,7 @@ impl Manifest<'_> {
             match key {
                 VERSION | SEQUENCE_NUMBER | COMMON => {}
                 REFERENCE_URI => value.expect(TEXT)?,
-                DESCRIPTIONS => value.check_inner(MAP)?,
+                member::TEXT => value.check_inner(MAP)?,
                 _ if Phase::has_key(key) => self.check_sequence(value, key, 0)?,
                 _ => return Err(Error::UnknownMember(label.short_label())),
             }

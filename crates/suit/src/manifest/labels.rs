@@ -2,22 +2,8 @@
 
 use crate::Error;
 use crate::cbor::{BYTES, Item, SIMPLE, TEXT, UNSIGNED};
-
-pub(crate) const CHECK_VENDOR: i32 = 1;
-pub(crate) const CHECK_CLASS: i32 = 2;
-pub(crate) const IMAGE_MATCH: i32 = 3;
-pub(crate) const CHECK_SLOT: i32 = 5;
-pub(crate) const CHECK_CONTENT: i32 = 6;
-pub(crate) const SET_COMPONENT_INDEX: i32 = 12;
-pub(crate) const ABORT: i32 = 14;
-pub(crate) const TRY_EACH: i32 = 15;
-pub(crate) const WRITE: i32 = 18;
-pub(crate) const OVERRIDE_PARAMETERS: i32 = 20;
-pub(crate) const FETCH: i32 = 21;
-pub(crate) const COPY: i32 = 22;
-pub(crate) const INVOKE: i32 = 23;
-pub(crate) const CHECK_DEVICE: i32 = 24;
-pub(crate) const RUN_SEQUENCE: i32 = 32;
+pub(crate) use crate::numbers::command::*;
+use crate::numbers::parameter;
 
 /// Those that each component has come first.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,19 +25,19 @@ pub(crate) enum Parameter {
 
 /// Each parameter in order, with its label and its major type.
 static PARAMETERS: [(Parameter, i8, u8); 13] = [
-    (Parameter::Vendor, 1, BYTES),
-    (Parameter::Class, 2, BYTES),
-    (Parameter::Device, 24, BYTES),
-    (Parameter::ImageDigest, 3, BYTES),
-    (Parameter::ImageSize, 14, UNSIGNED),
-    (Parameter::ComponentSlot, 5, UNSIGNED),
-    (Parameter::Content, 18, BYTES),
-    (Parameter::Uri, 21, TEXT),
-    (Parameter::SourceComponent, 22, UNSIGNED),
-    (Parameter::InvokeArguments, 23, BYTES),
-    (Parameter::FetchArguments, 25, BYTES),
-    (Parameter::StrictOrder, 12, SIMPLE),
-    (Parameter::SoftFailure, 13, SIMPLE),
+    (Parameter::Vendor, parameter::VENDOR_ID, BYTES),
+    (Parameter::Class, parameter::CLASS_ID, BYTES),
+    (Parameter::Device, parameter::DEVICE_ID, BYTES),
+    (Parameter::ImageDigest, parameter::IMAGE_DIGEST, BYTES),
+    (Parameter::ImageSize, parameter::IMAGE_SIZE, UNSIGNED),
+    (Parameter::ComponentSlot, parameter::COMPONENT_SLOT, UNSIGNED),
+    (Parameter::Content, parameter::CONTENT, BYTES),
+    (Parameter::Uri, parameter::URI, TEXT),
+    (Parameter::SourceComponent, parameter::SOURCE_COMPONENT, UNSIGNED),
+    (Parameter::InvokeArguments, parameter::INVOKE_ARGUMENTS, BYTES),
+    (Parameter::FetchArguments, parameter::FETCH_ARGUMENTS, BYTES),
+    (Parameter::StrictOrder, parameter::STRICT_ORDER, SIMPLE),
+    (Parameter::SoftFailure, parameter::SOFT_FAILURE, SIMPLE),
 ];
 
 impl Parameter {

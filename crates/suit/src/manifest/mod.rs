@@ -12,21 +12,18 @@ pub use self::component::ComponentId;
 use crate::cbor::{ARRAY, Item};
 use crate::digest::Hashes;
 use crate::envelope::Envelope;
-
-const SEQUENCE_NUMBER: u8 = 2;
-const COMMON: u8 = 3;
-/// In the common map.
-const COMPONENTS: u8 = 2;
-const SHARED: u8 = 4;
+use crate::numbers::common::{COMPONENTS, SHARED};
+use crate::numbers::member::{self, COMMON, SEQUENCE_NUMBER};
 
 /// A command sequence other than the shared one, by its key.
 #[derive(Clone, Copy)]
+#[repr(u8)]
 pub(crate) enum Phase {
-    Validate = 7,
-    Load = 8,
-    Invoke = 9,
-    PayloadFetch = 16,
-    Install = 20,
+    Validate = member::VALIDATE,
+    Load = member::LOAD,
+    Invoke = member::INVOKE,
+    PayloadFetch = member::PAYLOAD_FETCH,
+    Install = member::INSTALL,
 }
 
 impl Phase {

@@ -18,15 +18,16 @@ use pqmote::lms::Form;
 use pqmote::mldsa::{MlDsa44, SeedKey};
 use pqmote::sig::Context;
 use pqmote_cli::args::{self, Audit, Command, Info};
-use pqmote_cli::commands;
-use pqmote_cli::input::private_key::{self, PrivateKey};
-use pqmote_cli::input::{Kind, Message, cisco, der, public_key, signature, text};
-use pqmote_cli::lms::history::Standing;
-use pqmote_cli::lms::{self, Cache, Ledger, Share, names};
-use pqmote_cli::scheme::PublicKey;
-use pqmote_cli::stateless::{self, SCHEMES, Scheme};
+use pqmote_cli::custody::history::Standing;
+use pqmote_cli::custody::{Cache, Ledger};
+use pqmote_cli::format::private_key::{self, PrivateKey, encode_lms, encode_unfinished};
+use pqmote_cli::format::{Kind, cisco, der, public_key, signature, text};
+use pqmote_cli::message::Message;
+use pqmote_cli::scheme::lms::{self, Share, names};
+use pqmote_cli::scheme::{P256, PublicKey, SCHEMES, StatelessKey};
 use pqmote_cli::storage::record::Format;
 use pqmote_cli::suit::image::Image;
+use pqmote_cli::{commands, input};
 use pqmote_testkit::lms::{TestKey, params};
 use pqmote_testkit::x509::{Template, Usage, algorithm};
 use sha2::Digest as _;
@@ -105,10 +106,10 @@ fn read_as_anything(file: &[u8]) {
             assert!(public_key::decode(&written).unwrap() == *key);
         }
     });
-    if let Ok(key) = private_key::decode(file, &path) {
+    if let Ok(key) = input::private_key_in(file, &path) {
         assert!(public.is_err() && Kind::of(file) == Some(Kind::PrivateKey));
         let written = encode(&key);
-        assert!(encode(&private_key::decode(&written, &path).unwrap()) == written);
+        assert!(encode(&input::private_key_in(&written, &path).unwrap()) == written);
     }
     if let Ok((secret, share)) = cisco::decode(file) {
         assert!(public.is_err() && Kind::of(file) == Some(Kind::CiscoPrivateKey));
@@ -124,9 +125,9 @@ fn read_as_anything(file: &[u8]) {
 
 fn encode(key: &PrivateKey) -> Vec<u8> {
     match key {
-        PrivateKey::UnfinishedLms(secret) => secret.encode_unfinished().to_vec(),
-        PrivateKey::Lms(key) => key.encode().to_vec(),
-        PrivateKey::Stateless(key) => private_key::encode(key).unwrap().to_vec(),
+        PrivateKey::UnfinishedLms(secret) => encode_unfinished(secret).to_vec(),
+        PrivateKey::Lms(key) => encode_lms(key).to_vec(),
+        PrivateKey::Stateless(key) => private_key::encode_stateless(key).unwrap().to_vec(),
     }
 }
 
@@ -138,7 +139,7 @@ fn read_ledger(version: u16, body: &[u8]) -> Option<Share> {
         &format!("ledger/{}", hex::encode(fingerprint)),
         &Format { magic: b"pqmote-ledger\0", version }.seal(&[&fingerprint, body]),
     );
-    let file = scratch.file("input.key", &key.encode());
+    let file = scratch.file("input.key", &encode_lms(key));
     commands::run(Command::Info(Info { file, json: false })).unwrap();
 
     let mut history = Ledger::peek(&key.public).ok()?;
@@ -169,20 +170,20 @@ fn verifies(input: &[u8]) -> Option<bool> {
 pub fn seeds() -> Vec<Vec<u8>> {
     let lms = &*LMS_KEY;
     let mut pairs = vec![(PublicKey::Lms(lms.public.clone()), signer().sign_at(5, MESSAGE))];
-    let mut private = vec![lms.encode().to_vec(), lms.secret.encode_unfinished().to_vec()];
-    for &scheme in SCHEMES {
-        let key = stateless::Key::new(scheme, scheme.generate().unwrap()).unwrap();
+    let mut private = vec![encode_lms(lms).to_vec(), encode_unfinished(&lms.secret).to_vec()];
+    for scheme in SCHEMES {
+        let key = StatelessKey::new(scheme, scheme.generate().unwrap()).unwrap();
         let signature =
             scheme.sign(&key.secret, &mut Message::in_memory(MESSAGE.into()), Context::EMPTY);
-        private.push(private_key::encode(&key).unwrap().to_vec());
+        private.push(private_key::encode_stateless(&key).unwrap().to_vec());
         pairs.push((PublicKey::Stateless(scheme, key.public), signature.unwrap()));
     }
 
     let expanded = SeedKey::<MlDsa44>::from_seed(&[7; 32]).expanded_key().expose().to_vec();
     let parts = [&[7; 32], &expanded[..]].map(|part| OctetStringRef::new(part).unwrap());
     for secret in [parts[1].to_der().unwrap(), parts.to_der().unwrap()] {
-        let key = stateless::Key::new(SCHEMES[0], secret.into()).unwrap();
-        private.push(private_key::encode(&key).unwrap().to_vec());
+        let key = StatelessKey::new(&SCHEMES[0], secret.into()).unwrap();
+        private.push(private_key::encode_stateless(&key).unwrap().to_vec());
     }
 
     let (mut seeds, mut files) = (Vec::new(), other_files(&pairs[0].0));
@@ -228,7 +229,7 @@ fn other_files(key: &PublicKey) -> Vec<Vec<u8>> {
         as_utf16.collect(),
         as_pem,
         hex::encode(key.as_bytes()).into(),
-        text::pem("EC PRIVATE KEY", &stateless::P256.generate().unwrap()).unwrap(),
+        text::pem("EC PRIVATE KEY", &P256.generate().unwrap()).unwrap(),
         from_cisco,
         top_tree,
         b"\x30\x06\x02\x01\x01\x02\x01\x02".into(),

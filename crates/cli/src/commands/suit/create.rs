@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use crate::args::suit::Create;
-use crate::input::Message;
+use crate::message::Message;
 use crate::report;
 use crate::storage::open_regular;
 use crate::suit::image::Image;

@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::args::suit::{Attach, Sign, ToBeSigned};
-use crate::input::{self, Kind, TooLarge, der, public_key, signature};
+use crate::format::{Kind, der, signature};
+use crate::input;
+use crate::output::Output;
 use crate::report::{self, Invalid};
-use crate::scheme::PublicKey;
-use crate::storage::{LockedFile, Output};
+use crate::scheme::{Algorithm, P256, PublicKey};
+use crate::storage::{LockedFile, TooLarge, read_small};
 use crate::suit::cose::Header;
 use crate::suit::{EnvelopeFile, device, output, signers};
 
@@ -42,7 +44,7 @@ pub fn with_keys(args: &Sign) -> Result<()> {
 }
 
 fn read_key(path: &Path, key_id: Option<&[u8]>) -> Result<(PublicKey, Header)> {
-    let key = public_key::read(path)?;
+    let key = input::read_public_key(path)?;
     let header =
         Header::of(&key, key_id).with_context(|| format!("cannot use {}", path.display()))?;
     Ok((key, header))
@@ -92,7 +94,7 @@ pub fn attach(args: &Attach) -> Result<()> {
 /// The signature in the form that COSE and the devices take.
 fn read_signature(path: &Path, key: &PublicKey) -> Result<Vec<u8>> {
     let invalid = |cause| Invalid(format!("{} is not a valid signature: {cause}", path.display()));
-    let file = match input::read_small(path) {
+    let file = match read_small(path) {
         Err(error) if error.is::<TooLarge>() => return Err(invalid(TooLarge.to_string()).into()),
         other => other?,
     };
@@ -100,6 +102,7 @@ fn read_signature(path: &Path, key: &PublicKey) -> Result<Vec<u8>> {
         return Err(Invalid(mistake).into());
     }
     let raw = signature::decode(&file).map_err(|error| invalid(format!("{error:#}")))?;
-    let converted = der::ecdsa_signature_as_pair(&raw).filter(|_| key.algorithm().name() == "p256");
+    let converted = der::ecdsa_signature_as_pair(&raw)
+        .filter(|_| key.algorithm() == Algorithm::Stateless(&P256));
     Ok(converted.unwrap_or(raw))
 }

@@ -6,7 +6,9 @@ use anyhow::{Context, Result, ensure};
 use uuid::Uuid;
 
 use crate::args::suit::Verify;
-use crate::input::{Kind, Message, public_key};
+use crate::format::Kind;
+use crate::input;
+use crate::message::Message;
 use crate::report::{self, Invalid};
 use crate::scheme::PublicKey;
 use crate::suit::cose::Header;
@@ -17,7 +19,7 @@ use crate::suit::{EnvelopeFile, device, identity};
 pub fn run(args: &Verify) -> Result<()> {
     let mut keys: Vec<(PublicKey, &Path)> = Vec::new();
     for path in &args.public_keys {
-        let key = public_key::read(path)
+        let key = input::read_public_key(path)
             .map_err(|error| Kind::PublicKey.hint_at_swap(error, &args.envelope))?;
         Header::of(&key, None).with_context(|| format!("cannot use {}", path.display()))?;
         if let Some((_, twin)) = keys.iter().find(|(other, _)| other.is_same_key(&key)) {

@@ -1,0 +1,131 @@
+//! Keys in DER: SubjectPublicKeyInfo, the key of a certificate, and PKCS #8.
+
+use anyhow::{Context, Result, anyhow, ensure};
+use pkcs8::PrivateKeyInfoRef;
+use pqmote::lms::Form;
+use x509_cert::Certificate;
+use x509_cert::der::asn1::{AnyRef, BitStringRef, ObjectIdentifier, OctetStringRef, UintRef};
+use x509_cert::der::{Decode, Encode};
+use x509_cert::spki::{AlgorithmIdentifierRef, SubjectPublicKeyInfoRef};
+use zeroize::Zeroizing;
+
+use crate::scheme::{Container, PublicKey, Scheme, StatelessKey, lms};
+
+/// id-alg-hss-lms-hashsig (RFC 9708, section 3).
+const HSS: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.113549.1.9.16.3.17");
+
+fn scheme(algorithm: AlgorithmIdentifierRef<'_>) -> Result<&'static Scheme> {
+    let (oid, curve) = (algorithm.oid, algorithm.parameters_oid().ok());
+    ensure!(
+        algorithm.parameters.is_some() == curve.is_some(),
+        "its algorithm, {oid}, is not one that pqmote has with such parameters"
+    );
+    let on_curve = curve.map(|curve| format!(" on curve {curve}")).unwrap_or_default();
+    Scheme::stored_as(Container::Standard(oid, curve))
+        .with_context(|| format!("its algorithm, {oid}{on_curve}, is not one that pqmote has"))
+}
+
+fn algorithm(
+    oid: ObjectIdentifier,
+    curve: &Option<ObjectIdentifier>,
+) -> AlgorithmIdentifierRef<'_> {
+    AlgorithmIdentifierRef { oid, parameters: curve.as_ref().map(AnyRef::from) }
+}
+
+pub fn decode_public_key(der: &[u8]) -> Result<PublicKey> {
+    let certified = Certificate::from_der(der)
+        .and_then(|certificate| certificate.tbs_certificate().subject_public_key_info().to_der());
+    let info = SubjectPublicKeyInfoRef::from_der(certified.as_deref().unwrap_or(der)).map_err(
+        |error| {
+            anyhow!("it is neither a whole SubjectPublicKeyInfo nor a whole certificate ({error})")
+        },
+    )?;
+    let key =
+        info.subject_public_key.as_bytes().context("its key is not a whole number of bytes")?;
+    if info.algorithm.oid != HSS {
+        return Ok(PublicKey::stateless(scheme(info.algorithm)?, key)?);
+    }
+    // RFC 8708, which RFC 9708 replaced, could be read as wrapping the key once more.
+    let key = <&OctetStringRef>::from_der(key).map_or(key, |wrapped| wrapped.as_bytes());
+    Ok(PublicKey::Lms(lms::PublicKey::new(key, Form::Hss)?))
+}
+
+pub fn encode_public_key(key: &PublicKey) -> Result<Vec<u8>> {
+    let (oid, curve) = match key {
+        PublicKey::Lms(key) => {
+            ensure!(key.form == Form::Hss, "no standard defines PEM or DER for a bare LMS key");
+            (HSS, None)
+        }
+        PublicKey::Stateless(scheme, _) => match scheme.container {
+            Container::Standard(oid, curve) => (oid, curve),
+            Container::Own(_) => {
+                anyhow::bail!("no standard defines PEM or DER for {}", scheme.name)
+            }
+        },
+    };
+    let subject_public_key = BitStringRef::from_bytes(key.as_bytes())?;
+    Ok(SubjectPublicKeyInfoRef { algorithm: algorithm(oid, &curve), subject_public_key }
+        .to_der()?)
+}
+
+/// Whether the bytes start as a private key of any algorithm does, even if they are cut short.
+pub fn is_private_key(der: &[u8]) -> bool {
+    let content = match der {
+        [0x30, ..=0x7F, content @ ..]
+        | [0x30, 0x81, _, content @ ..]
+        | [0x30, 0x82, _, _, content @ ..] => content,
+        _ => return false,
+    };
+    match content {
+        // A version, and then PKCS #8's algorithm (RFC 5958), SEC 1's scalar (RFC 5915) or
+        // PKCS #1's modulus (RFC 8017).
+        [2, 1, 0 | 1, 0x30, _, 6, ..]
+        | [2, 1, 1, 4, 20..=66, ..]
+        | [2, 1, 0 | 1, 2, 0x81 | 0x82, ..] => true,
+        // Encrypted PKCS #8 starts with a scheme of PKCS #5 or PKCS #12, under 1.2.840.113549.1.
+        [0x30, ..=0x7F, 6, _, oid @ ..] | [0x30, 0x81, _, 6, _, oid @ ..] => {
+            matches!(oid, [0x2A, 0x86, 0x48, 0x86, 0xF7, 0x0D, 1, 5 | 12, ..])
+        }
+        // A PKCS #12 bundle has version 3, and then content of PKCS #7.
+        [2, 1, 3, 0x30, 0x82, _, _, 6, 9, 0x2A, 0x86, 0x48, 0x86, 0xF7, 0x0D, 1, 7, ..] => true,
+        _ => false,
+    }
+}
+
+pub fn decode_private_key(der: &[u8]) -> Result<StatelessKey> {
+    let info = PrivateKeyInfoRef::from_der(der).ok().context("it is damaged, or is not PKCS #8")?;
+    let key =
+        StatelessKey::new(scheme(info.algorithm)?, info.private_key.as_bytes().to_vec().into())?;
+    ensure!(
+        info.public_key.is_none_or(|stated| stated.raw_bytes() == key.public),
+        "its two halves do not belong together"
+    );
+    Ok(key)
+}
+
+pub fn encode_private_key(
+    oid: ObjectIdentifier,
+    curve: Option<ObjectIdentifier>,
+    secret: &[u8],
+) -> Result<Zeroizing<Vec<u8>>> {
+    Ok(PrivateKeyInfoRef::new(algorithm(oid, &curve), OctetStringRef::new(secret)?)
+        .to_der()?
+        .into())
+}
+
+/// Whether the bytes start as a SubjectPublicKeyInfo does, even if they are cut short.
+pub fn names_an_algorithm(der: &[u8]) -> bool {
+    matches!(der, [0x30, ..0x80, 0x30, _, 0x06, ..] | [0x30, 0x82, _, _, 0x30, _, 0x06, ..])
+}
+
+/// The form in which OpenSSL writes one (RFC 3279, section 2.2.3).
+pub fn is_ecdsa_signature(der: &[u8]) -> bool {
+    Vec::<UintRef<'_>>::from_der(der).is_ok_and(|numbers| numbers.len() == 2)
+}
+
+/// The same signature on P-256 as r and s, in 32 bytes each.
+pub fn ecdsa_signature_as_pair(der: &[u8]) -> Option<Vec<u8>> {
+    let [r, s] = Vec::<UintRef<'_>>::from_der(der).ok()?[..] else { return None };
+    let padded = |bytes: &[u8]| Some([[0; 32].get(bytes.len()..)?, bytes].concat());
+    Some([padded(r.as_bytes())?, padded(s.as_bytes())?].concat())
+}

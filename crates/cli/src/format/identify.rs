@@ -1,0 +1,31 @@
+//! Which kind of file some bytes are.
+
+use pqmote::suit::numbers::ENVELOPE_TAG;
+
+use super::{Kind, device, public_key, secret, signature};
+
+impl Kind {
+    pub fn of(bytes: &[u8]) -> Option<Self> {
+        if let Some(secret) = secret::recognise(bytes) {
+            Some(secret)
+        } else if starts_as_envelope(bytes) {
+            Some(Self::Envelope)
+        } else if device::Tree::of(bytes, bytes.len() as u64).is_some() {
+            Some(Self::DeviceTree)
+        } else if signature::decode(bytes).is_ok_and(|raw| signature::name_schemes(&raw).is_some())
+        {
+            Some(Self::Signature)
+        } else {
+            public_key::decode(bytes).is_ok().then_some(Self::PublicKey)
+        }
+    }
+}
+
+/// Whether the bytes start with SUIT's tag and a map.
+pub fn starts_as_envelope(bytes: &[u8]) -> bool {
+    use minicbor::data::Type::{Map, MapIndef};
+
+    let mut decoder = minicbor::Decoder::new(bytes);
+    decoder.tag().is_ok_and(|tag| tag.as_u64() == u64::from(ENVELOPE_TAG))
+        && matches!(decoder.datatype(), Ok(Map | MapIndef))
+}

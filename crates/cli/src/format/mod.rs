@@ -1,0 +1,15 @@
+//! From bytes to typed keys and signatures, in the forms in which people keep them, and back.
+
+pub mod cisco;
+pub mod der;
+pub mod device;
+mod identify;
+mod kind;
+pub mod private_key;
+pub mod public_key;
+pub mod secret;
+pub mod signature;
+pub mod text;
+
+pub use identify::starts_as_envelope;
+pub use kind::Kind;

@@ -1,0 +1,118 @@
+//! Where the command writes, and what it may replace there.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::{fmt, fs};
+
+use anyhow::{Result, bail, ensure};
+
+use crate::format::{Kind, public_key};
+use crate::report;
+use crate::scheme::PublicKey;
+use crate::storage::{Access, Pending, is_taken, read_small, resolve};
+
+/// Where a signature, an envelope or the bytes to be signed go: a file, or standard output.
+pub struct Output {
+    name: PathBuf,
+    /// Through any symbolic links. `None` is standard output.
+    destination: Option<PathBuf>,
+}
+
+impl Output {
+    /// `-` is standard output. The `spare` methods then judge what a file holds.
+    pub fn plan(name: &Path) -> Result<Self> {
+        if name.as_os_str() == "-" {
+            ensure!(!io::stdout().is_terminal(), "the output is binary: use a file or a pipe");
+            report::keep_stdout_for_output();
+            return Ok(Self { name: name.into(), destination: None });
+        }
+        let destination = resolve(name)?;
+        Pending::probe(&destination)?;
+        Ok(Self { name: name.into(), destination: Some(destination) })
+    }
+
+    pub fn destination(&self) -> Option<&Path> {
+        self.destination.as_deref()
+    }
+
+    /// Fails if it is one of `files`.
+    pub fn spare<P: AsRef<Path>>(&self, files: &[P], what: &str) -> Result<()> {
+        let mut files = files.iter().filter_map(|file| fs::canonicalize(file).ok());
+        ensure!(!files.any(|file| Some(file) == self.destination), "{self} would replace {what}");
+        Ok(())
+    }
+
+    /// Fails if it is a key or a file of a key, which nothing may replace.
+    pub fn spare_keys(&self) -> Result<()> {
+        match self.destination().and_then(Kind::of_file) {
+            None | Some(Kind::Signature | Kind::Envelope) => Ok(()),
+            Some(key) => bail!("{self} would replace {key}"),
+        }
+    }
+
+    /// Fails if the file has content that `loss` names, unless the user `forced` it.
+    pub fn spare_content(
+        &self,
+        forced: bool,
+        loss: impl FnOnce(&Path) -> Option<String>,
+    ) -> Result<()> {
+        let has_content = |path: &&Path| path.metadata().is_ok_and(|file| file.len() > 0);
+        match self.destination().filter(has_content).filter(|_| !forced).and_then(loss) {
+            Some(loss) => bail!("{self} would replace {loss}. Choose another name, or add --force"),
+            None => Ok(()),
+        }
+    }
+
+    /// Takes `len` bytes of the disk.
+    pub fn reserve(&self, len: u64) -> Result<Sink> {
+        let file = self.destination().map(|path| Pending::reserve(path, len, Access::Anyone));
+        file.transpose().map(Sink)
+    }
+}
+
+impl fmt::Display for Output {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.destination {
+            Some(_) => self.name.display().fmt(f),
+            None => f.write_str("standard output"),
+        }
+    }
+}
+
+/// An output that is being written.
+pub struct Sink(Option<Pending>);
+
+impl Sink {
+    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        self.0.as_mut().map_or_else(|| report::output(bytes), |file| file.write(bytes))
+    }
+
+    /// Writes the last bytes. Only now does a file get its name.
+    pub fn finish(self, bytes: &[u8]) -> Result<()> {
+        self.0.map_or_else(|| report::output(bytes), |file| file.replace(bytes))
+    }
+}
+
+/// Fails if `path` is taken by anything but `key`.
+pub fn check_free_for(key: Option<&PublicKey>, path: &Path) -> Result<()> {
+    let holds = |key| {
+        path.is_file()
+            && read_small(path)
+                .is_ok_and(|file| public_key::decode(&file).ok().as_ref() == Some(key))
+    };
+    ensure!(
+        !is_taken(path) || key.is_some_and(holds),
+        "{} exists, and a key is never overwritten",
+        path.display()
+    );
+    Ok(())
+}
+
+/// Writes `key` as PEM where a standard defines that, else raw, unless the file holds it already.
+pub fn save_public_key(key: &PublicKey, path: &Path) -> Result<()> {
+    if is_taken(path) {
+        return check_free_for(Some(key), path);
+    }
+    let file = public_key::to_pem(key).unwrap_or_else(|_| key.as_bytes().into());
+    Pending::reserve(path, 0, Access::Anyone)?.create(&file)
+}

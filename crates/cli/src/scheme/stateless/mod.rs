@@ -1,0 +1,98 @@
+//! The schemes whose private key never changes, behind one interface for the commands.
+
+pub mod classical;
+pub mod falcon;
+pub mod mldsa;
+#[cfg(feature = "research")]
+pub mod walnut;
+
+use anyhow::{Result, bail};
+use getrandom::SysRng;
+use pqmote::prelude::*;
+use pqmote::sig::{Context, FormatError, Signer, StreamingSigner};
+use zeroize::Zeroizing;
+
+use crate::message::{Message, Verdict};
+use crate::report;
+
+pub const NOT_PREPARABLE: &str = "only an ML-DSA key has a prepared form";
+
+/// A private key as its file holds it.
+pub type Secret = Zeroizing<Vec<u8>>;
+
+pub trait Operations: Sync {
+    /// The most bytes in a signature that the command makes.
+    fn signature_len(&self) -> usize;
+
+    /// Whether the bytes have the form of a signature.
+    fn fits_signature(&self, raw: &[u8]) -> bool;
+
+    /// The sizes that a raw public key can have.
+    fn public_key_lens(&self) -> &[usize];
+
+    fn check_public_key(&self, raw: &[u8]) -> Result<(), FormatError>;
+
+    fn generate(&self) -> Result<Secret>;
+
+    /// Checks `secret`, and computes its public key.
+    fn public_key(&self, secret: &[u8]) -> Result<Vec<u8>>;
+
+    fn sign(&self, secret: &[u8], message: &mut Message, context: Context<'_>) -> Result<Vec<u8>>;
+
+    /// The verdict, unless the message cannot be read.
+    fn verify(
+        &self,
+        key: &[u8],
+        message: &mut Message,
+        signature: &[u8],
+        context: Context<'_>,
+    ) -> Result<Verdict>;
+
+    /// The form of a checked key that `keygen` writes, for a scheme that has several.
+    fn canonical_public_key(&self, raw: &[u8]) -> Vec<u8> {
+        raw.into()
+    }
+
+    fn has_context(&self) -> bool {
+        false
+    }
+
+    /// The limit on a message, for a signer that needs it in memory.
+    fn longest_message(&self) -> Option<usize> {
+        None
+    }
+
+    fn prepare(&self, _key: &[u8]) -> Result<Vec<u8>> {
+        bail!(NOT_PREPARABLE)
+    }
+
+    /// What every use must say.
+    fn warning(&self) -> Option<&'static str> {
+        None
+    }
+
+    fn warn_if_broken(&self) {
+        self.warning().into_iter().for_each(report::warn);
+    }
+}
+
+fn sign_streaming<S>(mut key: S, message: &mut Message, context: Context<'_>) -> Result<Vec<u8>>
+where
+    S: StreamingSigner<Error: Send + Sync + 'static>,
+{
+    let mut out = vec![0; key.max_signature_len()];
+    let mut signing = key.begin_with_context(context, &mut SysRng)?;
+    message.stream(|chunk| signing.update(chunk))?;
+    Ok(signing.finish(&mut out)?.into())
+}
+
+/// As much as Falcon's signer takes.
+const LONGEST_IN_MEMORY: usize = pqmote::falcon::MAX_MESSAGE_LEN;
+
+fn sign_in_memory<S>(mut key: S, message: &mut Message, context: Context<'_>) -> Result<Vec<u8>>
+where
+    S: Signer<Error: Send + Sync + 'static>,
+{
+    let (whole, mut out) = (message.read_all(LONGEST_IN_MEMORY)?, vec![0; key.max_signature_len()]);
+    Ok(key.sign_with_context(&whole, context, &mut SysRng, &mut out)?.into())
+}
