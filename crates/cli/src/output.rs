@@ -9,13 +9,17 @@ use anyhow::{Result, bail, ensure};
 use crate::format::{Kind, public_key};
 use crate::report;
 use crate::scheme::PublicKey;
-use crate::storage::{Access, Pending, is_taken, read_small, resolve};
+use crate::storage::{Access, Pending, folder_of, is_taken, read_small, resolve, sweep};
+
+/// Names what would be lost with a file, if anything.
+type Loss = Box<dyn Fn(&Path) -> Option<String>>;
 
 /// Where a signature, an envelope or the bytes to be signed go: a file, or standard output.
 pub struct Output {
     name: PathBuf,
     /// Through any symbolic links. `None` is standard output.
     destination: Option<PathBuf>,
+    loss: Option<Loss>,
 }
 
 impl Output {
@@ -24,11 +28,11 @@ impl Output {
         if name.as_os_str() == "-" {
             ensure!(!io::stdout().is_terminal(), "the output is binary: use a file or a pipe");
             report::keep_stdout_for_output();
-            return Ok(Self { name: name.into(), destination: None });
+            return Ok(Self { name: name.into(), destination: None, loss: None });
         }
         let destination = resolve(name)?;
         Pending::probe(&destination)?;
-        Ok(Self { name: name.into(), destination: Some(destination) })
+        Ok(Self { name: name.into(), destination: Some(destination), loss: None })
     }
 
     pub fn destination(&self) -> Option<&Path> {
@@ -63,10 +67,26 @@ impl Output {
         }
     }
 
+    /// The same, now and again before the file is replaced: another job may write it meanwhile.
+    pub fn keep_sparing(&mut self, forced: bool, loss: Loss) -> Result<()> {
+        self.loss = (!forced).then_some(loss);
+        self.check_again()
+    }
+
+    fn check_again(&self) -> Result<()> {
+        self.loss.iter().try_for_each(|loss| self.spare_content(false, loss))
+    }
+
+    /// Removes what killed commands left in its folder.
+    pub fn sweep_folder(&self) {
+        self.destination().map(folder_of).map(sweep);
+    }
+
     /// Takes `len` bytes of the disk.
-    pub fn reserve(&self, len: u64) -> Result<Sink> {
+    pub fn reserve(&self, len: u64) -> Result<Sink<'_>> {
+        self.check_again()?;
         let file = self.destination().map(|path| Pending::reserve(path, len, Access::Anyone));
-        file.transpose().map(Sink)
+        Ok(Sink { output: self, file: file.transpose()? })
     }
 }
 
@@ -80,16 +100,22 @@ impl fmt::Display for Output {
 }
 
 /// An output that is being written.
-pub struct Sink(Option<Pending>);
+pub struct Sink<'o> {
+    output: &'o Output,
+    file: Option<Pending>,
+}
 
-impl Sink {
+impl Sink<'_> {
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        self.0.as_mut().map_or_else(|| report::output(bytes), |file| file.write(bytes))
+        self.file.as_mut().map_or_else(|| report::output(bytes), |file| file.write(bytes))
     }
 
     /// Writes the last bytes. Only now does a file get its name.
     pub fn finish(self, bytes: &[u8]) -> Result<()> {
-        self.0.map_or_else(|| report::output(bytes), |file| file.replace(bytes))
+        let Some(mut file) = self.file else { return report::output(bytes) };
+        file.complete(bytes)?;
+        self.output.check_again()?;
+        file.publish()
     }
 }
 

@@ -10,6 +10,9 @@ use crate::args::Adopt;
 use crate::custody::Custody;
 use crate::report;
 
+/// Kills, lost files and a cautious `key advance --by` explain a gap up to this.
+const MAX_GAP: u64 = 1000;
+
 pub fn run(args: &Adopt) -> Result<()> {
     let mut custody = Custody::take(&args.key)?;
     let (name, allowed) = (args.key.display(), custody.corrected_share());
@@ -50,12 +53,27 @@ fn highest_used(custody: &Custody, paths: &[PathBuf]) -> Result<u64> {
              are from other keys or parts). Name the right paths, or use --unused if it never signed"
         );
     };
+    let gap = widest_gap(share.next, &used);
+    // A split takes the last indices, so a far jump looks like the signature of a part.
+    ensure!(
+        gap <= MAX_GAP.min(share.end - highest),
+        "the key was not adopted: it stands at index {}, and these signatures use {runs}. The \
+         higher ones may be from a part that was split off after this file was saved, and going on \
+         there would use that part's one-time keys. If no part was, run `pqmote key advance --to {}`",
+        share.next,
+        highest + 1
+    );
     report::done(format!("Found {count} by this key, at indices {runs}, and {others} by others."));
-    if used.windows(2).any(|pair| pair[1] - pair[0] > 1) {
+    if gap > 0 {
         report::warn(
-            "those indices have a gap. If the higher ones are from a part that was split off after \
-             this file was saved, the file now overlaps that part: never sign with it",
+            "those indices have a gap. If later signatures are missing too, use `pqmote key advance --by`",
         );
     }
     Ok(highest)
+}
+
+/// The most indices in a row that `used`, which is sorted, passes over from `next` on.
+fn widest_gap(next: u64, used: &[u64]) -> u64 {
+    let starts = [next].into_iter().chain(used.iter().map(|&index| next.max(index + 1)));
+    used.iter().zip(starts).map(|(index, start)| index.saturating_sub(start)).max().unwrap_or(0)
 }

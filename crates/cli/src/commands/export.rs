@@ -49,7 +49,7 @@ pub fn run(args: &Export) -> Result<()> {
     output::save_public_key(&public, &args.out.public_key())?;
 
     let range = format!("indices {} to {}", given.first, given.end - 1);
-    custody.hand_over(kept, &range, || record_file.create(&record))?;
+    custody.hand_over(kept, &range, record_file, &record)?;
     // Last, since the device can do without it.
     tree_file.create(&tree).with_context(|| {
         let record = record_path.display();

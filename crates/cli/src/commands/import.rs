@@ -51,7 +51,7 @@ pub fn run(args: &Import) -> Result<()> {
     }
 
     let mut ledger = Ledger::open(&public)?;
-    ledger.adopt(key.share)?;
+    ledger.register(key.share)?;
     output::save_public_key(&any_public, &name.public_key())?;
     if !was_stopped {
         // cisco/hash-sigs takes no lock, and building the trees can take long.

@@ -90,7 +90,7 @@ fn lms(hash: HashFunction, params: Params, name: &KeyName) -> Result<()> {
     partial.replace(&private_key::encode_lms(&key))?;
     output::save_public_key(&PublicKey::Lms(key.public.clone()), &name.public_key())?;
     let mut ledger = Ledger::open(&key.public)?;
-    ledger.adopt(share)?;
+    ledger.register(share)?;
     partial.rename_to_new(&name.key())?;
     report::done(format!(
         "Wrote {} and {}. The key can make {}.\nIt changes with each one: never sign with a copy \

@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 
 use crate::format::{signature, starts_as_envelope};
 use crate::report;
-use crate::storage::{MAX_SMALL_LEN, cannot, open_regular};
+use crate::storage::{MAX_SMALL_LEN, cannot, is_temporary, open_regular};
 use crate::suit::EnvelopeFile;
 use crate::suit::cose::Claim;
 
@@ -37,6 +37,8 @@ pub fn scan(paths: &[PathBuf], visit: &mut Visit<'_>) -> Scan {
     for entry in paths.iter().flat_map(walk) {
         let read = match entry {
             Ok(entry) if entry.file_type().is_dir() => Ok(()),
+            // Nothing in one was released.
+            Ok(entry) if entry.depth() > 0 && is_temporary(entry.file_name()) => Ok(()),
             Ok(entry) if entry.depth() == 0 || entry.file_type().is_file() => {
                 read_file(entry.path(), entry.depth() == 0, visit)
             }

@@ -14,7 +14,7 @@ use crate::output::Output;
 use crate::report;
 use crate::scheme::{Algorithm, PublicKey};
 use crate::signer::Key;
-use crate::storage::{read_small, with_suffix};
+use crate::storage::{folder_of, read_small, with_suffix};
 
 /// A file to sign, and where its signature goes.
 struct Job<'a> {
@@ -83,7 +83,7 @@ fn plan<'a>(
         inputs.insert(resolved);
     }
 
-    let mut destinations = HashSet::new();
+    let (mut destinations, mut folders) = (HashSet::new(), HashSet::new());
     let job = |input: &'a PathBuf| {
         let output = Output::plan(&args.out.clone().unwrap_or_else(|| with_suffix(input, ".sig")))?;
         output.spare_keys()?;
@@ -92,6 +92,9 @@ fn plan<'a>(
             ensure!(!inputs.contains(destination), "{output} would replace a file to sign");
             let is_new = destinations.insert(destination.to_owned());
             ensure!(is_new, "{output} would replace another of these signatures");
+            if folders.insert(folder_of(destination).to_owned()) {
+                output.sweep_folder();
+            }
         }
         output.spare_content(args.force, |old| loss(old, key, context, input))?;
         Ok(Job { input, output })

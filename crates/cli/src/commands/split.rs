@@ -33,7 +33,7 @@ pub fn run(args: &Split) -> Result<()> {
     output::save_public_key(&public, &args.out.public_key())?;
 
     let range = format!("indices {} to {}", given.first, given.end - 1);
-    custody.hand_over(kept, &range, || file.create(&record))?;
+    custody.hand_over(kept, &range, file, &record)?;
     custody.copy_cache_to(&args.out.cache());
 
     report::done(format!(

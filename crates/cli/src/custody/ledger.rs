@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use sha2::{Digest, Sha256};
 
 use super::advice;
-use super::history::History;
+use super::history::{History, Standing};
 use crate::scheme::lms::{PublicKey, Share};
 use crate::storage::record::{Format, RecordError};
 use crate::storage::{LockedFile, cannot, create_folder, is_taken, open_regular, os, sweep};
@@ -73,6 +73,7 @@ impl Record {
 
 /// One public key's ledger, locked. Every copy of the key on this machine waits for the same lock.
 pub struct Ledger {
+    name: PathBuf,
     file: LockedFile,
     fingerprint: [u8; 32],
     record: Record,
@@ -90,7 +91,7 @@ impl Ledger {
         let file = file.context(MOVE_IT)?;
         let mut record = Record::read(&file.file()?, &fingerprint, &path)?;
         record.unswept.take_if(|folder| sweep(folder));
-        Ok(Self { file, fingerprint, record })
+        Ok(Self { name: path, file, fingerprint, record })
     }
 
     /// Reads the ledger without locking or creating it.
@@ -123,6 +124,22 @@ impl Ledger {
         self.save()
     }
 
+    /// Enters a key that has just been made or imported. That says nothing new about one which the
+    /// ledger has stopped vouching for.
+    pub fn register(&mut self, share: Share) -> Result<()> {
+        match self.history().standing(share) {
+            Standing::Unknown | Standing::Adopted => self.adopt(share),
+            Standing::InCopiedLedger | Standing::GivenAway => Ok(()),
+        }
+    }
+
+    /// Goes back to `earlier`, for a change that had no effect outside this process.
+    pub fn undo(&mut self, earlier: History) -> Result<()> {
+        let stored = Record::read(&self.file.file()?, &self.fingerprint, &self.name)?.history;
+        self.record.history = earlier;
+        if stored == self.record.history { Ok(()) } else { self.save() }
+    }
+
     /// Has the next use of the key sweep `folder`, which has no symbolic links.
     pub fn sweep_later(&mut self, folder: PathBuf) -> Result<()> {
         self.record.unswept = Some(folder);
@@ -131,13 +148,15 @@ impl Ledger {
 
     /// The record names the new file before that gets the ledger's name, so no kill parts the two.
     fn save(&mut self) -> Result<()> {
-        let (path, mut identity) = (folder()?.join(hex::encode(self.fingerprint)), (0, 0));
+        let path = &self.name;
+        let (old, mut identity) = (os::identity(&self.file.file()?, path)?, (0, 0));
         self.file.replace_with(|file| -> io::Result<()> {
-            identity = os::identity(file, &path)?;
+            identity = os::identity(file, path)?;
             file.write_all(&self.record.encode(&self.fingerprint, identity))
         })?;
+        os::forget_identity(old, path);
         ensure!(
-            os::identity(&self.file.file()?, &path)? == identity,
+            os::identity(&self.file.file()?, path)? == identity,
             "the ledger could not tell itself from a copy, since its file system gives a renamed \
              file another number. Set PQMOTE_STATE_DIR to a folder on a local disk"
         );

@@ -15,7 +15,7 @@ pub use self::cache::Cache;
 pub use self::ledger::Ledger;
 use crate::format::private_key::encode_lms;
 use crate::scheme::lms::{Key, Share, names};
-use crate::storage::{KeyName, LockedFile, cannot, folder_of, read_limited, sweep};
+use crate::storage::{KeyName, LockedFile, Pending, cannot, folder_of, read_limited, sweep};
 use crate::{input, report};
 
 const NOTHING_MOVED: &str = "nothing was exported or split off";
@@ -124,22 +124,25 @@ impl Custody {
         self.ledger.sweep_later(folder).context(NOTHING_MOVED)
     }
 
-    /// Shrinks the key to `kept`, and only then lets `deliver` write out the `range` that it gave up.
+    /// Shrinks the key to `kept`, and only then writes `part`, which has the `range` that it gave up.
     pub fn hand_over(
         &mut self,
         kept: Share,
         range: &str,
-        deliver: impl FnOnce() -> Result<()>,
+        mut file: Pending,
+        part: &[u8],
     ) -> Result<()> {
-        let (before, name) = (self.key.share, self.name.display().to_string());
-        let lost = || format!("{name} may have lost {range}");
-        if let Err(error) = self.update(kept) {
-            // Nothing has left this process, so the key may have back what the ledger still allows.
-            let allowed = Ledger::peek(&self.key.public).map(|history| history.correct(before));
-            let is_whole = allowed.is_ok_and(|it| it == before) && self.restore(before).is_ok();
-            return Err(error.context(if is_whole { NOTHING_MOVED.into() } else { lost() }));
+        let (share, history) = (self.key.share, self.ledger.history().clone());
+        let lost = format!("{} may have lost {range}", self.name.display());
+        if let Err(error) = self.update(kept).and_then(|()| file.complete(part)) {
+            // Once the unnamed file is gone, the range is nowhere else.
+            let undone = file
+                .discard()
+                .and_then(|()| self.ledger.undo(history))
+                .and_then(|()| self.restore(share));
+            return Err(error.context(undone.map_or(lost, |()| NOTHING_MOVED.into())));
         }
-        deliver().with_context(lost)
+        file.publish_new().context(lost)
     }
 
     fn restore(&mut self, share: Share) -> Result<()> {

@@ -24,7 +24,9 @@ pub fn decode(file: &[u8], could_be_raw: impl Fn(&[u8]) -> bool) -> Result<Vec<B
 }
 
 pub fn has_private_pem(file: &[u8]) -> bool {
-    let text = as_text(file).ok().flatten().unwrap_or_default();
+    // As a C string, it ends in a zero.
+    let text =
+        as_text(file.strip_suffix(b"\n\0").unwrap_or(file)).ok().flatten().unwrap_or_default();
     text.to_ascii_uppercase().contains("PRIVATE KEY-----")
 }
 

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 pub use locked::LockedFile;
 pub use name::KeyName;
-pub use pending::{Access, Pending, sweep};
+pub use pending::{Access, Pending, is_temporary, sweep};
 pub use small::{MAX_SMALL_LEN, TooLarge, read_limited, read_small};
 
 /// `path` with `suffix` added to its last component.

@@ -1,5 +1,6 @@
 //! A file that appears whole or not at all.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -64,28 +65,43 @@ impl Pending {
         written.with_context(|| cannot("write", &self.destination))
     }
 
-    /// Ends the file with `bytes`, and puts it over any that has its name.
-    pub fn replace(self, bytes: &[u8]) -> Result<()> {
-        self.finish(bytes, os::rename)
-    }
-
-    /// Ends the file with `bytes`, and gives it its name unless that is taken.
-    pub fn create(self, bytes: &[u8]) -> Result<()> {
-        self.finish(bytes, os::rename_to_new)
-    }
-
-    fn finish(mut self, bytes: &[u8], rename: fn(&Path, &Path) -> io::Result<()>) -> Result<()> {
+    /// Ends the content with `bytes`, durably. The file has no name yet.
+    pub fn complete(&mut self, bytes: &[u8]) -> Result<()> {
         self.write(bytes)?;
-        let mut finish = || {
-            let mut file: &File = self.temporary.as_file();
-            let len = file.stream_position()?;
-            file.set_len(len)?;
-            file.sync_all()?;
-            rename(self.temporary.path(), &self.destination)?;
-            self.temporary.disable_cleanup(true);
-            io::Result::Ok(())
-        };
-        finish().with_context(|| cannot("write", &self.destination))
+        let mut file: &File = self.temporary.as_file();
+        let synced =
+            file.stream_position().and_then(|len| file.set_len(len)).and_then(|()| file.sync_all());
+        synced.with_context(|| cannot("write", &self.destination))
+    }
+
+    /// Puts the [complete](Self::complete) file over any that has its name.
+    pub fn publish(self) -> Result<()> {
+        self.rename(os::rename)
+    }
+
+    /// Gives the [complete](Self::complete) file its name, unless that is taken.
+    pub fn publish_new(self) -> Result<()> {
+        self.rename(os::rename_to_new)
+    }
+
+    fn rename(mut self, rename: fn(&Path, &Path) -> io::Result<()>) -> Result<()> {
+        rename(self.temporary.path(), &self.destination)
+            .with_context(|| cannot("write", &self.destination))?;
+        self.temporary.disable_cleanup(true);
+        Ok(())
+    }
+
+    /// As dropping it, but fails if the file stays.
+    pub fn discard(self) -> Result<()> {
+        Ok(self.temporary.close()?)
+    }
+
+    pub fn replace(mut self, bytes: &[u8]) -> Result<()> {
+        self.complete(bytes).and_then(|()| self.publish())
+    }
+
+    pub fn create(mut self, bytes: &[u8]) -> Result<()> {
+        self.complete(bytes).and_then(|()| self.publish_new())
     }
 }
 
@@ -99,16 +115,19 @@ fn create_beside(destination: &Path, access: Access) -> io::Result<NamedTempFile
     })
 }
 
+/// Whether a file of this name is still being written, or was left by a kill.
+pub fn is_temporary(name: &OsStr) -> bool {
+    let random = name.to_str().and_then(|name| name.strip_prefix(PREFIX)?.strip_suffix(SUFFIX));
+    random.is_some_and(|random| random.len() == RANDOM_LEN)
+}
+
 /// Removes the temporary files in `folder` whose command was killed, since one may hold a key.
 /// Returns whether none is left.
 pub fn sweep(folder: &Path) -> bool {
-    let is_temporary = |entry: &fs::DirEntry| {
-        let name = entry.file_name();
-        let random = name.to_str().and_then(|name| name.strip_prefix(PREFIX)?.strip_suffix(SUFFIX));
-        random.is_some_and(|random| random.len() == RANDOM_LEN)
-            && entry.file_type().is_ok_and(|kind| kind.is_file())
+    let is_ours = |entry: &fs::DirEntry| {
+        is_temporary(&entry.file_name()) && entry.file_type().is_ok_and(|kind| kind.is_file())
     };
     let Ok(entries) = fs::read_dir(folder) else { return false };
-    let temporaries = entries.flatten().filter(is_temporary);
+    let temporaries = entries.flatten().filter(is_ours);
     temporaries.filter(|entry| os::remove_if_abandoned(&entry.path()).is_err()).count() == 0
 }

@@ -8,8 +8,9 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use minicbor::data::Type;
 use minicbor::{Decoder, decode, encode};
 
+/// Both are more than a device takes.
 const MAX_DEPTH: usize = 16;
-const MAX_ITEMS: usize = 65_536;
+const MAX_ITEMS: usize = 4096;
 
 pub type Encoder = minicbor::Encoder<Vec<u8>>;
 pub type Written<'e> = Result<&'e mut Encoder, encode::Error<Infallible>>;

@@ -1,7 +1,8 @@
 //! What an envelope says, whether or not it is authentic.
 
 use anyhow::{Context, Result, bail, ensure};
-use pqmote::suit::numbers::{command, common, member, parameter};
+use pqmote::suit::limits::MANIFEST_LEN;
+use pqmote::suit::numbers::{MANIFEST, command, common, member, parameter};
 use uuid::Uuid;
 
 use super::Envelope;
@@ -11,10 +12,8 @@ use super::digest::{Digest, Function};
 use super::names::{self, COMPONENT_TEXTS, MANIFEST_TEXTS, SEQUENCES};
 use super::outline::Outline;
 
-// Each is more than a device takes.
+/// More than a device takes.
 const MAX_NESTING: usize = 16;
-const MAX_VALUES: usize = 8192;
-const MAX_MANIFEST_LEN: usize = 1 << 20;
 /// The least that RFC 5646, section 4.4.1, lets a protocol allow is 35.
 const MAX_LANGUAGE_LEN: usize = 64;
 
@@ -39,9 +38,11 @@ pub struct Image {
 pub fn describe(envelope: &Envelope<'_>, sizes: &[u64]) -> Result<(Summary, Outline)> {
     let digest = Digest::decode(&Item::decode(envelope.digest)?).context("in its digest")?;
     let signatures = list(&envelope.blocks, |block| signature(block)).context("in a signature")?;
-    let members = envelope.members.map()?.iter().filter(|(key, _)| key.int().is_ok());
-    let len: usize = members.map(|(_, value)| value.bytes().map_or(0, <[u8]>::len)).sum();
-    ensure!(len <= MAX_MANIFEST_LEN, "it is over 1 MiB without its payloads");
+    // A description takes several hundred times their bytes.
+    for key in [MANIFEST, member::PAYLOAD_FETCH, member::INSTALL] {
+        let len = envelope.members.get(key).and_then(|it| it.bytes().ok()).map_or(0, <[u8]>::len);
+        ensure!(len <= MANIFEST_LEN, "its manifest or a sequence is over {MANIFEST_LEN} bytes");
+    }
 
     let mut summary = Summary::default();
     let manifest = summary.manifest(envelope).context("in its manifest")?;
@@ -150,8 +151,6 @@ impl Summary {
     }
 
     fn parameters(&mut self, parameters: &Item<'_>) -> Result<Outline> {
-        let noted = self.vendors.len() + self.classes.len() + self.images.len() + self.uris.len();
-        ensure!(noted <= MAX_VALUES, "it names more than {MAX_VALUES} ids, images and URIs");
         let mut fields = Vec::new();
         for (key, value) in parameters.map()? {
             let (key, id) =

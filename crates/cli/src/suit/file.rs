@@ -91,7 +91,7 @@ impl<'p> EnvelopeFile<'p> {
     }
 
     /// Writes the envelope, unless a payload has changed since it was checked.
-    pub fn write(self, mut sink: Sink) -> Result<()> {
+    pub fn write(self, mut sink: Sink<'_>) -> Result<()> {
         // Not a verdict on the user's input, so the cause is only quoted.
         self.stream(&mut |bytes| sink.write(bytes)).map_err(|cause| anyhow!("{cause:#}"))?;
         // Windows replaces no file that is open.

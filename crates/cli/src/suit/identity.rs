@@ -27,7 +27,7 @@ pub fn parse_class(text: &str) -> Result<String, &'static str> {
 fn check_not_mistyped(text: &str) -> Result<(), &'static str> {
     let bare = text.strip_prefix("urn:uuid:").unwrap_or(text);
     let digits = bare.chars().filter(char::is_ascii_hexdigit).count();
-    let hyphens = bare.matches('-').count();
+    let hyphens = bare.matches(['-', '_']).count();
     let others = bare.chars().count() - digits - hyphens;
     // Two others allow for braces, quotes or a slip.
     let is_near = others <= 2 && ((28..=36).contains(&digits) || hyphens >= 3 && digits >= 20);

@@ -7,9 +7,10 @@ use anyhow::{Result, bail, ensure};
 use super::digest::{Digest, Function};
 use crate::format::{secret, starts_as_envelope, text};
 use crate::message::Message;
+use crate::storage::MAX_SMALL_LEN;
 
-/// Enough of a file's start to tell its format, whatever a tool put in front of the records.
-const HEAD_LEN: usize = 64 * 1024;
+/// All of a key, and enough of any other file to tell its format.
+const HEAD_LEN: usize = MAX_SMALL_LEN as usize;
 
 /// A file that has been read once.
 pub struct Image {
@@ -42,6 +43,16 @@ impl Image {
             Some(secret) => bail!("{} is {secret}, where an image is needed", path.display()),
             None => Ok(()),
         }
+    }
+
+    /// Fails for what may be a secret, though nothing marks it as one.
+    pub fn check_publishable(&self, path: &Path) -> Result<()> {
+        ensure!(
+            !secret::may_be_seed(&self.head),
+            "{} is 32 bare bytes, which may be a secret seed",
+            path.display()
+        );
+        Ok(())
     }
 
     /// Fails for a format that describes a binary, and is not what lies in flash.

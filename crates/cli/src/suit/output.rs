@@ -26,14 +26,15 @@ pub fn check_sequence_number(number: u64, forced: bool) -> Result<()> {
 pub fn for_envelope(
     name: &Path,
     inputs: &[&Path],
-    new: &Summary,
+    new: Summary,
     is_signed: bool,
     forced: bool,
 ) -> Result<Output> {
-    let output = Output::plan(name)?;
+    let mut output = Output::plan(name)?;
+    output.sweep_folder();
     output.spare(inputs, "an input")?;
     output.spare_keys()?;
-    output.spare_content(forced, |path| loss(path, new, is_signed))?;
+    output.keep_sparing(forced, Box::new(move |path| loss(path, &new, is_signed)))?;
     Ok(output)
 }
 

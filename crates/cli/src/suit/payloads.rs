@@ -9,7 +9,7 @@ use minicbor::Decoder;
 use super::cbor::{CutShort, Reader, encoded};
 
 /// Each is more than a device takes.
-const MAX_REST_LEN: usize = 2 << 20;
+const MAX_REST_LEN: usize = 1 << 20;
 const MAX_PAYLOADS: usize = 64;
 const MAX_NAME_LEN: u64 = 1024;
 

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use crate::import::{prv, with_cisco_key};
 use crate::sandbox::Sandbox;
 use crate::suit::CREATE;
 
@@ -152,4 +153,33 @@ fn the_next_use_of_a_key_removes_what_a_kill_left_beside_it() {
     }
     s.refuses("key split --key k.key --count 99 --out part", "must keep at least one");
     assert_eq!(s.listing(), [".pqmote-my-notes.tmp", "fw", "k.cache", "k.key", "k.pub"]);
+}
+
+#[test]
+fn after_does_not_follow_a_part_that_the_backup_predates() {
+    for (levels, count, own) in [("5/1", 10, 1), ("5/1", 10, 0), ("10/1,5/1", 30_000, 1)] {
+        let s = Sandbox::with_key(levels);
+        s.copy("k.key", "backup.key");
+        (0..own).for_each(|_| _ = s.sign("k.key"));
+        s.ok(&format!("key split --key k.key --count {count} --out part"));
+        s.ok("key adopt --key part.key --unused");
+        s.ok("sign --key part.key fw --out part.sig");
+        s.forget();
+        s.copy("backup.key", "k.key");
+        s.refuses("key adopt --key k.key --after .", "may be from a part that was split off");
+        s.refuses("sign --key k.key fw", "does not know");
+    }
+}
+
+#[test]
+fn importing_a_key_again_does_not_vouch_for_a_restored_ledger() {
+    let s = with_cisco_key();
+    s.ok("key import k.prv");
+    let (key, ledger) = (s.read("k.key"), fs::read(s.ledger()).unwrap());
+    s.sign("k.key");
+    s.write("k.key", key);
+    fs::write(s.ledger(), ledger).unwrap();
+    s.write("again.prv", prv(70));
+    s.says(0, "key import again.prv --pub k.pub", "ledger is a copy");
+    s.refuses("sign --key k.key fw", "ledger is a copy");
 }

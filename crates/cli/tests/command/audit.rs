@@ -109,3 +109,17 @@ fn what_cannot_be_judged_fails_the_audit() {
     s.ok(&format!("{CREATE} --key e.key"));
     s.ok("key audit a k.pub.sig fw.suit");
 }
+
+#[test]
+fn what_a_killed_command_left_is_passed_over_and_then_removed() {
+    let s = with_reuse("fw.suit", "");
+    let envelope = s.read("b/fw.suit");
+    for next in
+        ["sign --key k.key fw --out b/fw.sig".into(), CREATE.replace("fw.suit", "b/new.suit")]
+    {
+        s.write("b/.pqmote-a1B2c3.tmp", &envelope[..900]);
+        s.ok("key audit b");
+        s.ok(&next);
+        assert!(!s.has("b/.pqmote-a1B2c3.tmp"));
+    }
+}

@@ -164,6 +164,28 @@ fn a_full_disk_at_the_ledger_costs_a_split_or_an_export_no_index() {
     }
 }
 
+/// On a file system that copies on write, reserved space does not last.
+#[test]
+fn a_failed_write_costs_a_split_or_an_export_no_index() {
+    for command in ["split --count 8", "export --all"] {
+        let mut failures = 0;
+        for number in 1.. {
+            let (s, inject) =
+                (Sandbox::with_key("5/1"), format!("inject=write:{DISK_FULL}:when={number}"));
+            let (_, log) =
+                traced(&s, &["-e", &inject], &format!("key {command} --key k.key --out d"));
+            if s.has("d.key") || s.has("d.record") {
+                break;
+            }
+            assert!(log.contains("(INJECTED)"));
+            assert_eq!((s.number("k.key", "remaining"), s.sign("k.key")), (32, 0));
+            failures += 1;
+        }
+        // The ledger twice, the reservation, the public key, the source and the part.
+        assert!(failures >= 6);
+    }
+}
+
 #[test]
 fn a_stopped_adoption_takes_effect_whole_or_not_at_all() {
     fn restored() -> Sandbox {
@@ -188,6 +210,7 @@ fn a_copied_ledger_is_noticed_where_files_have_no_birth_time() {
     let signs = || run("sign --key k.key fw").status.success();
     assert!(run("keygen --out k --levels 5/1").status.success());
     assert!(signs() && signs());
+    assert_eq!(fs::read_dir(s.state().join("ledger")).unwrap().count(), 2, "one witness is kept");
     // Written back into the same files, so that the numbers match and only the witness can tell.
     s.shell("cp -a ../state ../copy; sleep 0.02; cp -a ../copy/ledger ../state");
     assert!(said(&run("sign --key k.key fw")).contains("ledger is a copy"));

@@ -42,6 +42,22 @@ fn a_secret_is_neither_an_image_nor_a_public_key_in_any_encoding() {
 }
 
 #[test]
+fn a_key_among_other_text_and_a_bare_seed_are_not_integrated() {
+    let s = Sandbox::new();
+    s.ok("keygen --out k --alg ed25519");
+    let (key, seed) = (s.read("k.key"), pqmote_testkit::SeededRng::new(1).bytes(32));
+    for (file, cause) in [
+        (["# A note.\n".repeat(9000).as_bytes(), &key].concat(), "is a private key"),
+        ([&key[..], &[0]].concat(), "is a private key"),
+        (hex::encode(&seed).into(), "may be a secret seed"),
+        (seed, "may be a secret seed"),
+    ] {
+        s.write("fw", file);
+        s.refuses(&format!("{CREATE} --integrate"), cause);
+    }
+}
+
+#[test]
 fn firmware_may_mention_private_keys() {
     let s = Sandbox::new();
     s.write("fw", b"\0\x80\0\x20-----BEGIN PRIVATE KEY-----\0pqmote-key\0pqk\x01");

@@ -33,7 +33,8 @@ pub fn run(args: &Create) -> Result<()> {
     let image = Image::read(file, &[args.digest])?;
     image.check_plausible(&args.image)?;
     if !args.as_is {
-        image.check_raw(&args.image).map_err(|error| {
+        let published = if args.integrate { image.check_publishable(&args.image) } else { Ok(()) };
+        published.and_then(|()| image.check_raw(&args.image)).map_err(|error| {
             anyhow::anyhow!("{error}. If your devices take this very file, add --as-is")
         })?;
     }
@@ -53,7 +54,7 @@ pub fn run(args: &Create) -> Result<()> {
     let file = EnvelopeFile::new(&args.out, &manifest.encode(), args.digest, payload);
     let inputs: Vec<_> = args.keys.iter().chain([&args.image]).map(PathBuf::as_path).collect();
     let (summary, is_signed) = (file.describe()?.0, !args.keys.is_empty());
-    let output = output::for_envelope(&args.out, &inputs, &summary, is_signed, args.force)?;
+    let output = output::for_envelope(&args.out, &inputs, summary, is_signed, args.force)?;
     let signed = signers::sign(file, &args.keys, args.key_id.get(), &output)?;
 
     report::done(format!(

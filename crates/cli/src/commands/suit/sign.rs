@@ -30,7 +30,7 @@ impl<'p> Edit<'p> {
         let (summary, _) = file.describe()?;
         output::check_sequence_number(summary.sequence_number, forced)?;
         let out = out.unwrap_or(path);
-        Ok(Self { output: output::for_envelope(out, inputs, &summary, true, forced)?, file, _lock })
+        Ok(Self { output: output::for_envelope(out, inputs, summary, true, forced)?, file, _lock })
     }
 }
 

@@ -133,10 +133,10 @@ pub fn identity(file: &File, path: &Path) -> io::Result<(u64, u128)> {
     let birth = metadata.created().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
     let birth = match birth.filter(|birth| !birth.is_zero()) {
         Some(birth) => birth.as_nanos(),
-        // NFS and musl give none. The change time of a file that nothing changes does as well,
-        // since a restore cannot set it.
+        // NFS and musl give none. The change time of a file that is made with this one does as
+        // well, since a restore cannot set it.
         None => {
-            let witness = with_suffix(path, ".witness");
+            let witness = witness(metadata.ino(), path);
             let witness = OpenOptions::new().append(true).create(true).open(witness)?;
             witness.sync_all()?;
             let witness = witness.metadata()?;
@@ -144,6 +144,15 @@ pub fn identity(file: &File, path: &Path) -> io::Result<(u64, u128)> {
         }
     };
     Ok((metadata.ino(), birth))
+}
+
+/// Cleans up after [`identity`], once that file has been replaced.
+pub fn forget_identity((number, _): (u64, u128), path: &Path) {
+    let _ = fs::remove_file(witness(number, path));
+}
+
+fn witness(number: u64, path: &Path) -> PathBuf {
+    with_suffix(path, &format!(".{number}.witness"))
 }
 
 pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {

@@ -124,6 +124,8 @@ pub fn identity(file: &File, _: &Path) -> io::Result<(u64, u128)> {
     Ok((winapi_util::file::information(file)?.file_index(), 0))
 }
 
+pub fn forget_identity(_: (u64, u128), _: &Path) {}
+
 pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
     String::from_utf8_lossy(bytes).into_owned().into()
 }

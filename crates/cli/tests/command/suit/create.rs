@@ -147,6 +147,7 @@ fn a_request_that_must_fail_spends_no_leaf() {
         ("example.com", "cfbffOd1-9375-5685-968c-48ce8b15ae17", "mistyped UUID"),
         ("example.com", "cfbff0d193755685968c48ce8b15ae17", "mistyped UUID"),
         ("lamp", "cfbff0d1-9375-5685-968c48ce8b15ae17", "mistyped UUID"),
+        ("example.com", "cfbff0d1_9375_5685_968c_48ce8b15ae17", "mistyped UUID"),
         ("lamp", "{cfbff0d1-9375-5685-968c-48ce8b15ae17}", "mistyped UUID"),
         ("--sequence 7", "--sequence 9223372036854775808", "2^63 or more"),
         ("lamp", "lamp\r", "white space"),

@@ -36,10 +36,11 @@ fn what_is_past_a_limit_is_refused_in_a_few_words() {
     });
     for (start, zeros, cause) in [
         (with_member(&good, &head(3, LONG)), LONG + 1, "name is over 1024 bytes"),
-        (with_member(&good, &[head(0, 23), head(2, LONG)].concat()), LONG, "over 2 MiB without"),
+        (with_member(&good, &[head(0, 23), head(2, LONG)].concat()), LONG, "over 1 MiB without"),
         (with_member(&good, &[text("#"), head(2, LONG)].concat()), LONG - 1, "cut short"),
         (with_member(&good, &[text("#"), head(2, u64::MAX)].concat()), 0, "cut short"),
         ([&good[..2], &head(5, 67), &crowded[3..]].concat(), 0, "more than 64 payloads"),
+        (with_member(&good, &[head(0, 20), head(2, 900_000)].concat()), 900_000, "16384 bytes"),
         (good.clone(), LONG, "trailing bytes: 100000000"),
         (good.clone(), 256 << 20, "over 256 MiB"),
     ] {
@@ -47,7 +48,9 @@ fn what_is_past_a_limit_is_refused_in_a_few_words() {
         file.write_all(&start).and_then(|()| file.set_len(start.len() as u64 + zeros)).unwrap();
         for command in ["show fw.suit", "verify fw.suit --pub k.pub", "sign fw.suit --key k.key"] {
             let said = s.shell(&format!(r#"{CAP}; "$0" suit {command} || test $? = 1"#));
-            assert!(said.contains(cause) && said.len() < 200, "{command}: {said}");
+            // The device's code, which `verify` asks first, has words of its own.
+            let is_named = said.contains(cause) || zeros == 900_000 && command.starts_with('v');
+            assert!(is_named && said.len() < 200, "{command}: {said}");
         }
     }
     OpenOptions::new().write(true).open(s.path("fw")).unwrap().set_len(256 << 20).unwrap();

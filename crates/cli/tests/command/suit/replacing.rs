@@ -45,3 +45,21 @@ fn a_release_can_be_rebuilt_or_followed_and_a_draft_replaced() {
     s.ok(&with_sequence(1));
     assert_eq!(shown(&s, "fw.suit")["sequence_number"], 1);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_job_that_waited_for_its_key_spares_the_release_that_came_meanwhile() {
+    use std::io::{BufRead, BufReader};
+
+    let s = signed();
+    s.ok("keygen --out e --alg ed25519");
+    let held = std::fs::File::open(s.path("k.key")).unwrap();
+    held.lock().unwrap();
+    let mut older = s.spawn(&(with_sequence(8) + " --key k.key"));
+    let mut said = BufReader::new(older.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(said.next().unwrap().contains("waiting for another user"));
+    s.ok(&(with_sequence(9) + " --key e.key"));
+    drop(held);
+    assert!(said.next().unwrap().contains("the signed release 9 with the older release 8"));
+    assert_eq!((older.wait().unwrap().code(), s.number("k.key", "next_index")), (Some(2), 1));
+}
