@@ -41,16 +41,12 @@ enum Task {
     #[command(subcommand)]
     Device(device::Task),
     /// Run everything that CI checks
-    Test {
-        /// Run only the steps whose name contains this
-        #[arg(value_name = "SUBSTRING")]
-        only: Option<String>,
-    },
-    /// Measure instructions (cycles on a real board), stack and flash
+    Test(test::Options),
+    /// Measure time, stack and flash
     Bench(bench::Options),
     /// Measure everything and write the docs' tables and plots, or rank the schemes for a device
     Report(report::Options),
-    /// Show the functions in which a benchmark case spends its instructions
+    /// Show the functions in which a benchmark case spends its time
     Profile(profile::Options),
     /// Run published test vectors
     Conformance {
@@ -92,7 +88,7 @@ fn run(task: Task) -> Result<bool> {
     match task {
         Task::Demo { name, board, image } => demo::run(name, board, image.as_deref())?,
         Task::Device(task) => device::run(&task)?,
-        Task::Test { only } => return test::run(only.as_deref().unwrap_or_default()),
+        Task::Test(options) => return test::run(&options),
         Task::Bench(options) => bench::command(&options)?,
         Task::Report(options) => report::command(&options)?,
         Task::Profile(options) => profile::command(&options)?,

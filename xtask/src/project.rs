@@ -28,12 +28,6 @@ pub fn build_dir(name: &str) -> Result<PathBuf> {
     Ok(folder)
 }
 
-/// The published test vectors, if this machine has them.
-pub fn vectors() -> Option<PathBuf> {
-    let beside = root().join("../shared/vectors");
-    env::var_os("PQMOTE_VECTORS").map(PathBuf::from).or(beside.is_dir().then_some(beside))
-}
-
 /// Cargo with these space-separated arguments, in the checkout's root.
 pub fn cargo(arguments: &str) -> Command {
     let mut cargo = command(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
@@ -68,7 +62,7 @@ pub fn members<T: DeserializeOwned>(folder: &Path) -> Result<Vec<T>> {
 
 /// Builds the `pqmote` command, and returns its path.
 pub fn pqmote_command() -> Result<PathBuf> {
-    run(&mut cargo("build --quiet --locked --package pqmote-cli"))?;
+    run(&mut cargo("build --locked --package pqmote-cli"))?;
     Ok(target_dir().join("debug").join(format!("pqmote{}", env::consts::EXE_SUFFIX)))
 }
 

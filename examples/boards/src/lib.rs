@@ -11,7 +11,7 @@ pub struct Board {
     pub name: &'static str,
     /// The Rust target.
     pub target: &'static str,
-    /// Its file in `src/board/`, without `.rs`.
+    /// The value of `cfg(board)`, by which `src/board` picks its file.
     pub module: &'static str,
     /// The SHA-256 kernel that the library must choose there.
     pub kernel: &'static str,
@@ -104,6 +104,17 @@ pub const BOARDS: &[Board] = &[
         ram: kib(0x2000_0000, 256),
         input: kib(0x2100_0000, 16 * 1024),
         runner: Runner::Qemu { program: "qemu-system-arm", machine: &["-M", "mps2-an386"] },
+    },
+    // It starts in the secure state, and these are the secure addresses.
+    Board {
+        name: "qemu-m33",
+        target: "thumbv8m.main-none-eabihf",
+        module: "mps2_an505",
+        kernel: "thumb2",
+        flash: kib(0x1000_0000, 1024),
+        ram: kib(0x3800_0000, 256),
+        input: kib(0x8000_0000, 16 * 1024),
+        runner: Runner::Qemu { program: "qemu-system-arm", machine: &["-M", "mps2-an505"] },
     },
     Board {
         name: "qemu-rv32",

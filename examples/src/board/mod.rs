@@ -19,7 +19,7 @@ mod rp;
 #[cfg_attr(board = "esp32c3", path = "esp32c3.rs")]
 #[cfg_attr(board = "gd32vf103", path = "gd32vf103.rs")]
 #[cfg_attr(board = "microbit", path = "microbit.rs")]
-#[cfg_attr(board = "mps2", path = "mps2.rs")]
+#[cfg_attr(any(board = "mps2", board = "mps2_an505"), path = "mps2.rs")]
 #[cfg_attr(board = "netduinoplus2", path = "netduinoplus2.rs")]
 #[cfg_attr(board = "nrf52840", path = "nrf52840.rs")]
 #[cfg_attr(board = "rp2040", path = "rp2040.rs")]

@@ -1,4 +1,5 @@
 //! QEMU's mps2 boards. With `-icount shift=0`, a tick of the 25 MHz timer is 40 instructions.
+//! The AN505 has 20 MHz, which makes 50.
 
 use defmt_semihosting as _;
 
@@ -8,7 +9,7 @@ use crate::arch::Register;
 const TIMER: [Register; 3] =
     unsafe { [Register::at(0x4000_0000), Register::at(0x4000_0004), Register::at(0x4000_0008)] };
 
-pub(crate) const COUNT_PER_TWO_TICKS: u64 = 80;
+pub(crate) const COUNT_PER_TWO_TICKS: u64 = if cfg!(board = "mps2_an505") { 100 } else { 80 };
 
 #[inline(always)]
 pub(crate) fn prepare(_trigger: bool) -> Option<super::pin::Pin> {

@@ -4,28 +4,41 @@ use anyhow::{Context, Result, ensure};
 
 use crate::firmware::{OptLevel, Sample};
 
-const FAMILIES: &[&[Case]] = &[
+const RECOMMENDED: &[&[Case]] = &[
     super::lms::CASES,
     super::lms_device::CASES,
     super::mldsa::CASES,
     super::falcon::CASES,
-    super::classical::CASES,
-    super::walnut::CASES,
     super::mlkem::CASES,
+    super::classical::CASES,
+    super::suit::CASES,
+    super::tls::CASES,
+];
+
+const RESEARCH: &[&[Case]] = &[
     super::rlwe::CASES,
     super::ntru::CASES,
     super::multivariate::CASES,
-    super::suit::CASES,
-    super::tls::CASES,
+    super::walnut::CASES,
     super::thesis::CASES,
 ];
 
+pub const EMULATED: &[&str] = &["qemu-m0", "qemu-m3", "qemu-m4", "qemu-m33", "qemu-rv32"];
+/// The boards of the checks in CI. Cortex-M33 runs only the self-test there.
 pub const ALL: &[&str] = &["qemu-m0", "qemu-m3", "qemu-m4", "qemu-rv32"];
 pub const TUNED: &[&str] = &["qemu-m4", "qemu-rv32"];
 pub const MESSAGE_LEN: usize = 32;
 
 pub fn all() -> impl Iterator<Item = &'static Case> {
-    FAMILIES.iter().copied().flatten().chain(super::peers::CASES)
+    recommended().chain(research()).chain(super::peers::CASES)
+}
+
+pub fn recommended() -> impl Iterator<Item = &'static Case> {
+    RECOMMENDED.iter().copied().flatten()
+}
+
+pub fn research() -> impl Iterator<Item = &'static Case> {
+    RESEARCH.iter().copied().flatten()
 }
 
 /// The cases with `part` in their name, of which there must be one.
@@ -58,6 +71,17 @@ pub struct Case {
     /// The emulated boards that it runs on by default, and in CI. The report adds the others.
     pub boards: &'static [&'static str],
     pub budgets: &'static [Budget],
+}
+
+impl Case {
+    /// The boards for which the docs have its figures.
+    pub fn reported_on(&self) -> &'static [&'static str] {
+        match self {
+            _ if super::peers::is_peer(self) => TUNED,
+            _ if research().any(|case| case.name == self.name) => ALL,
+            _ => EMULATED,
+        }
+    }
 }
 
 /// Limits on instructions, stack and flash, which one build must meet together.

@@ -14,6 +14,7 @@ const fn case(name: &'static str, inputs: fn() -> Result<Samples>) -> Case {
 }
 
 pub const CASES: &[Case] = &[
+    super::walnut::P256,
     case("ed25519-sign", || signing(|key| Ok(ed25519::SigningKey::from_bytes(key)?))),
     case("p256-sign", || signing(|key| Ok(p256::SigningKey::from_bytes(key)?))),
 ];

@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::cases::{Case, Samples};
 use super::record::Record;
-use super::{Figures, unit};
-use crate::firmware::{DoesNotFit, Firmware, Footprint, OptLevel, build_ahead};
+use super::{Figures, Values, grouped, unit};
+use crate::firmware::{DoesNotFit, Firmware, Footprint, OptLevel, build_ahead, cycles};
 
 /// What became of each case on each of its boards.
 #[derive(Default)]
@@ -21,8 +21,8 @@ fn print_row([case, board, profile, opt]: [&str; 4], rest: &str) {
     println!("{case:<30} {board:<12} {profile:<8} {opt:<4} {rest}");
 }
 
-fn columns([count, stack, flash]: [String; 3]) -> String {
-    format!("{count:>13} {stack:>7} {flash:>7}")
+fn columns([cycles, count, stack, flash]: [String; 4]) -> String {
+    format!("{cycles:>15} {count:>13} {stack:>7} {flash:>7}")
 }
 
 /// Prints a row for each as it goes. One that fails does not stop the others.
@@ -34,7 +34,7 @@ pub fn all(
     let boards: Vec<_> =
         BOARDS.iter().filter(|board| cases.iter().any(|case| runs_on(case, board))).collect();
     let count = boards.first().map_or("", |board| unit(board));
-    let titles = columns([count, "stack", "flash"].map(String::from));
+    let titles = columns(["modelled cycles", count, "stack", "flash"].map(String::from));
     print_row(["case", "board", "profile", "opt"], &titles);
 
     for (board, opt) in boards.iter().flat_map(|b| [(b, OptLevel::Speed), (b, OptLevel::Size)]) {
@@ -74,17 +74,29 @@ impl Measurements {
         self.failures.iter().cloned().chain(over).collect()
     }
 
+    pub fn lacks_cycles(&self) -> bool {
+        self.figures
+            .iter()
+            .any(|it| cycles::is_modelled(it.board) && it.values.modelled_cycles.is_none())
+    }
+
     /// Returns the rest of its row.
     fn add(
         &mut self,
         case: &'static Case,
         board: &'static Board,
-        outcome: Result<[u64; 3]>,
+        outcome: Result<Values>,
     ) -> String {
         let error = match outcome {
             Ok(values) => {
                 self.figures.push(Figures { case, board, values });
-                return columns(values.map(super::grouped));
+                let [count, stack, flash] = [values.count, values.stack, values.flash].map(grouped);
+                return columns([
+                    values.modelled_cycles.map(grouped).unwrap_or_default(),
+                    count,
+                    stack,
+                    flash,
+                ]);
             }
             Err(error) => error,
         };
@@ -119,7 +131,7 @@ pub fn check_ram(firmware: &Firmware, stack: u64) -> Result<()> {
     const MARGIN: u64 = 1024;
 
     let needed = firmware.static_ram()? + stack + MARGIN;
-    let why = format!("with its harness it needs {} bytes of RAM", super::grouped(needed));
+    let why = format!("with its harness it needs {} bytes of RAM", grouped(needed));
     ensure!(needed <= firmware.board.ram.len.into(), DoesNotFit(why));
     Ok(())
 }
@@ -130,17 +142,17 @@ fn one(
     inputs: &Samples,
     record: &Record,
     trigger: bool,
-) -> Result<[u64; 3]> {
+) -> Result<Values> {
     // A stack that runs over the statics takes the log with it, so what is known is not tried.
     if let Some(stack) = record.least_stack(case).filter(|stack| *stack > board.ram.len.into()) {
-        bail!(DoesNotFit(format!("it needs {} bytes of RAM", super::grouped(stack))));
+        bail!(DoesNotFit(format!("it needs {} bytes of RAM", grouped(stack))));
     }
     let firmware = Firmware { trigger, ..Firmware::build(board, case.program, case.opt)? };
     if let Some(stand_in) = stand_in_for(board) {
         let rehearsal = Firmware::build(stand_in, case.program, case.opt)?;
         check_ram(&firmware, rehearsal.whole_stack(&inputs.samples)?)?;
     }
-    let outcomes = firmware.run(&inputs.samples)?;
+    let (outcomes, cycles) = firmware.run_modelled(&inputs.samples)?;
     if let Some(why) = outcomes.iter().find_map(|outcome| outcome.refusal.as_ref()) {
         bail!("a valid input was refused: {why}");
     }
@@ -151,6 +163,11 @@ fn one(
     let footprint = Footprint::measure(board, case.program, case.opt)?;
     let total: u64 = outcomes.iter().map(|outcome| outcome.count).sum();
     let peak = outcomes.iter().map(|outcome| outcome.stack).max().unwrap_or_default();
-    let count = (total as f64 / inputs.weight).round() as u64;
-    Ok([count, peak + footprint.static_ram, footprint.flash])
+    let mean = |total: u64| (total as f64 / inputs.weight).round() as u64;
+    Ok(Values {
+        modelled_cycles: cycles.map(mean),
+        count: mean(total),
+        stack: peak + footprint.static_ram,
+        flash: footprint.flash,
+    })
 }

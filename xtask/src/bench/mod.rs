@@ -23,19 +23,39 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use pqmote_boards::Board;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use self::cases::Case;
 use self::record::Record;
 use crate::firmware::Probe;
 use crate::report;
+use crate::test::Skipped;
 
 /// What one case takes on one board.
 pub struct Figures {
     case: &'static Case,
     board: &'static Board,
-    /// Instructions or cycles, then bytes of stack, then bytes of flash.
-    values: [u64; 3],
+    values: Values,
+}
+
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Values {
+    /// Only for the core that the model describes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub modelled_cycles: Option<u64>,
+    /// Of the board's [`unit`]. The record has emulated boards only.
+    #[serde(rename = "instructions")]
+    pub count: u64,
+    /// In bytes.
+    pub stack: u64,
+    pub flash: u64,
+}
+
+impl Values {
+    pub fn cycles(self) -> Result<u64> {
+        self.modelled_cycles.context("no cycles were modelled")
+    }
 }
 
 /// What a board's counter counts.
@@ -101,14 +121,22 @@ pub fn command(options: &Options) -> Result<()> {
 pub fn check() -> Result<()> {
     let runs_on = |case: &Case, board: &Board| case.boards.contains(&board.name);
     let all = measure::all(&cases::matching("")?, runs_on, false)?;
-    fail_on([all.problems(), Record::read()?.regressions(&all.figures)?].concat())
+    let regressions = Record::read()?.regressions(&all.figures)?;
+    fail_on([all.problems(), regressions.clone().unwrap_or_default()].concat())?;
+    ensure!(
+        regressions.is_some(),
+        Skipped("the record is from another Rust, so only the budgets were checked")
+    );
+    ensure!(
+        !all.lacks_cycles(),
+        Skipped("this QEMU gave no modelled cycles; the rest was checked")
+    );
+    Ok(())
 }
 
-/// Measures our cases on every emulated board, and the peers on two, and writes the docs.
+/// Measures every case on the boards that the docs show for it, and writes the docs.
 pub fn record_everything() -> Result<()> {
-    let runs_on = |case: &Case, board: &Board| {
-        if peers::is_peer(case) { cases::TUNED } else { cases::ALL }.contains(&board.name)
-    };
+    let runs_on = |case: &Case, board: &Board| case.reported_on().contains(&board.name);
     let all = measure::all(&cases::matching("")?, runs_on, false)?;
     // This took long, so what was measured is kept even if a case failed.
     let written = report::write(&Record::new(&all)?);
@@ -122,26 +150,41 @@ fn fail_on(problems: Vec<String>) -> Result<()> {
 
 impl Figures {
     fn to_json(&self) -> serde_json::Value {
-        let [count, stack, flash] = self.values;
-        json!({
+        let Values { modelled_cycles, count, stack, flash } = self.values;
+        let mut row = json!({
             "case": self.case.name,
             "board": self.board.name,
             "profile": self.case.profile,
             unit(self.board): count,
             "stack": stack,
             "flash": flash,
-        })
+        });
+        if let Some(cycles) = modelled_cycles {
+            row["modelled_cycles"] = cycles.into();
+        }
+        row
     }
 
     fn over_budget(&self) -> Vec<String> {
         let budgets = self.case.budgets.iter().filter(|budget| budget.board == self.board.name);
-        budgets.flat_map(|budget| self.above(budget.limits, "the budget")).collect()
+        let limits = budgets.map(|budget| budget.limits);
+        let limits = limits.map(|[count, stack, flash]| Values {
+            modelled_cycles: None,
+            count,
+            stack,
+            flash,
+        });
+        limits.flat_map(|limits| self.above(limits, "the budget")).collect()
     }
 
     /// A complaint for each figure that is above its limit.
-    fn above(&self, limits: [u64; 3], what: &str) -> Vec<String> {
+    fn above(&self, limits: Values, what: &str) -> Vec<String> {
         let Case { name, profile, .. } = self.case;
-        ([unit(self.board), "stack", "flash"].into_iter().zip(self.values).zip(limits))
+        let names = ["modelled cycles", unit(self.board), "stack", "flash"];
+        let each =
+            |it: Values| [it.modelled_cycles, Some(it.count), Some(it.stack), Some(it.flash)];
+        (names.into_iter().zip(each(self.values)).zip(each(limits)))
+            .filter_map(|((figure, value), limit)| Some(((figure, value?), limit?)))
             .filter(|((_, value), limit)| value > limit)
             .map(|((figure, value), limit)| {
                 format!(

@@ -12,7 +12,7 @@ use pqmote_thesis::{Side, Suite};
 
 use super::cases::{Case, Samples};
 use super::multivariate::KeyPair;
-use super::{Figures, grouped};
+use super::{Figures, Values, grouped};
 use crate::firmware::{OptLevel, Sample};
 use crate::report::page;
 
@@ -88,11 +88,12 @@ fn recorded(suite: Suite) -> Result<[Sample; 2]> {
 }
 
 /// The comparison, from the figures of a case on a board.
-pub fn table(figures: impl Fn(&'static str, &'static str) -> Result<[u64; 3]>) -> Result<String> {
+pub fn table(figures: impl Fn(&'static str, &'static str) -> Result<Values>) -> Result<String> {
     let (mut rows, mut classical) = (Vec::new(), None);
     for ((title, suite), sides) in TITLES.into_iter().zip(Suite::ALL).zip(CASES.chunks(2)) {
         let [client, server] = [CLIENT, SERVER].map(|role| figures(sides[role].name, BOARD));
-        let ([client_time, client_ram, _], [server_time, server_ram, _]) = (client?, server?);
+        let [(client_time, client_ram), (server_time, server_ram)] =
+            [client?, server?].map(|it| (it.count, it.stack));
         let times = [client_time, client_time + server_time].map(|time| time as f64);
         let base = *classical.get_or_insert(times);
         let [alone, both] = [0, 1].map(|at| format!("{:.1}", times[at] / base[at]));
@@ -117,7 +118,10 @@ pub fn table(figures: impl Fn(&'static str, &'static str) -> Result<[u64; 3]>) -
 pub(super) fn print_table(all: &[Figures]) -> Result<()> {
     let find = |name, board| all.iter().find(|it| it.case.name == name && it.board.name == board);
     if CASES.iter().all(|case| find(case.name, BOARD).is_some()) {
-        print!("\n{}", table(|name, board| Ok(find(name, board).map_or([0; 3], |it| it.values)))?);
+        print!(
+            "\n{}",
+            table(|name, board| Ok(find(name, board).map(|it| it.values).unwrap_or_default()))?
+        );
     }
     Ok(())
 }

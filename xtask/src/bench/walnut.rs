@@ -32,7 +32,7 @@ const VERIFY: Case = Case {
     budgets: &[],
 };
 
-const P256: Case = Case {
+pub(super) const P256: Case = Case {
     name: "p256-verify",
     program: "p256-verify",
     opt: OptLevel::Speed,
@@ -65,7 +65,6 @@ pub const CASES: &[Case] = &[
         boards: &["qemu-m4"],
         ..VERIFY
     },
-    P256,
 ];
 
 /// Prints the ratio to P-256 on each board where both were measured.
@@ -73,7 +72,7 @@ pub(super) fn print_ratios(all: &[Figures]) {
     let of = |case: &'static str| all.iter().filter(move |figures| figures.case.name == case);
     for walnut in of(VERIFY.name) {
         for p256 in of(P256.name).filter(|p256| p256.board.name == walnut.board.name) {
-            let ratio = p256.values[0] as f64 / walnut.values[0] as f64;
+            let ratio = p256.values.count as f64 / walnut.values.count as f64;
             let (board, unit) = (walnut.board.name, super::unit(walnut.board));
             println!("{board}: {} takes {ratio:.0} times the {unit} of {}", P256.name, VERIFY.name);
         }

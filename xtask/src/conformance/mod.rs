@@ -132,9 +132,14 @@ fn tally_numbered<Case>(
     cases.unwrap_or_else(|error| vec![Err(error)]).into_iter().enumerate().map(outcome).sum()
 }
 
+/// The folders that have a suite.
+pub fn folders() -> impl Iterator<Item = &'static str> {
+    SUITES.iter().map(|(name, _)| *name)
+}
+
 /// Whether some case ran and none failed. With no `folders`, it runs all that it has a suite for.
 pub fn run(vectors: &Path, folders: &[String], slow: bool) -> Result<bool> {
-    let known: Vec<_> = SUITES.iter().map(|(name, _)| *name).collect();
+    let known: Vec<_> = self::folders().collect();
     let folders: Vec<_> = folders.iter().map(|folder| folder.trim_end_matches('/')).collect();
     for folder in &folders {
         ensure!(
@@ -150,9 +155,12 @@ pub fn run(vectors: &Path, folders: &[String], slow: bool) -> Result<bool> {
     {
         let folder = vectors.join(name);
         if folder.is_dir() {
-            tallies.push(suite(&folder, slow)?);
+            let tally = suite(&folder, slow)?;
+            let is_empty = tally.passed + tally.failed + tally.skipped == 0;
+            tallies.push(if is_empty { Tally::SKIPPED } else { tally });
         } else {
-            println!("{} is not a folder", folder.display());
+            println!("Skipped {name}: {} is not a folder", folder.display());
+            tallies.push(Tally::SKIPPED);
         }
     }
     let tally: Tally = tallies.into_iter().sum();

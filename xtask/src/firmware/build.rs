@@ -117,6 +117,9 @@ impl Build<'_> {
         }
         let folder = build_dir("firmware")?.join(board.target).join(opt.profile());
         for (features, programs) in missing {
+            if !self.footprint {
+                eprintln!("Building {} for {}", programs.join(", "), board.name);
+            }
             let arguments =
                 format!("build --profile {} --features={features},{extra}", opt.profile());
             let bins = programs.iter().flat_map(|program| ["--bin", program]);

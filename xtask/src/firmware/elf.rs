@@ -1,5 +1,7 @@
 //! What a linked firmware puts in flash and in RAM.
 
+use std::ops::Range;
+
 use anyhow::{Result, anyhow, ensure};
 use object::elf::{PT_LOAD, ProgramHeader32};
 use object::pod::slice_from_bytes_mut;
@@ -27,6 +29,14 @@ pub fn function_starts(elf: &[u8]) -> Result<Vec<u32>> {
     let functions = file.symbols().filter(|symbol| symbol.kind() == SymbolKind::Text);
     // The lowest bit marks Thumb code.
     Ok(functions.map(|symbol| symbol.address() as u32 & !1).collect())
+}
+
+/// Where the functions lie that have `part` in their mangled name.
+pub(super) fn functions_named(elf: &[u8], part: &str) -> Result<Vec<Range<u64>>> {
+    let file = ElfFile32::<LittleEndian>::parse(elf)?;
+    let named = file.symbols().filter(|symbol| symbol.name().is_ok_and(|name| name.contains(part)));
+    let starts = named.map(|symbol| (symbol.address() & !1, symbol.size()));
+    Ok(starts.map(|(start, len)| start..start + len).collect())
 }
 
 /// What a firmware holds of `core`'s panic machinery.
@@ -62,7 +72,7 @@ pub fn panics(elf: &[u8]) -> Result<Panics> {
 }
 
 /// The bytes that a programmer would write, each with its address.
-fn loaded(elf: &[u8]) -> Result<Vec<(u32, &[u8])>> {
+pub(super) fn loaded(elf: &[u8]) -> Result<Vec<(u32, &[u8])>> {
     let file = ElfFile32::<LittleEndian>::parse(elf)?;
     (file.elf_program_headers().iter())
         .filter(|segment| {

@@ -1,6 +1,7 @@
 //! Builds the programs in `examples/`, runs them on a board, and reads what they log.
 
 mod build;
+pub mod cycles;
 mod elf;
 mod input;
 pub mod live;
@@ -56,12 +57,24 @@ impl Firmware {
 
     /// Runs the program on every sample, in as many boots as the input region requires.
     pub fn run(&self, samples: &[Sample]) -> Result<Vec<Outcome>> {
+        self.run_with(samples, &[], &mut || Ok(()))
+    }
+
+    /// The same, with more options for QEMU.
+    fn run_with(
+        &self,
+        samples: &[Sample],
+        options: &[&str],
+        after_each_boot: &mut dyn FnMut() -> Result<()>,
+    ) -> Result<Vec<Outcome>> {
+        let options = [&runner::COUNTING, options].concat();
         let mut outcomes = Vec::new();
         for batch in input::batches(samples, self.board)? {
-            for line in runner::run(self, &input::encode(batch))? {
+            for line in runner::run_with(self, &input::encode(batch), &options)? {
                 outcomes
                     .push(outcome(&line).with_context(|| format!("unexpected log line: {line}"))?);
             }
+            after_each_boot()?;
         }
         ensure!(
             outcomes.len() == samples.len(),

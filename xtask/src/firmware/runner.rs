@@ -20,7 +20,7 @@ pub(super) const ELF: &str = "firmware.elf";
 pub(super) const INPUT: &str = "input.bin";
 
 /// One instruction per nanosecond of virtual time, which turns timers into instruction counters.
-const COUNTING: [&str; 2] = ["-icount", "shift=0,sleep=off"];
+pub(super) const COUNTING: [&str; 2] = ["-icount", "shift=0,sleep=off"];
 
 /// Returns the log of a run that reached its end, up to the line that says so.
 pub(super) fn run(firmware: &Firmware, input: &[u8]) -> Result<Vec<String>> {

@@ -5,6 +5,7 @@ use std::io::BufRead;
 use std::mem::take;
 
 use anyhow::{Context, Result, ensure};
+use pqmote_cycles::Model;
 
 use crate::firmware::METER;
 
@@ -16,21 +17,35 @@ pub struct Block {
     /// A line of disassembly for each instruction.
     pub code: Vec<String>,
     pub runs: u64,
+    /// Modelled, in all its runs, with the jumps to it. 0 on a core that has no model.
+    pub cycles: u64,
 }
 
 impl Block {
     pub fn instructions(&self) -> u64 {
         self.runs * self.code.len() as u64
     }
+
+    /// For Thumb code, whose lines are `0x<address>:  <one or two half-words>  <text>`.
+    fn extent(&self) -> pqmote_cycles::Block {
+        let halves = |line: &String| line.split("  ").nth(1).map_or(0, |it| it.split(' ').count());
+        pqmote_cycles::Block {
+            address: self.pc,
+            len: 2 * self.code.iter().map(halves).sum::<usize>() as u32,
+        }
+    }
 }
 
 /// The blocks of the longest call that the meter made.
-pub fn blocks_of_operation(log: impl BufRead) -> Result<Vec<Block>> {
+pub fn blocks_of_operation(
+    log: impl BufRead,
+    mut model: Option<&mut Model<'_>>,
+) -> Result<Vec<Block>> {
     let (mut blocks, mut by_host_address) = (Vec::<Block>::new(), HashMap::new());
     let mut code = Vec::new();
-    // Runs by index into `blocks`. No call is open before the meter first runs.
-    let (mut open_call, mut longest) = (None::<HashMap<usize, u64>>, (0, HashMap::new()));
-    let mut latest = 0;
+    // Steps from one block to the next, by index into `blocks`. No call is open before the meter first runs.
+    let (mut open_call, mut longest) = (None::<HashMap<[usize; 2], u64>>, (0, HashMap::new()));
+    let mut latest = [0; 2];
 
     for line in log.lines() {
         let line = line?;
@@ -46,12 +61,15 @@ pub fn blocks_of_operation(log: impl BufRead) -> Result<Vec<Block>> {
                     function: function.into(),
                     code: take(&mut code),
                     runs: 0,
+                    cycles: 0,
                 });
             }
-            latest = *by_host_address.get(&host).context("this QEMU does not disassemble")?;
+            latest =
+                [latest[1], *by_host_address.get(&host).context("this QEMU does not disassemble")?];
             if function.contains(METER) {
                 let call = open_call.replace(HashMap::new()).unwrap_or_default();
-                let len = call.iter().map(|(&at, runs)| runs * blocks[at].code.len() as u64).sum();
+                let len =
+                    call.iter().map(|(&[_, at], runs)| runs * blocks[at].code.len() as u64).sum();
                 if len > longest.0 {
                     longest = (len, call);
                 }
@@ -63,11 +81,18 @@ pub fn blocks_of_operation(log: impl BufRead) -> Result<Vec<Block>> {
             if let Some(runs) = open_call.as_mut().and_then(|call| call.get_mut(&latest)) {
                 *runs -= 1;
             }
+            latest[1] = latest[0];
         }
     }
     ensure!(longest.0 > 0, "no operation ran");
-    let with_runs = |(at, block)| Some(Block { runs: *longest.1.get(&at)?, ..block });
-    Ok(blocks.into_iter().enumerate().filter_map(with_runs).collect())
+    for ([from, to], runs) in longest.1 {
+        let step =
+            model.as_mut().map(|model| model.step(blocks[from].extent(), blocks[to].extent()));
+        blocks[to].cycles += runs * step.transpose()?.unwrap_or_default().cycles;
+        blocks[to].runs += runs;
+    }
+    blocks.retain(|block| block.runs > 0);
+    Ok(blocks)
 }
 
 /// Reads `Trace 0: 0x<host> [<base>/<pc>/<flags>/<flags>] <function>`.

@@ -30,17 +30,40 @@ pub fn headline(record: &Record) -> Result<String> {
     let tls = ("TLS 1.3 client handshake, with all its RAM", "tls-client-handshake", "fast");
     let cases = [&[lms, ("the same, `small` profile", lms.1, "small")][..], &others, &[suit, tls]];
     let row = |(title, case, profile): (&str, _, _)| {
-        let [count, stack, flash] = record.figures(case, profile, BOARD)?.map(grouped);
-        Ok(vec![title.into(), count, stack + " B", flash + " B"])
+        let values = record.values(case, profile, BOARD)?;
+        let [cycles, count, stack, flash] =
+            [values.cycles()?, values.count, values.stack, values.flash].map(grouped);
+        Ok(vec![title.into(), cycles, count, stack + " B", flash + " B"])
     };
     let rows: Result<Vec<_>> = cases.concat().into_iter().map(row).collect();
-    Ok(page::table(&["Cortex-M4", "Instructions", "Stack", "Flash"], 1, rows?))
+    Ok(page::table(&["Cortex-M4", "Modelled cycles", "Instructions", "Stack", "Flash"], 1, rows?))
+}
+
+/// Our case, what pqm4 cc2c1b9 calls its code for that, and its modelled cycles, to the nearest
+/// thousand. They were measured apart from this repository, with gcc 12.2.
+const PQM4: [(&str, &str, u64); 6] = [
+    ("mlkem768-keygen", "m4fspeed", 606_000),
+    ("mlkem768-encaps", "m4fspeed", 624_000),
+    ("mlkem768-decaps", "m4fspeed, which does not check the key", 669_000),
+    ("mldsa44-verify", "m4f", 1_340_000),
+    ("mldsa44-sign", "m4f, in 45 KB of stack", 3_546_000),
+    ("mldsa44-sign", "m4fstack, in 5 KB", 10_797_000),
+];
+
+pub fn with_pqm4(record: &Record) -> Result<String> {
+    let row = |(case, code, theirs): (&str, &str, u64)| {
+        let ratio = record.values(case, "fast", BOARD)?.cycles()? as f64 / theirs as f64;
+        Ok(vec![case.into(), code.into(), grouped(theirs), format!("{ratio:.2}")])
+    };
+    let rows: Result<Vec<_>> = PQM4.into_iter().map(row).collect();
+    Ok(page::table(&["Case", "pqm4", "Its modelled cycles", "Ours over its"], 2, rows?))
 }
 
 pub fn plot(record: &Record) -> Result<String> {
     let row = |name: String, case, stands_out| {
         let label = format!("{name} (O{})", cases::named(case)?.opt.name());
-        Ok(Row { label, values: record.figures(case, "fast", BOARD)?, stands_out })
+        let values = record.values(case, "fast", BOARD)?;
+        Ok(Row { label, values: [values.cycles()?, values.stack, values.flash], stands_out })
     };
     let group = |comparison: &Comparison| {
         let peers = comparison.peers.iter().map(|peer| row(release(peer)?, peer.case, false));
@@ -49,7 +72,7 @@ pub fn plot(record: &Record) -> Result<String> {
     };
     Ok(plot::bars(
         "pqmote and other Rust crates on an emulated Cortex-M4; shorter is better",
-        ["Instructions", "Stack, bytes", "Flash, bytes"],
+        ["Modelled cycles", "Stack, bytes", "Flash, bytes"],
         &COMPARISONS.iter().map(group).collect::<Result<Vec<_>>>()?,
         Scale::PerPanel,
     ))

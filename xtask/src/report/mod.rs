@@ -5,6 +5,7 @@ pub mod page;
 mod plot;
 mod rank;
 mod schemes;
+mod tables;
 mod update;
 
 use std::fs;
@@ -12,7 +13,7 @@ use std::fs;
 use anyhow::{Context, Result, ensure};
 
 use self::update::Costs;
-use crate::bench::record::{self, Record};
+use crate::bench::record::Record;
 use crate::bench::{self, cases, peers};
 use crate::project::root;
 
@@ -38,33 +39,53 @@ pub fn write(record: &Record) -> Result<()> {
         fs::write(root().join(path), text).with_context(|| format!("cannot write {path}"))
     };
     // The measurements took long, so they are saved before anything else can fail.
-    save(tables(record)?)?;
+    save(record.to_file()?)?;
     derived(record)?.into_iter().try_for_each(save)
 }
 
 /// The docs are what the record gives, and a ranking can be made from it.
 pub fn check() -> Result<()> {
     let record = Record::read()?;
-    for (path, text) in [tables(&record)?].into_iter().chain(derived(&record)?) {
+    for (path, text) in derived(&record)? {
         ensure!(page::read(path)? == text, "{path} is stale: run `cargo xtask report --recorded`");
     }
     rank::print(&rank::EXAMPLE, &record)
 }
 
-fn tables(record: &Record) -> Result<(&'static str, String)> {
-    let ours = record.table(cases::all().filter(|case| !peers::is_peer(case)));
-    let sections = [
-        ("cases", format!("{ours}\n{}", record.compiler_line())),
-        ("peers", format!("{}\n{}", record.table(peers::CASES.iter()), comparison::versions()?)),
-        ("schemes", schemes::table()),
+fn benchmarks(record: &Record) -> Result<(&'static str, String)> {
+    let others = ["qemu-m0", "qemu-m3", "qemu-m33", "qemu-rv32"];
+    let peers = [
+        comparison::versions()?,
+        tables::cortex_m4(record, peers::CASES.iter())?,
+        tables::on_boards(record, peers::CASES.iter(), &["qemu-rv32"]),
     ];
-    page::with_sections(record::PAGE, &sections)
+    let sections = [
+        ("Cortex-M4", tables::cortex_m4(record, cases::recommended())?),
+        ("other cores", tables::on_boards(record, cases::recommended(), &others)),
+        ("schemes", schemes::recommended()),
+        ("peers", peers.join("\n")),
+        ("pqm4", comparison::with_pqm4(record)?),
+        ("compiler", format!("Built with Rust {}.\n", record.rust)),
+    ];
+    page::with_sections("docs/benchmarks.md", &sections)
+}
+
+fn research(record: &Record) -> Result<(&'static str, String)> {
+    let others = ["qemu-m0", "qemu-m3", "qemu-rv32"];
+    let sections = [
+        ("Cortex-M4", tables::cortex_m4(record, cases::research())?),
+        ("other cores", tables::on_boards(record, cases::research(), &others)),
+        ("schemes", schemes::research()),
+    ];
+    page::with_sections("docs/research-benchmarks.md", &sections)
 }
 
 fn derived(record: &Record) -> Result<Vec<(&'static str, String)>> {
     let costs = Costs::measure(record)?;
-    let suites = bench::thesis::table(|case, board| record.figures(case, "fast", board))?;
+    let suites = bench::thesis::table(|case, board| record.values(case, "fast", board))?;
     Ok(vec![
+        benchmarks(record)?,
+        research(record)?,
         page::with_sections("README.md", &[("headline", comparison::headline(record)?)])?,
         page::with_sections("docs/choosing.md", &[("updates", costs.table())])?,
         page::with_sections("docs/thesis-tls.md", &[("suites", suites)])?,

@@ -77,18 +77,21 @@ impl Device {
     /// The scheme's verifier, and what SUIT adds to that of LMS.
     fn needs(&self, scheme: Signature, record: &Record, scratch: &Scratch) -> Result<Needs> {
         let board = self.board.map_or("qemu-m4", |board| board.name);
-        ensure!(cases::ALL.contains(&board), "there are figures for {}", cases::ALL.join(", "));
-        let figures = |case| record.figures(case, "fast", board);
-        let [instructions, stack, _] = figures(scheme.case)?;
-        let ([_, suit_stack, suit_flash], [_, lms_stack, lms_flash]) =
-            (figures("suit-verify-lms-50k")?, figures("lms-verify-h10w4")?);
-        let verifier = scheme.verifier_len(record, board)? + (suit_flash - lms_flash);
+        ensure!(
+            cases::EMULATED.contains(&board),
+            "there are figures for {}",
+            cases::EMULATED.join(", ")
+        );
+        let values = |case| record.values(case, "fast", board);
+        let (own, suit, lms) =
+            (values(scheme.case)?, values("suit-verify-lms-50k")?, values("lms-verify-h10w4")?);
+        let verifier = scheme.verifier_len(record, board)? + (suit.flash - lms.flash);
 
         let (carried, resident) = if self.with_verifier { (verifier, 0) } else { (0, verifier) };
         let [envelope] = envelope_lens(scratch, &scheme, [self.image + carried])?;
         let sent = self.image + carried + envelope;
-        let ram = stack + (suit_stack - lms_stack);
-        Ok(Needs { scheme, ram, flash: 2 * sent + resident, sent, instructions })
+        let ram = own.stack + (suit.stack - lms.stack);
+        Ok(Needs { scheme, ram, flash: 2 * sent + resident, sent, instructions: own.count })
     }
 
     fn shortfalls(&self, needs: &Needs) -> Vec<String> {

@@ -41,7 +41,7 @@ impl Signature {
 
     /// The flash of its verifier, its key, and the SHA-256 that an envelope's digests need.
     pub fn verifier_len(&self, record: &Record, board: &'static str) -> Result<u64> {
-        let flash = |case| record.figures(case, "fast", board).map(|[_, _, flash]| flash);
+        let flash = |case| record.values(case, "fast", board).map(|it| it.flash);
         let has_sha256 = self.case.starts_with("lms");
         let sha256 = if has_sha256 { 0 } else { flash("sha256-16k")? };
         Ok(flash(self.case)? + sha256 + self.key_len as u64)
@@ -101,9 +101,28 @@ fn exchange<K: KeyExchange>(name: &str, status: &str) -> Vec<String> {
     row(name, status, [K::OFFER_LEN, K::REPLY_LEN])
 }
 
-pub fn table() -> String {
+fn tables(signatures: impl IntoIterator<Item = Vec<String>>, exchanges: &[Vec<String>]) -> String {
+    page::table(&["Signature scheme", "Status", "Public key", "Signature"], 2, signatures)
+        + "\n"
+        + &page::table(&["Key exchange", "Status", "Offer", "Reply"], 2, exchanges.to_vec())
+}
+
+pub fn recommended() -> String {
+    let exchanges = [
+        exchange::<MlKem512>("ML-KEM-512", "FIPS 203"),
+        exchange::<MlKem768>("ML-KEM-768", "FIPS 203"),
+        exchange::<MlKem1024>("ML-KEM-1024", "FIPS 203"),
+        exchange::<X25519MlKem768>("X25519MLKEM768", "RFC 10024; holds if either half does"),
+        exchange::<X25519>("X25519", CLASSICAL),
+    ];
+    tables(
+        signatures().map(|it| row(it.name, it.status, [it.key_len, it.signature_len])),
+        &exchanges,
+    )
+}
+
+pub fn research() -> String {
     const SUPERSEDED: &str = "NIST round 2; superseded by ML-KEM";
-    let sound = signatures().map(|it| row(it.name, it.status, [it.key_len, it.signature_len]));
     let broken = [
         walnut::<SingleBraid>("WalnutDSA, single braid"),
         walnut::<Nist128>("WalnutDSA, NIST round 1, 128"),
@@ -114,11 +133,6 @@ pub fn table() -> String {
         multivariate::<Tts2>("TTS2 and Rainbow2"),
     ];
     let exchanges = [
-        exchange::<MlKem512>("ML-KEM-512", "FIPS 203"),
-        exchange::<MlKem768>("ML-KEM-768", "FIPS 203"),
-        exchange::<MlKem1024>("ML-KEM-1024", "FIPS 203"),
-        exchange::<X25519MlKem768>("X25519MLKEM768", "RFC 10024; holds if either half does"),
-        exchange::<X25519>("X25519", CLASSICAL),
         exchange::<NewHope512Cpa>("NewHope512-CPA", SUPERSEDED),
         exchange::<NewHope1024Cpa>("NewHope1024-CPA", SUPERSEDED),
         exchange::<NewHope512Cca>("NewHope512-CCA", SUPERSEDED),
@@ -129,8 +143,5 @@ pub fn table() -> String {
         exchange::<Ees1087Ep1>("NTRUEncrypt, ees1087ep1", STUDY),
         exchange::<Ees1499Ep1>("NTRUEncrypt, ees1499ep1", STUDY),
     ];
-    let titles = ["Signature scheme", "Status", "Public key", "Signature"];
-    page::table(&titles, 2, sound.into_iter().chain(broken))
-        + "\n"
-        + &page::table(&["Key exchange", "Status", "Offer", "Reply"], 2, exchanges)
+    tables(broken, &exchanges)
 }

@@ -2,21 +2,18 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use pqmote::lms::{Height, Params, Width};
-use pqmote_boards::Board;
+use pqmote_boards::{BOARDS, Board};
 use pqmote_testkit::lms::{TestKey, params};
 use pqmote_testkit::vectors::{self, files_under};
 use pqmote_testkit::{STANDARD_HASHES, SeededRng, with_hash};
 use rayon::prelude::*;
 
-use super::emulated;
+use super::{emulated, published};
+use crate::firmware::cycles::COUNTER_SLACK;
 use crate::firmware::{Firmware, Footprint, OptLevel, Sample};
-use crate::project;
 
 pub fn self_test() -> Result<()> {
-    /// Two ticks of the coarsest counter, which also cover the call.
-    const SLACK: u64 = 125;
-
-    for board in emulated() {
+    for board in BOARDS.iter().filter(|board| board.is_emulated()) {
         let log = Firmware::build(board, "self-test", OptLevel::Speed)?.run_alone()?;
         let words: Vec<_> = log.iter().flat_map(|line| line.split(' ')).collect();
         let ["kernel", kernel, "calibration", nops, stack] = words[..] else {
@@ -27,7 +24,7 @@ pub fn self_test() -> Result<()> {
             board.name
         );
         ensure!(kernel == board.kernel, "the kernel should be {}", board.kernel);
-        ensure!(nops.parse::<u64>()?.abs_diff(10_000) <= SLACK, "the counter is off");
+        ensure!(nops.parse::<u64>()?.abs_diff(10_000) <= COUNTER_SLACK, "the counter is off");
         // The call to the calibration routine may push a frame record.
         ensure!((512..=512 + 16).contains(&stack.parse::<u64>()?), "the stack meter is off");
     }
@@ -39,9 +36,7 @@ type Answer = (Sample, bool);
 
 pub fn known_answers() -> Result<()> {
     let mut answers = host_answers();
-    if let Some(folder) =
-        project::vectors().map(|vectors| vectors.join("lms")).filter(|lms| lms.is_dir())
-    {
+    if let Some(folder) = published::find("lms") {
         for path in files_under(&folder)? {
             answers.extend(
                 vectors::lms::read(&path)?.into_iter().flatten().flat_map(published_answers),

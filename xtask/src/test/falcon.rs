@@ -9,7 +9,6 @@ use pqmote_testkit::vectors::kat;
 
 use crate::bench::falcon::falcon;
 use crate::firmware::{Firmware, OptLevel, Sample};
-use crate::project;
 
 /// The benchmarks' programs, on published signatures and on both sides of the norm's bound.
 pub fn known_answers() -> Result<()> {
@@ -46,8 +45,7 @@ fn answers<P: ParameterSet>(bound: u32) -> Result<Vec<(Sample, Option<&'static s
         (at_norm(bound), None),
         (at_norm(bound + 1), Some("Mismatch")),
     ];
-    let file = project::vectors().map(|all| all.join(format!("falcon/falcon{}-KAT.rsp", P::N)));
-    if let Some(file) = file.filter(|file| file.is_file()) {
+    if let Some(file) = super::published::find(&format!("falcon/falcon{}-KAT.rsp", P::N)) {
         for record in kat::read(&file)? {
             let Case { public_key, message, signature, .. } = Case::from_record(&record)?;
             if signature.len() <= P::PADDED_SIGNATURE_LEN {

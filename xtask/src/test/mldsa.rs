@@ -9,7 +9,6 @@ use super::emulated;
 use crate::bench::mldsa::{key, signing};
 use crate::conformance::mldsa::mu;
 use crate::firmware::{Firmware, OptLevel, Sample};
-use crate::project;
 
 /// ML-DSA-87's keys and signatures do not fit in this much RAM beside the stack that makes them.
 const SMALL_RAM: u32 = 16 * 1024;
@@ -60,8 +59,7 @@ fn check(signs: fn(&str, usize) -> bool) -> Result<()> {
 
 fn answers() -> Result<Vec<Answer>> {
     let mut cases = vec![on_host::<MlDsa44>()?, on_host::<MlDsa65>()?, on_host::<MlDsa87>()?];
-    let folder = project::vectors().map(|vectors| vectors.join("ml-dsa"));
-    if let Some(folder) = folder.filter(|folder| folder.is_dir()) {
+    if let Some(folder) = super::published::find("ml-dsa") {
         for path in files_under(&folder)? {
             let named =
                 |case: Case| Case { name: format!("{}, {}", path.display(), case.name), ..case };

@@ -10,7 +10,6 @@ use pqmote_testkit::{ReplayRng, SeededRng};
 use super::emulated;
 use crate::bench::mlkem::both_sides;
 use crate::firmware::{Firmware, OptLevel, Sample};
-use crate::project;
 
 /// The example agrees on the key that the host gets from the same randomness.
 pub fn example() -> Result<()> {
@@ -76,11 +75,8 @@ pub fn rejection<K: KeyExchange>(seed: u64) -> Result<Sample> {
 
 /// Samples, each with whether it must be accepted.
 fn published() -> Result<Vec<(Sample, bool)>> {
-    let folder = project::vectors().map(|vectors| vectors.join("ml-kem"));
     let mut samples = Vec::new();
-    for path in
-        folder.filter(|folder| folder.is_dir()).map_or(Ok(Vec::new()), |f| files_under(&f))?
-    {
+    for path in super::published::find("ml-kem").map_or(Ok(Vec::new()), |it| files_under(&it))? {
         let cases = mlkem::read(&path)?.into_iter().flatten();
         samples.extend(cases.filter_map(|case| match case.check {
             Check::KeyGeneration { seed, public_key, .. } => {

@@ -3,6 +3,7 @@
 mod boards;
 mod chips;
 mod constant_time;
+mod digests;
 mod falcon;
 mod features;
 mod host_services;
@@ -14,6 +15,7 @@ mod ntru;
 mod openssl;
 mod outside;
 mod packages;
+mod published;
 mod rlwe;
 mod source;
 mod stack_residue;
@@ -36,9 +38,9 @@ use crate::{bench, demo, profile, report, setup};
 
 type Step = (&'static str, fn() -> Result<()>);
 
-/// Why a step cannot run on this machine. It is reported, and is no failure.
+/// Why a step cannot run on this machine. It is reported, and only `--strict` fails on it.
 #[derive(Debug)]
-struct Skipped(&'static str);
+pub struct Skipped(pub &'static str);
 
 impl std::fmt::Display for Skipped {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -58,6 +60,7 @@ const ON_HOST: &[Step] = &[
     ("OpenSSL", openssl::agrees),
     ("TLS with OpenSSL", tls::agrees_with_openssl),
     ("conformance", conformance),
+    ("digests", digests::check),
     ("constant time: Valgrind", constant_time::under_valgrind),
     ("targets", source::check_every_target),
     ("features", features::each_builds_alone),
@@ -89,7 +92,7 @@ const ON_CHIPS: &[Step] = &[
     ("benchmarks without panics", no_panic::check_benchmarks),
     ("stack residue", stack_residue::check),
     ("boards: firmware links", boards::link),
-    ("boards: probe-rs", boards::probe_rs_agrees),
+    (PROBE_RS, boards::probe_rs_agrees),
 ];
 
 /// They build the command, which the host tests must have to themselves.
@@ -113,40 +116,72 @@ const ONLY_BY_NAME: &[Step] = &[
     ("every ML-DSA signature on every chip", mldsa::every_signature),
 ];
 
+/// The steps of `--quick`. Each needs little to be built beside xtask itself.
+const QUICK: &[&str] = &["format", "digests", "firmware self-test", "report", "demo verify"];
+
+/// Even `--strict` lets this be skipped, since the tool takes longer to build than CI has.
+const PROBE_RS: &str = "boards: probe-rs";
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Run only the steps whose name contains this
+    #[arg(value_name = "SUBSTRING", conflicts_with = "quick")]
+    pub only: Option<String>,
+    /// Run only a few steps that cover every scheme, the command and each emulated board
+    #[arg(long)]
+    quick: bool,
+    /// Fail if a step is skipped, as one is without the published vectors
+    #[arg(long)]
+    strict: bool,
+}
+
+impl Options {
+    fn selects(&self, name: &str) -> bool {
+        name.contains(self.only.as_deref().unwrap_or_default())
+            && (!self.quick || QUICK.contains(&name))
+    }
+}
+
 fn step_names() -> impl Iterator<Item = &'static str> {
     [ON_HOST, ON_CHIPS, LAST, ONLY_BY_NAME].into_iter().flatten().map(|(name, _)| *name)
 }
 
+/// The boards that every check covers.
 fn emulated() -> impl Iterator<Item = &'static Board> {
-    BOARDS.iter().filter(|board| board.is_emulated())
+    BOARDS.iter().filter(|board| bench::cases::ALL.contains(&board.name))
 }
 
-fn run_steps(steps: &[Step], filter: &str) -> Vec<(&'static str, Tally, u64)> {
+/// A step that passed without some of its vectors counts as skipped.
+fn tally(name: &str, outcome: Result<()>, missed: &[String]) -> Tally {
+    let why = match outcome {
+        Err(error) if error.is::<Skipped>() => error.to_string(),
+        Ok(()) if !missed.is_empty() => format!("PQMOTE_VECTORS has no {}", missed.join(", ")),
+        outcome => return Tally::of(name, outcome),
+    };
+    println!("Skipped {name}: {why}");
+    Tally::SKIPPED
+}
+
+fn run_steps(steps: &[Step], options: &Options) -> Vec<(&'static str, Tally, u64)> {
     let run_step = |&(name, step): &Step| {
         println!("\n== {name}");
-        let start = Instant::now();
-        let tally = match step() {
-            Err(error) if error.is::<Skipped>() => {
-                println!("Skipped {name}: {error}");
-                Tally::SKIPPED
-            }
-            outcome => Tally::of(name, outcome),
-        };
-        (name, tally, start.elapsed().as_secs())
+        let (start, outcome) = (Instant::now(), step());
+        (name, tally(name, outcome, &published::take_missed()), start.elapsed().as_secs())
     };
-    steps.iter().filter(|(name, _)| name.contains(filter)).map(run_step).collect()
+    steps.iter().filter(|(name, _)| options.selects(name)).map(run_step).collect()
 }
 
-/// Whether the steps with `filter` in their name all passed.
-pub fn run(filter: &str) -> Result<bool> {
+/// Whether the chosen steps all passed.
+pub fn run(options: &Options) -> Result<bool> {
     let mut outcomes = thread::scope(|scope| {
-        let on_chips = scope.spawn(|| run_steps(ON_CHIPS, filter));
-        let on_host = run_steps(ON_HOST, filter);
+        let on_chips = scope.spawn(|| run_steps(ON_CHIPS, options));
+        let on_host = run_steps(ON_HOST, options);
         [on_host, on_chips.join().unwrap_or_else(|panic| resume_unwind(panic))].concat()
     });
-    outcomes.extend(run_steps(LAST, filter));
+    outcomes.extend(run_steps(LAST, options));
+    let filter = options.only.as_deref().unwrap_or_default();
     if !filter.is_empty() {
-        outcomes.extend(run_steps(ONLY_BY_NAME, filter));
+        outcomes.extend(run_steps(ONLY_BY_NAME, options));
     }
     ensure!(
         !outcomes.is_empty(),
@@ -163,12 +198,16 @@ pub fn run(filter: &str) -> Result<bool> {
         };
         println!("{verdict:<8} {name} ({seconds} s)");
     }
-    if project::vectors().is_none() {
-        println!("The published vectors did not run: set PQMOTE_VECTORS to their folder.");
+    let is_strict_skip = |(name, tally, _): &(&str, Tally, u64)| {
+        options.strict && tally.skipped > 0 && *name != PROBE_RS
+    };
+    let has_strict_skip = outcomes.iter().any(is_strict_skip);
+    if has_strict_skip {
+        println!("With --strict, a skipped step fails the run.");
     }
     let tally: Tally = outcomes.iter().map(|(_, tally, _)| *tally).sum();
     println!("{tally}");
-    Ok(tally.is_success())
+    Ok(tally.is_success() && !has_strict_skip)
 }
 
 fn host_tests() -> Result<()> {
@@ -183,7 +222,29 @@ fn pyhsslms() -> Result<()> {
 }
 
 fn conformance() -> Result<()> {
-    let vectors = project::vectors().context(Skipped("this machine has no vectors"))?;
+    let found = conformance::folders().filter_map(published::find).count();
+    let vectors = published::folder().filter(|_| found > 0);
+    let vectors =
+        vectors.context(Skipped("PQMOTE_VECTORS names no folder of published vectors"))?;
     ensure!(conformance::run(&vectors, &[], false)?, "a vector failed, or none ran");
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn missing_vectors_make_a_skip_and_hide_no_failure() {
+        assert!(published::find("no such scheme").is_none());
+        let missed = published::take_missed();
+        assert_eq!(tally("step", Ok(()), &missed).skipped, 1);
+        assert_eq!(tally("step", Err(anyhow::anyhow!("wrong")), &missed).failed, 1);
+        assert_eq!(tally("step", Ok(()), &published::take_missed()).passed, 1);
+    }
+
+    #[test]
+    fn every_quick_step_exists() {
+        assert!(QUICK.iter().all(|quick| step_names().any(|name| name == *quick)));
+    }
 }

@@ -1,9 +1,6 @@
 //! Both sides of each Ring-LWE exchange on the emulated boards, against the host and the vectors.
 
-use std::path::PathBuf;
-
 use anyhow::{Result, ensure};
-use pqmote_boards::BOARDS;
 use pqmote_rlwe::research::{DingParam1, DingParam3, NewHopeUsenix};
 use pqmote_rlwe::{Cca, Cpa};
 use pqmote_testkit::vectors::drbg::NistDrbg;
@@ -11,9 +8,10 @@ use pqmote_testkit::vectors::kat;
 use pqmote_testkit::vectors::rlwe::{self, Case};
 use rand_core::Rng;
 
+use super::emulated;
+use super::published::find;
 use crate::bench::rlwe::{seeded_sides, sides};
 use crate::firmware::{Firmware, OptLevel, Sample};
-use crate::project;
 
 /// A program, an exchange on the host, and the least RAM in KiB of a board that must run it.
 type Scheme = (&'static str, fn(u64) -> Result<[Sample; 2]>, u32);
@@ -32,7 +30,7 @@ pub fn known_answers() -> Result<()> {
     for (program, on_host, kib) in SCHEMES {
         let exchanges = [on_host(0)?].into_iter().chain(published(program)?);
         let samples: Vec<_> = exchanges.flatten().collect();
-        for board in BOARDS.iter().filter(|b| b.is_emulated() && b.ram.len >= kib * 1024) {
+        for board in emulated().filter(|board| board.ram.len >= kib * 1024) {
             let outcomes = Firmware::build(board, program, OptLevel::Size)?.run(&samples)?;
             let refused =
                 outcomes.iter().enumerate().find(|(_, outcome)| outcome.refusal.is_some());
@@ -45,11 +43,10 @@ pub fn known_answers() -> Result<()> {
 }
 
 fn published(program: &str) -> Result<Vec<[Sample; 2]>> {
-    let find = |file: &str| -> Option<PathBuf> {
-        project::vectors().map(|vectors| vectors.join(file)).filter(|path| path.is_file())
-    };
     let mut exchanges = Vec::new();
-    if let Some(path) = find(&format!("newhope/round2-2020/{program}.rsp")) {
+    if (program.ends_with("cpa") || program.ends_with("cca"))
+        && let Some(path) = find(&format!("newhope/round2-2020/{program}.rsp"))
+    {
         let initiator_draws = if program.ends_with("cca") { 2 } else { 1 };
         for record in kat::read(&path)? {
             let (mut rng, mut draws) = (NistDrbg::for_record(&record)?, [[0; 32]; 3]);
@@ -59,7 +56,9 @@ fn published(program: &str) -> Result<Vec<[Sample; 2]>> {
             exchanges.push(sides(random, &offer?, &reply?, &shared?));
         }
     }
-    if let Some(path) = find("rlwe/newhope_usenix.json").filter(|_| program == "newhope-usenix") {
+    if program == "newhope-usenix"
+        && let Some(path) = find("rlwe/newhope_usenix.json")
+    {
         for case in rlwe::read(&path)? {
             if let Case::Usenix(case) = case? {
                 let random = [&case.rand_a[..], &case.rand_b];

@@ -9,7 +9,6 @@ use pqmote_testkit::walnut::Signed;
 
 use super::emulated;
 use crate::firmware::{Firmware, OptLevel, Sample};
-use crate::project;
 
 pub fn on_every_board() -> Result<()> {
     let verifiers = [
@@ -47,8 +46,7 @@ fn answers<V: ParameterSet>(file: &str) -> Result<Vec<(Sample, bool)>> {
         add(&public_key, b"another message", &signature, false);
         add(&public_key, &message, &signature[..signature.len() - 1], false);
     }
-    let path = project::vectors().map(|vectors| vectors.join(format!("walnut/{file}.json")));
-    if let Some(path) = path.filter(|path| path.is_file()) {
+    if let Some(path) = super::published::find(&format!("walnut/{file}.json")) {
         for case in read::<SignatureCase>(&path)? {
             let case = case?;
             case.msg.iter().for_each(|message| add(&case.pk, message, &case.sig, true));
