@@ -21,6 +21,8 @@ pub struct MockUnit {
     pub fail_at_call: Cell<Option<u64>>,
     /// Flips a bit in the digest with this number, and reports success.
     pub corrupt_hash: Cell<Option<u64>>,
+    /// How many digests after that one have the same bit flipped.
+    pub stuck_for: Cell<u64>,
 }
 
 impl MockUnit {
@@ -75,7 +77,8 @@ impl Hasher for MockHasher<'_> {
     fn finish(&mut self, digest: &mut Digest) -> Result<(), HashError> {
         let (unit, (state, len)) = (self.unit, self.claim()?);
         *digest = state.finalize_reset().into();
-        digest[0] ^= u8::from(unit.corrupt_hash.get() == Some(unit.hashes.get()));
+        let since = unit.corrupt_hash.get().and_then(|first| unit.hashes.get().checked_sub(first));
+        digest[0] ^= u8::from(since.is_some_and(|since| since <= unit.stuck_for.get()));
         unit.hashes.update(|hashes| hashes + 1);
         unit.compressions.update(|blocks| blocks + (*len as u64 + 9).div_ceil(64));
         unit.longest.update(|longest| longest.max(*len));

@@ -148,6 +148,12 @@ impl<'c, H: Hash> PrivateKey<'c, H> {
         self.prepare_levels(MAX_LEVELS, Passes::Two, index, u32::MAX, fill_row)
     }
 
+    /// Builds what the cache, if there is one, lacks of the top tree, and confirms it.
+    #[cfg(feature = "embedded-storage-03")]
+    pub(super) fn finish_top_cache(&mut self) -> Result<(), HashError> {
+        self.prepare_levels(1, Passes::Two, 0, u32::MAX, fill_row).map(drop)
+    }
+
     /// [`prepare`](Self::prepare), with the work spread over `threads`.
     pub fn prepare_parallel(
         &mut self,

@@ -8,12 +8,13 @@ use pqmote_core::bytes;
 use pqmote_core::ct::Mask;
 use pqmote_core::hash::{Digest, Hash, HashError};
 
+use super::known_answer::KnownAnswer;
 use super::layout::{ENTRY_LEN, Shape};
 use super::{DeviceError, Failure};
 use crate::SignError;
 use crate::hashes::output;
 use crate::sign::PrivateKey;
-use crate::sign::confirm::confirm;
+use crate::sign::confirm::{confirm, twice};
 use crate::sign::tree::Tree;
 
 const VERSION: u8 = 1;
@@ -74,6 +75,7 @@ pub(super) type Leaves<'a> = &'a dyn Fn(u32) -> Option<&'a Digest>;
 pub(super) struct Area<'a, H, F> {
     pub flash: &'a mut F,
     pub tree: &'a Tree<'a, H>,
+    pub known_answer: KnownAnswer<'a, H>,
     pub shape: Shape,
     pub start: u32,
     /// Holds a page's entries while that page is erased.
@@ -168,6 +170,7 @@ impl<H: Hash, F: NorFlash> Area<'_, H, F> {
     pub(super) fn confirmed_node(&mut self, r: u32) -> Result<Digest, Failure<F>> {
         let (mut node, mut again) = (Digest::default(), Digest::default());
         self.node(r, &|_| None, &mut node)?;
+        self.known_answer.check()?;
         core::hint::black_box(&mut *self).node(r, &|_| None, &mut again)?;
         agree::<H>(&node, &again)?;
         Ok(node)
@@ -281,13 +284,13 @@ impl<H: Hash> PrivateKey<'_, H> {
     /// it at the start of its range. Programming that into flash spares the device key generation.
     ///
     /// It holds no secrets and fits any page size. Nodes come from the cache where it has them.
+    /// The device trusts the others too, so they are computed twice.
     pub fn top_tree_image(
         &mut self,
         uncached_height: u32,
         mut write: impl FnMut(&[u8]),
     ) -> Result<(), HashError> {
-        // This finishes the cache, if there is one.
-        self.public_key()?;
+        self.finish_top_cache()?;
         let (params, tree) = (&self.secret.params, self.secret.tree(0, 0)?);
         let (shape, cache) = (params.shape(0, uncached_height), self.cache.section::<H>(params, 0));
         let mut waiting = [Digest::default(); crate::Height::H25.get() as usize + 1];
@@ -296,8 +299,14 @@ impl<H: Hash> PrivateKey<'_, H> {
             for (up, r) in shape.completed_by(blocks).enumerate() {
                 match cache.as_ref().and_then(|section| section.node(r)) {
                     Some(cached) => bytes::copy(&mut node, cached),
-                    None if up == 0 => tree.node(r, &mut node)?,
-                    None => tree.parent(2 * r + 1, &mut node, output::<H>(&waiting[up - 1]))?,
+                    None if up == 0 => twice::<H>(&mut node, |node| tree.node(r, node))?,
+                    None => {
+                        let (left, right) = (output::<H>(&waiting[up - 1]), node);
+                        twice::<H>(&mut node, |node| {
+                            *node = right;
+                            tree.parent(2 * r + 1, node, left)
+                        })?;
+                    }
                 }
                 write(&seal(&tree, r, &node)?);
             }

@@ -7,6 +7,7 @@ use pqmote_core::hash::Hash;
 use pqmote_counter::{Counter, Error};
 
 use super::DeviceError;
+use super::record::Fingerprint;
 use crate::sign::{IndexStore, PrivateKey};
 
 const VERSION: u8 = 1;
@@ -46,7 +47,7 @@ impl<F: NorFlash> FlashIndex<F> {
             return Err(DeviceError::BadIndices);
         }
         let mut payload = [VERSION; size_of::<Payload>()];
-        payload[1..8].copy_from_slice(&key.fingerprint()?);
+        payload[1..8].copy_from_slice(&key.secret.fingerprint()?);
         payload[8..].copy_from_slice(&indices.end.to_be_bytes());
         Counter::provision(flash, range, indices.start, payload)?;
         Ok(())
@@ -73,10 +74,18 @@ impl<F: NorFlash> FlashIndex<F> {
         &self,
         key: &PrivateKey<'_, H>,
     ) -> Result<(), DeviceError<F::Error>> {
-        let [VERSION, rest @ ..] = self.counter.payload() else {
+        if self.counter.payload()[0] != VERSION {
             return Err(Error::UnsupportedVersion.into());
-        };
-        if rest.starts_with(&key.fingerprint()?) { Ok(()) } else { Err(DeviceError::WrongKey) }
+        }
+        if key.secret.fingerprint()? != self.fingerprint() {
+            return Err(DeviceError::WrongKey);
+        }
+        Ok(())
+    }
+
+    pub(super) fn fingerprint(&self) -> Fingerprint {
+        let [_, fingerprint @ .., _, _, _, _, _, _, _, _] = *self.counter.payload();
+        fingerprint
     }
 
     pub(super) fn range(&self) -> Range<u32> {

@@ -74,14 +74,16 @@ impl Shape {
         q as usize & ((2 << self.cut) - 1)
     }
 
-    /// A parent signs a lower tree's root, so those trees are computed twice.
-    pub(super) const fn passes(self) -> usize {
-        if self.is_top { 1 } else { 2 }
+    /// A block is computed in two passes. This is where each keeps the `cut` nodes that wait for
+    /// their right sibling. The top tree is not built while it signs, so it borrows the window.
+    pub(super) const fn waiting_slots(self) -> [usize; 2] {
+        let first = self.window_len();
+        [first, if self.is_top { 0 } else { first + self.cut as usize }]
     }
 
-    /// The window, and for each pass the nodes of a block that wait for their right sibling.
+    /// The window, and the waiting nodes that lie outside it.
     pub(super) const fn ram_nodes(self) -> usize {
-        self.window_len() + self.passes() * self.cut as usize
+        self.window_len() + self.cut as usize * if self.is_top { 1 } else { 2 }
     }
 }
 

@@ -3,6 +3,7 @@
 mod area;
 mod error;
 mod index;
+mod known_answer;
 mod layout;
 mod record;
 mod signer;

@@ -10,6 +10,7 @@ use super::RecordError;
 use crate::codes::Codes;
 use crate::params::{Form, Height, Level, MAX_LEVELS, Params, Width};
 use crate::sign::PrivateKey;
+use crate::sign::private_key::Root;
 
 /// The length of a key record; see [`PrivateKey::to_record`].
 pub const KEY_RECORD_LEN: usize = 128;
@@ -71,10 +72,14 @@ impl<H: Hash> PrivateKey<'_, H> {
         let key = Self::from_seed(hash, params, &field(record, ID_AT), seed);
         Ok((key.map_err(|_| RecordError::Damaged)?, number(FIRST_AT)..number(END_AT)))
     }
+}
 
-    /// Tells this key from any with another seed, identifier or parameter set.
-    pub(super) fn fingerprint(&self) -> Result<[u8; 7], HashError> {
-        let digest = self.secret.tree(0, 0)?.fingerprint(&shape(self.params()))?;
+/// Tells a key from any with another seed, identifier or parameter set.
+pub(super) type Fingerprint = [u8; 7];
+
+impl<H: Hash> Root<H> {
+    pub(super) fn fingerprint(&self) -> Result<Fingerprint, HashError> {
+        let digest = self.tree(0, 0)?.fingerprint(&shape(&self.params))?;
         Ok(field(&digest, 0))
     }
 }

@@ -22,8 +22,8 @@ use crate::sign::{PrivateKey, Progress, PublicKey, SignError, Signing, SigningKe
 /// next signature before it takes its index.
 ///
 /// The signatures are those of a [`SigningKey`], with the same guards for the key against faults.
-/// They are checked against the top tree in flash: see [`public_key`](Self::public_key). The trees'
-/// flash holds no secrets, and no node is used without its MAC.
+/// Each is checked against the top tree in flash, whose nodes are stored only when two computations
+/// agree. The trees' flash holds no secrets, and no node is used without its MAC.
 pub struct DeviceSigner<'r, H, F> {
     signer: SigningKey<'r, H, FlashIndex<F>>,
     trees: Trees<'r>,
@@ -40,7 +40,7 @@ impl Trees<'_> {
     fn level<'a, H, F: NorFlash>(
         &'a mut self,
         key: &'a Root<H>,
-        flash: &'a mut F,
+        index: &'a mut FlashIndex<F>,
         depth: usize,
     ) -> Traversal<'a, H, F> {
         let shape = |depth| key.params.shape(depth, self.uncached_height);
@@ -50,7 +50,8 @@ impl Trees<'_> {
             nodes += above.ram_nodes();
         }
         let (shape, position) = (shape(depth), &mut self.positions[depth]);
-        Traversal { key, depth, shape, flash, start, ram: &mut self.ram[nodes..], position }
+        let (fingerprint, ram) = (index.fingerprint(), &mut self.ram[nodes..]);
+        Traversal { key, fingerprint, depth, shape, flash: index.flash(), start, ram, position }
     }
 }
 
@@ -89,7 +90,7 @@ impl<'r, H: Hash, F: NorFlash> DeviceSigner<'r, H, F> {
 
         let (ram, positions) = (ram.as_chunks_mut().0, Default::default());
         let mut trees = Trees { start: range.start, uncached_height, ram, positions };
-        match trees.level(&key.secret, index.flash(), 0).has_other_shape() {
+        match trees.level(&key.secret, &mut index, 0).has_other_shape() {
             Ok(false) => Ok(Self { signer: SigningKey::new(key, index), trees }),
             Ok(true) => Err(DeviceError::OtherUncachedHeight),
             Err(SignError::Store(error)) => Err(error),
@@ -98,14 +99,15 @@ impl<'r, H: Hash, F: NorFlash> DeviceSigner<'r, H, F> {
     }
 
     fn level(&mut self, depth: usize) -> Traversal<'_, H, F> {
-        self.trees.level(&self.signer.key.secret, self.signer.store.flash(), depth)
+        self.trees.level(&self.signer.key.secret, &mut self.signer.store, depth)
     }
 
     /// Computes up to `leaves` of the leaves that the next signature waits for; 0 only reports.
     ///
     /// With blank flash this is key generation, in steps that can feed a watchdog, and it resumes
     /// after a power cut. Later it takes work off the next signature, while the device is idle.
-    /// A leaf of a lower tree is computed twice.
+    /// Each leaf of a stored node is computed twice. A fault gives [`SignError::HashFailed`] and
+    /// stores nothing wrong, so the call can be repeated.
     ///
     /// It also stores again the damaged nodes that the next signature needs. It finds them one by
     /// one, so the progress can fall back before it is complete.
@@ -125,10 +127,6 @@ impl<'r, H: Hash, F: NorFlash> DeviceSigner<'r, H, F> {
     }
 
     /// The public key. This computes whatever [`prepare`](Self::prepare) has left of the top tree.
-    ///
-    /// The top tree is computed once, so a fault while it is rebuilt can store a wrong root, and then
-    /// no signature verifies. Compare this with the published key at each start, after `prepare`.
-    /// If they differ, erase the trees' range, and never the index.
     pub fn public_key(&mut self) -> Result<PublicKey, SignError<DeviceError<F::Error>>> {
         let root = self.level(0).top_root()?;
         Ok(self.signer.key.secret.public_key(&root)?)
@@ -216,7 +214,7 @@ impl<H: Hash, F: NorFlash> DeviceSigning<'_, '_, H, F> {
     ) -> Result<&'o [u8], Failure<F>> {
         let Self { signing, trees } = self;
         let signed = signing.finish_with(message, out, |_, store, path| {
-            let mut level = trees.level(path.key, store.flash(), path.depth);
+            let mut level = trees.level(path.key, store, path.depth);
             level.write_path(path.tree, path.index, path.out)
         });
         // A wrong leaf in RAM would spoil the signatures that follow, too.

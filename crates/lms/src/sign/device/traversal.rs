@@ -17,7 +17,9 @@ use pqmote_core::hash::{Digest, Hash};
 
 use super::Failure;
 use super::area::{Area, agree};
+use super::known_answer::KnownAnswer;
 use super::layout::Shape;
+use super::record::Fingerprint;
 use crate::hashes::output;
 use crate::sign::Progress;
 use crate::sign::private_key::Root;
@@ -39,6 +41,7 @@ pub(super) struct Position {
 
 pub(super) struct Traversal<'a, H, F> {
     pub key: &'a Root<H>,
+    pub fingerprint: Fingerprint,
     pub depth: usize,
     pub shape: Shape,
     pub flash: &'a mut F,
@@ -63,13 +66,18 @@ impl<'a, H: Hash, F: NorFlash> Traversal<'a, H, F> {
         Ok((tree, q))
     }
 
+    fn known_answer(&self) -> KnownAnswer<'a, H> {
+        KnownAnswer { key: self.key, fingerprint: self.fingerprint }
+    }
+
     /// Trees take turns in a level's two areas.
     fn area<'b>(&'b mut self, tree: &'b Tree<'_, H>, leaf: u64) -> (Area<'b, H, F>, &'b [Digest]) {
         let (shape, page_len) = (self.shape, F::ERASE_SIZE as u32);
         let turn = (leaf >> shape.height) as u32 & 1;
         let start = self.start + turn * shape.area_len(page_len) as u32;
         let spare = self.start + shape.flash_len(page_len) as u32 - page_len;
-        (Area { flash: self.flash, tree, shape, start, spare }, self.ram)
+        let known_answer = self.known_answer();
+        (Area { flash: self.flash, tree, known_answer, shape, start, spare }, self.ram)
     }
 
     pub(super) fn has_other_shape(&mut self) -> Result<bool, Failure<F>> {
@@ -229,8 +237,15 @@ impl<'a, H: Hash, F: NorFlash> Traversal<'a, H, F> {
         let cut = self.shape.cut;
         let (r, joins) = (tree.level.leaves() + q, q.trailing_ones().min(cut));
         let mut nodes = [Digest::default(); 2];
-        for (pass, node) in nodes.iter_mut().enumerate().take(self.shape.passes()) {
-            let waiting = &mut self.ram[self.shape.window_len() + pass * cut as usize..];
+        if self.shape.is_top {
+            // The second pass overwrites it.
+            self.position.window = 0..0;
+        }
+        for (pass, node) in nodes.iter_mut().enumerate() {
+            if pass == 1 {
+                self.known_answer().check()?;
+            }
+            let waiting = &mut self.ram[self.shape.waiting_slots()[pass]..];
             black_box(tree).node(r, node)?;
             for height in 0..joins {
                 tree.parent(r >> height, node, output::<H>(&waiting[height as usize]))?;
@@ -242,7 +257,7 @@ impl<'a, H: Hash, F: NorFlash> Traversal<'a, H, F> {
         if joins < cut {
             return Ok(None);
         }
-        agree::<H>(&nodes[0], &nodes[self.shape.passes() - 1])?;
+        agree::<H>(&nodes[0], &nodes[1])?;
         Ok(Some(nodes[0]))
     }
 

@@ -1,5 +1,6 @@
 //! Signing on a device, on the strict mock flash. The signer with its cache in RAM is the reference.
 
+mod faults;
 mod index;
 mod record;
 mod repair;

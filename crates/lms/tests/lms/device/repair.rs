@@ -11,7 +11,7 @@ use super::{Device, Flash, INDEX, PAGE, missing, sign};
 use crate::support::MESSAGE;
 
 /// A copy that has lost `pages` of its trees, from `offset` on.
-fn damaged(whole: &Device, offset: u32, pages: u32) -> Device {
+pub(super) fn damaged(whole: &Device, offset: u32, pages: u32) -> Device {
     let (mut device, start) = (whole.fork(), INDEX.end + offset);
     device.flash.erase(start, start + pages * PAGE).unwrap();
     device
@@ -61,19 +61,6 @@ fn a_cut_during_a_repair_takes_no_index_and_changes_no_signature() {
         assert!(device.boot(Sha256, sign).is_err() && device.flash.power_on());
         assert!(device.boot(Sha256, sign).as_ref() == Ok(&expected));
     }
-}
-
-#[test]
-fn a_fault_in_a_rebuild_shows_in_the_public_key_until_the_trees_are_erased() {
-    let (device, unit) = (Device::new(params(&[(5, 1)]), 0, 1, 0..32), MockUnit::with_contexts(2));
-    let is_published = |device: &Device| {
-        let public = device.boot(Sha256, |signer| signer.public_key()).unwrap();
-        public.as_bytes() == device.reference().public_key()
-    };
-    unit.corrupt_hash.set(Some(100));
-    device.boot(&unit, |signer| signer.prepare(u32::MAX)).unwrap();
-    assert!(!is_published(&device));
-    assert!(is_published(&damaged(&device, 0, device.trees().len() as u32 / PAGE)));
 }
 
 /// The first node of the trees never reads right.
