@@ -17,7 +17,7 @@
 
 #![no_std]
 
-#[cfg(thumb2)]
+#[cfg(kernel = "thumb2")]
 mod arch;
 pub mod emul;
 pub mod field;

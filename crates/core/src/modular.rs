@@ -1,4 +1,4 @@
-//! Modular arithmetic that the lattice schemes share.
+//! Modular arithmetic that the lattice schemes and X25519 share.
 
 use crate::ct::barrier;
 
@@ -26,6 +26,29 @@ pub const fn word_inverse(odd: i32) -> i32 {
 #[inline(always)]
 pub fn signed(x: i32) -> i64 {
     i64::from(if cfg!(target_pointer_width = "32") { barrier(x as u32) as i32 } else { x })
+}
+
+/// The low and the high word of `a * b + c + d`, which cannot overflow. The factors may be secret.
+#[inline(always)]
+pub fn multiply_add(a: u32, b: u32, c: u32, d: u32) -> (u32, u32) {
+    if !cfg!(long_multiply) {
+        return multiply_add_by_halves(a, b, c, d);
+    }
+    let sum = u64::from(a) * u64::from(b) + u64::from(c) + u64::from(d);
+    (sum as u32, (sum >> 32) as u32)
+}
+
+/// Each step is a product and two sums of 16-bit numbers, so it fits 32 bits.
+#[inline(always)]
+fn multiply_add_by_halves(a: u32, b: u32, c: u32, d: u32) -> (u32, u32) {
+    // The barrier keeps the compiler from putting the long multiply together again.
+    let halves = |word: u32| (word & 0xFFFF, word >> 16);
+    let ((a0, a1), (b0, b1)) = ((a & 0xFFFF, barrier(a >> 16)), halves(b));
+    let ((c0, c1), (d0, d1)) = (halves(c), halves(d));
+    let (bottom, carry) = halves(a0 * b0 + c0 + d0);
+    let (middle, first) = halves(a0 * b1 + c1 + carry);
+    let (middle, second) = halves(a1 * b0 + d1 + middle);
+    (middle << 16 | bottom, a1 * b1 + first + second)
 }
 
 /// Plantard's method for the modulus of Falcon and NewHope.
@@ -85,5 +108,21 @@ pub mod q12289 {
     pub fn times(x: i32, factor: i32) -> i32 {
         debug_assert!(x.abs() <= 23 * Q);
         quotient(x.wrapping_mul(factor) >> 16)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn halves_make_the_same_product() {
+        const EDGES: [u32; 8] = [0, 1, 18, 0xFFFF, 0x1_0000, u32::MAX >> 1, 1 << 31, u32::MAX];
+        for index in 0..1 << 12 {
+            let [a, b, c, d] = [0, 3, 6, 9].map(|shift| EDGES[index >> shift & 7]);
+            let (low, high) = multiply_add_by_halves(a, b, c, d);
+            let [a, b, c, d] = [a, b, c, d].map(u64::from);
+            assert_eq!(u64::from(high) << 32 | u64::from(low), a * b + c + d);
+        }
     }
 }

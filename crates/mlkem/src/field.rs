@@ -1,5 +1,5 @@
 //! Arithmetic modulo q, by Plantard's method, with no comparison that a compiler could branch on.
-//! Only RV32 and the DSP extension get long multiplies: on Cortex-M3, their time varies.
+//! Only RV32 and the DSP extension gain by long multiplies, and both depend on `long_multiply`.
 
 #![expect(clippy::integer_division_remainder_used, reason = "evaluated at compile time")]
 
@@ -66,7 +66,11 @@ pub(crate) fn reduce(x: i32) -> i32 {
 
 #[inline(always)]
 fn centred(t: i32) -> i32 {
-    if cfg!(target_arch = "riscv32") { high_word_at_once(t) } else { high_word(t >> 16) }
+    if cfg!(all(target_arch = "riscv32", long_multiply)) {
+        high_word_at_once(t)
+    } else {
+        high_word(t >> 16)
+    }
 }
 
 /// With t = x / q modulo 2^32, t q = x + 2^32 k, and k is x / R modulo q. This finds k from the

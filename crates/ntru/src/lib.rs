@@ -24,7 +24,7 @@
 
 #![no_std]
 
-#[cfg(thumb2)]
+#[cfg(kernel = "thumb2")]
 mod arch;
 mod error;
 mod exchange;

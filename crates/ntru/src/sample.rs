@@ -10,7 +10,7 @@ use zeroize::Zeroize;
 
 use crate::params::{Ees1499Ep1, Internals, MAX_N, MAX_SALT_LEN, ParameterSet};
 use crate::ring::{IndexSet, Poly, Sparse, halves};
-use crate::trits::{Trits, div_rem_3};
+use crate::trits::{Trits, div_rem_3, factor};
 
 const DRAW_BITS: u32 = 13;
 /// A byte below this gives five trits.
@@ -65,7 +65,7 @@ pub(crate) fn indices<P: ParameterSet>(stream: &mut Stream, out: &mut [u16]) {
                 pool_bits -= DRAW_BITS;
                 let draw = (pool >> pool_bits) % (1 << DRAW_BITS);
                 // Rounding the reciprocal adds less than 2^-13 < 1 / N, so the quotient is exact.
-                let index = draw - ((draw * reciprocal) >> 26) * n;
+                let index = draw - ((factor(draw) * reciprocal) >> 26) * n;
                 let is_usable = Mask::is_negative(draw as i32 - limit as i32)
                     & Mask::is_negative(count as i32 - wanted as i32);
                 if let Some(next) = out.get_mut(count) {

@@ -5,7 +5,7 @@ use crate::params::Array;
 use crate::ring::{Sparse, convolve, kernel, prepare, unpack_words};
 
 /// The multiplication in this build: `"thumb2"` or `"portable"`.
-pub const KERNEL: &str = if cfg!(thumb2) { "thumb2" } else { "portable" };
+pub const KERNEL: &str = if cfg!(kernel = "thumb2") { "thumb2" } else { "portable" };
 
 /// Whether the kernel and its twin add the same product of `sparse` and `dense` to `dense`. Both
 /// are packed, and the indices may repeat.

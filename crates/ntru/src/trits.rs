@@ -12,10 +12,17 @@ const GROUPS: usize = MAX_N.div_ceil(16);
 /// M: the salt, the length, the message, and zeros up to the last trit and beyond.
 pub(crate) type Padded = Secret<{ 3 * GROUPS }>;
 
+/// A secret factor of a product whose top bits are wanted. For RV32, the compiler would turn the
+/// mask before it and the shift after it into one long multiply.
+#[inline(always)]
+pub(crate) fn factor(x: u32) -> u32 {
+    if cfg!(all(target_arch = "riscv32", not(long_multiply))) { barrier(x) } else { x }
+}
+
 /// `(x / 3, x % 3)`. Bounds: `x` below 2^15.
 #[inline(always)]
 pub(crate) fn div_rem_3(x: u32) -> (u32, u32) {
-    let quotient = (x * const { (1_u32 << 16).div_ceil(3) }) >> 16;
+    let quotient = (factor(x) * const { (1_u32 << 16).div_ceil(3) }) >> 16;
     (quotient, x - 3 * quotient)
 }
 

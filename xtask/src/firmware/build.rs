@@ -140,6 +140,19 @@ pub fn build_ahead(board: &Board, programs: &[&str], opt: OptLevel) {
     _ = Build { board, opt, footprint: true }.link(&[programs, &["empty"]].concat());
 }
 
+/// The ELF files of programs that require no feature, built for size with a `--cfg` that a user may
+/// set. They have a folder of their own, since other flags would rebuild everything in the usual one.
+pub fn link_with_cfg(board: &Board, programs: &[&str], cfg: &str) -> Result<Vec<Vec<u8>>> {
+    let (folder, profile) = (build_dir(cfg)?, OptLevel::Size.profile());
+    let mut flags = vec![format!("--cfg={cfg}")];
+    flags.extend(setup::sysroot_flag(board.target)?);
+    let mut cargo = cargo_for(board, &format!("build --profile {profile}"))?;
+    cargo.env("CARGO_TARGET_DIR", &folder).env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
+    run_linker(cargo.args(programs.iter().flat_map(|program| ["--bin", program])))?;
+    let folder = folder.join(board.target).join(profile);
+    programs.iter().map(|program| Ok(fs::read(folder.join(program))?)).collect()
+}
+
 /// A program, linked for a board.
 pub struct Firmware {
     pub board: &'static Board,

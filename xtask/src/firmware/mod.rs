@@ -9,7 +9,9 @@ mod runner;
 mod trace;
 
 use anyhow::{Context, Result, bail, ensure};
-pub use build::{Firmware, Footprint, OptLevel, build_ahead, cargo_for, program_features};
+pub use build::{
+    Firmware, Footprint, OptLevel, build_ahead, cargo_for, link_with_cfg, program_features,
+};
 pub use elf::{entry_and_stack, flash_image, function_starts, panics, programmed_at};
 pub use probe::Probe;
 pub use trace::METER;

@@ -10,6 +10,9 @@ use super::source::DENY_WARNINGS;
 use crate::project::{self, cargo, describe, root, run};
 use crate::setup;
 
+/// The command, and what the build scripts call.
+const FOR_HOSTS: [&str; 2] = ["pqmote-cli", "pqmote-platform"];
+
 /// It has neither `std` nor atomic swaps.
 const SMALLEST_TARGET: &str = "thumbv6m-none-eabi";
 
@@ -31,7 +34,7 @@ pub fn each_builds_alone() -> Result<()> {
         for feature in [""].into_iter().chain(features.keys().map(String::as_str)) {
             let mut clippy = cargo("clippy --quiet --locked");
             clippy.args(["--package", &name, "--features", feature]);
-            if name != "pqmote-cli" {
+            if !FOR_HOSTS.contains(&name.as_str()) {
                 setup::for_target(&mut clippy, SMALLEST_TARGET)?;
             }
             run(clippy.args(DENY_WARNINGS))

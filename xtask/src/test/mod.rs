@@ -85,6 +85,7 @@ const ON_CHIPS: &[Step] = &[
     ("firmware SUIT", suit::cost_is_linear),
     ("constant time: traces", constant_time::traces),
     ("constant time: disassembly", constant_time::disassembly),
+    ("constant time: short multiplies", constant_time::short_multiply),
     ("no panics", no_panic::check),
     ("benchmarks without panics", no_panic::check_benchmarks),
     ("stack residue", stack_residue::check),

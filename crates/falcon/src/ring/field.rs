@@ -42,8 +42,9 @@ impl Factor {
     #[inline(always)]
     pub(super) fn times(self, x: i32) -> i32 {
         let fraction = self.fraction(x);
-        // Cortex-M0 has no long multiply, and the other Arm cores shift an operand for free.
-        if cfg!(target_arch = "arm") { scale_top_half(fraction) } else { scale_whole(fraction) }
+        // Arm shifts an operand for free.
+        let is_wide = cfg!(long_multiply) && !cfg!(target_arch = "arm");
+        if is_wide { scale_whole(fraction) } else { scale_top_half(fraction) }
     }
 
     #[inline(always)]

@@ -4,6 +4,7 @@
 //! 2^255 = 19, so that one pass of carries cannot overflow.
 
 use pqmote_core::ct::{Mask, barrier};
+use pqmote_core::modular::multiply_add;
 use zeroize::DefaultIsZeroes;
 
 const LOW_31: u32 = u32::MAX >> 1;
@@ -137,42 +138,11 @@ impl Element {
     }
 }
 
-/// The low and the high word of `a * b + c + d`, which cannot overflow.
-#[inline(always)]
-fn multiply_add(a: u32, b: u32, c: u32, d: u32) -> (u32, u32) {
-    if cfg!(short_multiply) {
-        return multiply_add_by_halves(a, b, c, d);
-    }
-    let sum = u64::from(a) * u64::from(b) + u64::from(c) + u64::from(d);
-    (sum as u32, (sum >> 32) as u32)
-}
-
-/// Each step is a product and two sums of 16-bit numbers, so it fits 32 bits.
-#[inline(always)]
-fn multiply_add_by_halves(a: u32, b: u32, c: u32, d: u32) -> (u32, u32) {
-    // The barrier keeps the compiler from putting the long multiply together again.
-    let halves = |word: u32| (word & 0xFFFF, word >> 16);
-    let ((a0, a1), (b0, b1)) = ((a & 0xFFFF, barrier(a >> 16)), halves(b));
-    let ((c0, c1), (d0, d1)) = (halves(c), halves(d));
-    let (bottom, carry) = halves(a0 * b0 + c0 + d0);
-    let (middle, first) = halves(a0 * b1 + c1 + carry);
-    let (middle, second) = halves(a1 * b0 + d1 + middle);
-    (middle << 16 | bottom, a1 * b1 + first + second)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     const EDGES: [u32; 8] = [0, 1, 18, 0xFFFF, 0x1_0000, LOW_31, !LOW_31, u32::MAX];
-
-    #[test]
-    fn halves_make_the_same_product() {
-        for index in 0..1 << 12 {
-            let [a, b, c, d] = [0, 3, 6, 9].map(|shift| EDGES[index >> shift & 7]);
-            assert_eq!(multiply_add_by_halves(a, b, c, d), multiply_add(a, b, c, d));
-        }
-    }
 
     fn encoded(element: Element) -> [u8; 32] {
         let mut bytes = [0; 32];

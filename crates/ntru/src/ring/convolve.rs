@@ -23,7 +23,7 @@ pub(crate) const fn bias<P: ParameterSet>() -> u32 {
 }
 
 /// Adds the runs to `sum`, and reduces it.
-#[cfg(any(not(thumb2), feature = "self-test"))]
+#[cfg(any(not(kernel = "thumb2"), feature = "self-test"))]
 #[inline(never)]
 pub(crate) fn portable<P: ParameterSet>(
     sum: &mut P::Words,

@@ -10,9 +10,9 @@ use pqmote_core::ct::{Mask, barrier};
 use zeroize::Zeroize;
 
 use self::convolve::Distances;
-#[cfg(not(thumb2))]
+#[cfg(not(kernel = "thumb2"))]
 pub(crate) use self::convolve::portable as kernel;
-#[cfg(thumb2)]
+#[cfg(kernel = "thumb2")]
 pub(crate) use crate::arch::convolve as kernel;
 use crate::packing::{pack, unpack};
 use crate::params::{Array, MAX_D, MAX_N, ParameterSet};

@@ -5,7 +5,7 @@
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Slow {
     Division,
-    /// Arm's 32 by 32 bits into 64.
+    /// A product of more than 32 bits, or its top part.
     LongMultiply,
 }
 
@@ -87,7 +87,10 @@ fn thumb(pc: u32, word: u32, low_halves: &mut [u32; 32]) -> Effect {
     if is(0xFFD0_0000, 0xFB90_0000) || is(0xFFB0_0E50, 0xEE80_0A00) {
         // SDIV and UDIV; VDIV.
         Effect::Slow(Slow::Division)
-    } else if is(0xFF80_0000, 0xFB80_0000) {
+    } else if is(0xFF80_0000, 0xFB80_0000)
+        || [0xFB30_0000, 0xFB50_0000, 0xFB60_0000].iter().any(|&it| is(0xFFF0_0000, it))
+    {
+        // Those with two result registers; SMULW and SMLAW; SMMUL, SMMLA and SMMLS.
         Effect::Slow(Slow::LongMultiply)
     } else if is(0xF800_9000, 0xF000_9000) {
         // BL and B.W. Two bits are stored inverted in a branch that goes forward.
@@ -114,6 +117,8 @@ fn rv32(pc: u32, word: u32, upper_parts: &mut [u32; 32]) -> Effect {
     match (opcode, function) {
         // DIV, DIVU, REM and REMU.
         (0x33, 4..) if extension == 1 => Effect::Slow(Slow::Division),
+        // MULH, MULHSU and MULHU.
+        (0x33, 1..) if extension == 1 => Effect::Slow(Slow::LongMultiply),
         // JAL.
         (0x6F, _) => {
             Effect::Refers(pc.wrapping_add(offset(word, &[(31, 31), (19, 12), (20, 20), (30, 21)])))
@@ -162,6 +167,9 @@ mod tests {
             ("vdiv", "c1eea20a", DIVISION),
             ("umull", "a2fb0301", MULTIPLY),
             ("smlal", "c2fb0301", MULTIPLY),
+            ("smulwb", "31fb02f0", MULTIPLY),
+            ("smmul", "51fb02f0", MULTIPLY),
+            ("smulbb", "11fb02f0", Effect::Other),
             ("mla", "01fb0230", Effect::Other),
             ("nop; bl", "00bf12f0a0f9", Effect::Refers(0x13346)),
             ("b.w", "fff7fdbb", Effect::Refers(0x7FE)),
@@ -177,7 +185,9 @@ mod tests {
         for (name, code, expected) in [
             ("div", "33c5c502", DIVISION),
             ("remu", "33f5c502", DIVISION),
-            ("mulhu", "33b5c502", Effect::Other),
+            ("mulh", "3395c502", MULTIPLY),
+            ("mulhu", "33b5c502", MULTIPLY),
+            ("mul", "3385c502", Effect::Other),
             ("xor", "b3427300", Effect::Other),
             ("jal", "ef207134", Effect::Refers(0x13B46)),
             ("c.j", "a9b3", Effect::Refers(0xD4A)),

@@ -17,7 +17,7 @@ use crate::firmware::{Firmware, OptLevel};
 use crate::test::emulated;
 
 /// Functions that take no secret, so that their time does not matter.
-const PUBLIC: &[&str] = &[
+pub const PUBLIC: &[&str] = &[
     // Rounds the index of an LMS signature up to a whole batch.
     "pqmote_lms::sign::device::index::end_of_batch",
     // Prints an index or a length, for the message of a failed bounds check.

@@ -29,7 +29,8 @@ impl Instruction {
         if self.is_any(&["udiv", "sdiv", "vdiv", "div", "rem"]) {
             return Some(Slow::Division);
         }
-        let is_long = self.is_any(&["umull", "smull", "umlal", "smlal", "smlsld", "umaal"]);
+        let is_long = self.is_any(&["umull", "smull", "umlal", "smlal", "smlsld", "umaal"])
+            || self.is_any(&["smulw", "smlaw", "smmul", "smmla", "smmls", "mulh"]);
         is_long.then_some(Slow::LongMultiply)
     }
 

@@ -16,6 +16,7 @@ mod research;
 mod rlwe;
 mod rows;
 mod same_matrix;
+mod short_multiply;
 mod trace;
 mod valgrind;
 
@@ -24,6 +25,7 @@ use pqmote_boards::Board;
 
 use self::decode::Slow;
 use self::rows::Row;
+pub use self::short_multiply::check as short_multiply;
 pub use self::valgrind::check as under_valgrind;
 use crate::firmware::OptLevel;
 

@@ -36,7 +36,6 @@ pub const ROWS: &[Row] = &[
     // A real size runs tens of millions of instructions, and does not fit `qemu-m0`.
     Row {
         public: &["6expand7uniform", "8encoding13check_reduced"],
-        needs_long_multiply: true,
         ..Row::new("ding-miniature", responders::<DingMiniature>)
     },
 ];

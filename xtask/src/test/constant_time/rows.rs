@@ -32,8 +32,6 @@ pub struct Row {
     pub public: &'static [&'static str],
     /// Functions whose addresses are not compared, because logging them would take minutes.
     pub unwatched: &'static [&'static str],
-    /// Whether the scheme's docs say that it needs a long multiply of fixed time.
-    pub needs_long_multiply: bool,
     pub compares_addresses: bool,
     /// Whether to check it on a board at a level. A long operation leaves some out.
     pub runs_on: fn(&str, OptLevel) -> bool,
@@ -49,7 +47,6 @@ impl Row {
             samples,
             public: &[],
             unwatched: &["keccak_f1600"],
-            needs_long_multiply: false,
             compares_addresses: true,
             runs_on: |_, _| true,
         }
@@ -99,10 +96,7 @@ fn check_row(row: &Row, firmware: &Firmware, samples: &[Sample]) -> Result<Strin
 
     let reference = Trace::record(firmware, first, row.public)?;
     reference.check_listing(&Listing::read(&firmware.elf)?)?;
-    reference.check_instructions(match row.needs_long_multiply {
-        true => &[Slow::Division],
-        false => forbidden(firmware.board),
-    })?;
+    reference.check_instructions(forbidden(firmware.board))?;
     for (number, sample) in samples.iter().enumerate().skip(1) {
         let trace = Trace::record(firmware, sample, row.public)?;
         reference.check_same_path(&trace).with_context(|| format!("sample {number}"))?;

@@ -145,7 +145,7 @@ impl PackedField for Gf32 {
         Column::from_words(term(0) ^ term(1) ^ term(2) ^ term(3) ^ term(4), seventh)
     }
 
-    #[cfg(thumb2)]
+    #[cfg(kernel = "thumb2")]
     #[inline(always)]
     fn cross(slots: &mut Slots<Self>, letters: Batch) {
         crate::arch::cross(slots, letters);

@@ -10,7 +10,7 @@ use self::column::Column;
 pub(super) use self::column::PackedField;
 pub use self::key::VerifyingKey;
 pub use self::strands::{KERNEL, kernel_agrees_with_twin};
-#[cfg(thumb2)]
+#[cfg(kernel = "thumb2")]
 pub(crate) use self::{column::GF32, strands::Slots};
 use super::encoder::Encoder;
 use super::key_layout::ROWS;

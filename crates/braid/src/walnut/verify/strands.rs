@@ -17,7 +17,7 @@ use crate::walnut::{Batch, STRANDS};
 pub(crate) type Slots<F> = [Column<F>; STRANDS + 1];
 
 /// The name of the GF(32) kernel in this build: `"thumb2"` or `"portable"`.
-pub const KERNEL: &str = if cfg!(thumb2) { "thumb2" } else { "portable" };
+pub const KERNEL: &str = if cfg!(kernel = "thumb2") { "thumb2" } else { "portable" };
 
 /// Makes `slots` the matrix with `column(i)` at each position `i`, where the T-value is `t(i)`.
 #[inline(always)]

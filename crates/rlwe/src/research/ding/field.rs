@@ -1,11 +1,8 @@
 //! Arithmetic modulo an odd q below 2^62. Every value, in and out, is in `0..q`.
-//!
-//! It multiplies 32 by 32 bits into 64, which takes a time that depends on the operands on
-//! Cortex-M3.
 
-use pqmote_core::modular::{power, word_inverse};
+use pqmote_core::modular::{multiply_add, power, word_inverse};
 
-use super::wide::{join, multiply_add, sign_mask, split};
+use super::wide::{join, sign_mask, split};
 
 /// A value times 2^64, so that a Montgomery product with it is a plain product.
 #[derive(Clone, Copy)]

@@ -6,7 +6,7 @@
 //!
 //! "Qn" is a number scaled by 2^n.
 
-use super::wide::{join, multiply_high, sign_mask};
+use super::wide::{constant_high, join, multiply_by_word, multiply_high, sign_mask};
 
 /// A standard deviation below 2^21, in Q40.
 #[derive(Clone, Copy)]
@@ -52,15 +52,17 @@ fn normalise(mut x: u64, unit: u32) -> (u64, u32) {
     (x, total)
 }
 
+/// In Q57, as [`log_series`] gives it.
+const LN_2: u64 = 0x0162_E42F_EFA3_9EF2;
+
 /// -ln u in Q57, for a non-zero u in Q64.
 fn minus_log(u: u64) -> u64 {
-    const LN_2: u64 = log_series(1 << 63) >> 6;
     let (mantissa, halvings) = normalise(u, 1);
-    u64::from(halvings) * LN_2 + (log_series(mantissa.wrapping_neg()) >> 6)
+    multiply_by_word(LN_2, halvings) + (log_series(mantissa.wrapping_neg()) >> 6)
 }
 
 /// -ln(1 - t) in Q63, for t <= 1/2 in Q64. The terms left out add up to less than 2^-57.
-const fn log_series(t: u64) -> u64 {
+fn log_series(t: u64) -> u64 {
     const RECIPROCALS: &[u64; 52] = &{
         let (mut table, mut index) = ([0; 52], 0);
         while index < table.len() {
@@ -95,10 +97,10 @@ fn cosine(x: u64) -> u64 {
     /// (pi / 2)^2k / (2k)!
     const TAYLOR: &[u64; 13] = &{
         const QUARTER_PI: u64 = 0xC90F_DAA2_2168_C235;
-        let square = multiply_high(QUARTER_PI, QUARTER_PI);
+        let square = constant_high(QUARTER_PI, QUARTER_PI);
         let (mut table, mut k) = ([1 << 63; 13], 1);
         while k < table.len() {
-            let next = multiply_high(table[k - 1], square) as u128 * 4;
+            let next = constant_high(table[k - 1], square) as u128 * 4;
             table[k] = next.div_euclid(2 * k as u128 * (2 * k as u128 - 1)) as u64;
             k += 1;
         }
@@ -154,8 +156,13 @@ mod tests {
 
         #[test]
         fn the_high_product_is_exact(a in word(), b in word()) {
-            prop_assert_eq!(u128::from(multiply_high(a, b)), (u128::from(a) * u128::from(b)) >> 64);
+            prop_assert_eq!(multiply_high(a, b), constant_high(a, b));
         }
+    }
+
+    #[test]
+    fn the_logarithm_of_two_is_the_series_at_one_half() {
+        assert_eq!(LN_2, log_series(1 << 63) >> 6);
     }
 
     #[test]

@@ -34,8 +34,6 @@ pub type DingParam3 = Ding<2048>;
 /// stack.
 ///
 /// The sampler, the hashes and the encoding are pqmote's own, so it talks to no other library.
-///
-/// **It is not constant-time on Cortex-M3**, whose long multiplies end early for small operands.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Ding<const N: usize>;
 

@@ -1,0 +1,48 @@
+//! Chooses the kernels and the multiplier for a target. The other pqmote crates call it from their
+//! build scripts, so it runs on the host and none of it is linked into a program.
+
+mod choices;
+
+use std::env;
+
+use self::choices::{Choices, Flags};
+
+/// Gives the crate that is being built these `cfg`s:
+///
+/// | `cfg` | Means |
+/// | --- | --- |
+/// | `kernel = "thumb2"`, `"rv32"`, `"x86_64"` or `"portable"` | The instruction set of SHA-256, NTRUEncrypt and WalnutDSA |
+/// | `keccak = "thumb1"`, `"thumb2"`, `"rv32"` or `"portable"` | That of Keccak |
+/// | `long_multiply` | A product of secrets may be wider than 32 bits |
+/// | `arm_dsp` | The lattice kernels use Arm's DSP extension. It implies `long_multiply` |
+/// | `vector_unit` | Loops over 16-bit lanes become vector instructions |
+/// | `unaligned_loads` | A word at any address takes one load. Only speed depends on it |
+///
+/// # Panics
+///
+/// Outside a build script.
+pub fn configure() {
+    let target = env::var("TARGET").expect("cargo sets TARGET");
+    let features = env::var("CARGO_CFG_TARGET_FEATURE").unwrap_or_default();
+    let flags = Flags {
+        portable: env::var_os("CARGO_CFG_PQMOTE_PORTABLE").is_some(),
+        short_multiply: env::var_os("CARGO_CFG_PQMOTE_SHORT_MULTIPLY").is_some(),
+    };
+    let choices = Choices::new(&target, &features, flags);
+
+    println!("cargo::rerun-if-changed=build.rs");
+    for (name, value, values) in [
+        ("kernel", choices.kernel, ["thumb2", "rv32", "x86_64", "portable"]),
+        ("keccak", choices.keccak, ["thumb1", "thumb2", "rv32", "portable"]),
+    ] {
+        let values = values.map(|value| format!("{value:?}")).join(", ");
+        println!("cargo::rustc-check-cfg=cfg({name}, values({values}))");
+        println!("cargo::rustc-cfg={name}={value:?}");
+    }
+    for (name, is_set) in choices.switches() {
+        println!("cargo::rustc-check-cfg=cfg({name})");
+        if is_set {
+            println!("cargo::rustc-cfg={name}");
+        }
+    }
+}
