@@ -1,5 +1,6 @@
 //! Reassembling the peer's message, and judging it.
 
+use crc::{CRC_32_ISCSI, Crc, NoTable};
 use heapless::VecView;
 use pqmote_sig::Verifier;
 
@@ -7,9 +8,14 @@ use crate::frame::{Ack, Answer, Fragment, Place, Tag};
 use crate::message::Message;
 use crate::{Config, CounterStore, Event, Refusal};
 
+/// It guards against accidents only: whoever could forge it can forge the answer itself.
+const CRC: Crc<u32, NoTable> = Crc::<u32, NoTable>::new(&CRC_32_ISCSI);
+
 pub(crate) struct Inbox<'a, V: ?Sized, C> {
     key: &'a V,
     received: C,
+    /// The CRC of the signed part of the last message accepted, unless that was before a reboot.
+    accepted: Option<u32>,
     /// The start of a message, without gaps; fewer than 2^16 bytes.
     bytes: &'a mut VecView<u8>,
     tag: Tag,
@@ -23,7 +29,8 @@ pub(crate) struct Inbox<'a, V: ?Sized, C> {
 impl<'a, V: Verifier + ?Sized, C: CounterStore> Inbox<'a, V, C> {
     pub fn new(key: &'a V, received: C, bytes: &'a mut VecView<u8>) -> Self {
         bytes.clear();
-        Self { key, received, bytes, tag: Tag::of(0), last_word: None, news: None, ack: None }
+        let tag = Tag::of(0);
+        Self { key, received, accepted: None, bytes, tag, last_word: None, news: None, ack: None }
     }
 
     pub fn take_ack(&mut self) -> Option<Ack> {
@@ -63,6 +70,12 @@ impl<'a, V: Verifier + ?Sized, C: CounterStore> Inbox<'a, V, C> {
             }
         }
 
+        // A used counter is judged without its signature. So the answer that the signed part is
+        // held tells the sender that its counter is new.
+        if is_current && self.last_word.is_none() && place != Place::More && self.is_stale() {
+            self.judge(config)?;
+        }
+
         if place != Place::More {
             let so_far = self.last_word.unwrap_or(Answer::Holds(self.bytes.len() as u16));
             let answer = if is_current { so_far } else { Answer::Holds(0) };
@@ -80,23 +93,32 @@ impl<'a, V: Verifier + ?Sized, C: CounterStore> Inbox<'a, V, C> {
         self.bytes.extend_from_slice(data)
     }
 
+    fn is_stale(&self) -> bool {
+        Message::parse(self.bytes).is_ok_and(|message| message.counter <= self.received.value())
+    }
+
     fn judge(&mut self, config: &Config) -> Result<(), C::Error> {
         let last = self.received.value();
         let addressed = Message::parse(self.bytes)
             .and_then(|message| message.check_addresses(config).map(|()| message));
         let (verdict, answer) = match addressed {
             Err(refusal) => (Err(refusal), Answer::Refused),
-            // Its sender may have missed the answer, so it gets that again.
-            Ok(Message { counter, .. }) if counter == last => {
+            // Its sender may have missed the answer, so it gets that again. After a reboot, only
+            // the sender can tell whether that answer is about its own message.
+            Ok(Message { counter, signed, .. })
+                if counter == last
+                    && self.accepted.is_none_or(|crc| crc == CRC.checksum(signed)) =>
+            {
                 (Err(Refusal::Replayed), Answer::Accepted(counter))
             }
-            Ok(Message { counter, .. }) if counter < last => {
+            Ok(Message { counter, .. }) if counter <= last => {
                 (Err(Refusal::Replayed), Answer::Refused)
             }
             Ok(message) => match self.key.verify(message.signed, message.signature) {
                 Err(error) => (Err(Refusal::Signature(error)), Answer::Refused),
                 Ok(()) => {
                     self.received.advance(message.counter)?;
+                    self.accepted = Some(CRC.checksum(message.signed));
                     (Ok(()), Answer::Accepted(message.counter))
                 }
             },

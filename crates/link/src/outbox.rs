@@ -22,7 +22,12 @@ pub(crate) struct Outbox<'a, C> {
     sent: C,
     /// A whole signed message of fewer than 2^16 bytes, or nothing.
     bytes: &'a mut VecView<u8>,
+    /// How many of them are not the signature.
+    signed_len: u16,
     counter: u64,
+    /// Whether the peer has shown that our counters are new to it. Until then no message's last byte
+    /// goes out, so an "accepted" can only be about another message with the same counter.
+    is_ahead: bool,
     state: State,
     /// Where the burst began, and how far it has come.
     start: u16,
@@ -36,8 +41,18 @@ pub(crate) struct Outbox<'a, C> {
 impl<'a, C: CounterStore> Outbox<'a, C> {
     pub fn new(sent: C, bytes: &'a mut VecView<u8>) -> Self {
         bytes.clear();
-        let state = State::Idle;
-        Self { sent, bytes, counter: 0, state, start: 0, next: 0, stalls: 0, setbacks: 0 }
+        Self {
+            sent,
+            bytes,
+            signed_len: 0,
+            counter: 0,
+            is_ahead: false,
+            state: State::Idle,
+            start: 0,
+            next: 0,
+            stalls: 0,
+            setbacks: 0,
+        }
     }
 
     pub fn is_busy(&self) -> bool {
@@ -81,7 +96,7 @@ impl<'a, C: CounterStore> Outbox<'a, C> {
                 return Err(SendError::Sign(error));
             }
         }
-        self.counter = counter;
+        (self.counter, self.signed_len) = (counter, signed_len as u16);
         self.start_over(config);
         Ok(counter)
     }
@@ -110,7 +125,7 @@ impl<'a, C: CounterStore> Outbox<'a, C> {
         if matches!(self.state, State::Idle | State::Ended(_)) || ack.tag != Tag::of(self.counter) {
             return;
         }
-        if ack.answer == Answer::Accepted(self.counter) {
+        if ack.answer == Answer::Accepted(self.counter) && self.is_ahead {
             self.state = State::Ended(Outcome::Acknowledged);
             return;
         }
@@ -120,6 +135,9 @@ impl<'a, C: CounterStore> Outbox<'a, C> {
         }
         match ack.answer {
             Answer::Refused => self.go_back(0, Outcome::Refused, config),
+            Answer::Accepted(counter) if counter == self.counter => {
+                self.go_back(0, Outcome::Refused, config);
+            }
             // That was an older message with the same tag.
             Answer::Accepted(_) => self.go_back(0, Outcome::TimedOut, config),
             Answer::Holds(len) => match len.min(self.next) {
@@ -129,6 +147,8 @@ impl<'a, C: CounterStore> Outbox<'a, C> {
                     self.repeat_burst(config);
                 }
                 len => {
+                    // The peer would have judged a used counter by now.
+                    self.is_ahead |= len >= self.signed_len.min(self.sendable_len() as u16);
                     self.stalls = 0;
                     self.burst_from(len, config);
                 }
@@ -150,10 +170,11 @@ impl<'a, C: CounterStore> Outbox<'a, C> {
 
     pub fn next_fragment(&mut self, now_ms: u32, config: &Config) -> Option<Fragment<'_>> {
         let State::Bursting(frames) = self.state else { return None };
-        let (offset, rest) = (self.next, self.bytes.get(self.next.into()..)?);
+        let (offset, rest) = (self.next, self.bytes.get(self.next.into()..self.sendable_len())?);
         let data = rest.get(..usize::from(config.packet_len) - OVERHEAD).unwrap_or(rest);
         let place = match frames {
-            _ if data.len() == rest.len() => Place::EndOfMessage,
+            _ if data.len() == rest.len() && self.is_ahead => Place::EndOfMessage,
+            _ if data.len() == rest.len() => Place::EndOfBurst,
             ..=1 => Place::EndOfBurst,
             _ => Place::More,
         };
@@ -161,6 +182,10 @@ impl<'a, C: CounterStore> Outbox<'a, C> {
         self.state =
             if place == Place::More { State::Bursting(frames - 1) } else { State::Waiting(now_ms) };
         Some(Fragment { tag: Tag::of(self.counter), place, offset, data })
+    }
+
+    fn sendable_len(&self) -> usize {
+        self.bytes.len().saturating_sub(usize::from(!self.is_ahead))
     }
 
     fn burst_from(&mut self, offset: u16, config: &Config) {

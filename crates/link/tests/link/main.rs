@@ -4,6 +4,7 @@ mod authenticity;
 mod format;
 mod line;
 mod power;
+mod reuse;
 mod sending;
 mod streams;
 mod support;

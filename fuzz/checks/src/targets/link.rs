@@ -1,5 +1,6 @@
 //! A link under any input, timing and power cuts: it delivers only what verified, in rising order
-//! and after storing the counter, and afterwards it still works.
+//! and after storing the counter, and afterwards it still works. A peer that uses the last counter
+//! again is told that it was refused.
 //!
 //! The input is the packet length, the burst, and then operations. Each is a code, a length and so
 //! many bytes. The signature is one byte, so that the fuzzer finds messages that are accepted.
@@ -17,7 +18,7 @@
 use std::cell::{Cell, RefCell};
 use std::convert::Infallible;
 
-use pqmote_link::{Address, Buffers, Config, CounterStore, Counters, Event, Link, Step};
+use pqmote_link::{Address, Buffers, Config, CounterStore, Counters, Event, Link, Outcome, Step};
 use pqmote_sig::{Context, NoRng, Signer, TryCryptoRng, Verifier, VerifyError};
 use pqmote_testkit::link::{kind, to_be_signed};
 
@@ -90,6 +91,7 @@ struct Device {
     received: Cell<u64>,
     fails: Cell<bool>,
     delivered: Cell<u64>,
+    outcome: Cell<Option<Outcome>>,
     now_ms: Cell<u32>,
 }
 
@@ -127,6 +129,7 @@ impl Device {
                 }
                 Ok(Step::Idle { .. }) if bytes.is_empty() => break,
                 Ok(Step::Idle { .. }) => bytes = &bytes[link.receive(bytes)..],
+                Ok(Step::Event(Event::Sent { outcome, .. })) => self.outcome.set(Some(outcome)),
                 Ok(Step::Event(_)) => {}
                 Err(()) => assert!(self.fails.get()),
             }
@@ -174,16 +177,22 @@ pub fn check(input: &[u8]) {
     assert!(!link.is_sending());
 
     let (peer, peer_config) = (Device::default(), Config::new(PEER, LOCAL));
-    peer.sent.set(device.received.get());
+    let last = device.received.get();
+    peer.sent.set(last.saturating_sub(1));
     let mut buffers = Buffers::new();
     let mut peer_link = peer.boot(peer_config, &mut buffers);
-    let Ok(counter) = peer_link.send(&mut Key::default(), &mut NoRng, &[7; 150]) else { return };
-    let mut answer = Vec::new();
-    while peer_link.is_sending() {
-        let burst = peer.hear(&mut peer_link, &peer_config, &answer);
-        answer = device.hear(&mut link, &config, &burst);
+    while let Ok(counter) = peer_link.send(&mut Key::default(), &mut NoRng, &[7; 150]) {
+        let mut answer = Vec::new();
+        while peer_link.is_sending() {
+            let burst = peer.hear(&mut peer_link, &peer_config, &answer);
+            answer = device.hear(&mut link, &config, &burst);
+        }
+        assert_eq!(device.delivered.get(), counter);
+        if counter > last {
+            return assert_eq!(peer.outcome.get(), Some(Outcome::Acknowledged));
+        }
+        assert_eq!(peer.outcome.get(), Some(Outcome::Refused));
     }
-    assert_eq!(device.delivered.get(), counter);
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {
