@@ -1,6 +1,7 @@
+use pqmote_braid::emul::{State, TValues};
 use pqmote_braid::field::Field;
 use pqmote_braid::walnut::{
-    KeyError, Nist128, Nist256, ParameterSet, PrivateKey, SingleBraid, VerifyingKey,
+    KeyError, Nist128, Nist256, ParameterSet, PrivateKey, SingleBraid, VerifyingKey, encode,
 };
 use pqmote_sig::{FormatError, NoRng, NoRngError};
 use pqmote_testkit::SeededRng;
@@ -10,6 +11,8 @@ use crate::{for_each_version, pack, spelt};
 for_each_version!(
     keys_round_trip,
     a_failing_generator_gives_no_key,
+    a_generated_key_tells_all_nibbles_apart,
+    a_stored_key_that_ignores_digest_bits_still_opens,
     a_key_of_another_length_is_refused,
     a_damaged_private_key_never_panics,
 );
@@ -48,6 +51,32 @@ fn keys_round_trip<V: ParameterSet>() {
 
 fn a_failing_generator_gives_no_key<V: ParameterSet>() {
     assert_eq!(PrivateKey::<V>::generate(&mut NoRng).err(), Some(NoRngError));
+}
+
+/// Whether two nibbles of a digest act alike under `key`.
+fn confuses_nibbles<V: ParameterSet>(key: &PrivateKey<V>) -> bool {
+    let bits = V::Field::BITS;
+    let packed = key.expose()[..bits].iter().fold(0, |all, &byte| all << 8 | u64::from(byte));
+    let value = |label| (packed >> (bits * (7 - label)) & ((1 << bits) - 1)) as u8;
+    let t = TValues::new(std::array::from_fn(|label| V::Field::new(value(label)).unwrap()));
+    let states = Vec::from_iter((0..16).map(|nibble| State::of(&t.unwrap(), encode(&[nibble]))));
+    (0..16).any(|nibble| states[..nibble].contains(&states[nibble]))
+}
+
+fn a_generated_key_tells_all_nibbles_apart<V: ParameterSet>() {
+    for seed in 0..1000 {
+        assert!(!confuses_nibbles(&private::<V>(seed)), "seed {seed}");
+    }
+}
+
+fn a_stored_key_that_ignores_digest_bits_still_opens<V: ParameterSet>() {
+    let (key, bits) = (private::<V>(1), V::Field::BITS);
+    let opened = (2..1_u16 << bits).map(|last| {
+        PrivateKey::<V>::from_bytes(&with_bits(key.expose(), 7 * bits, bits, last as u8)).unwrap()
+    });
+    let weak: Vec<_> = opened.filter(confuses_nibbles).collect();
+    assert!(!weak.is_empty());
+    assert!(weak.iter().all(|key| VerifyingKey::<V>::new(key.public_key().as_bytes()).is_ok()));
 }
 
 fn a_key_of_another_length_is_refused<V: ParameterSet>() {

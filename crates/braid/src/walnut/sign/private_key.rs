@@ -36,7 +36,7 @@ impl<V: ParameterSet> PrivateKey<V> {
     /// Eight T-values take as many bytes as one takes bits.
     const T_LEN: usize = V::Field::BITS;
 
-    /// Draws a key. It takes 32 bytes from `rng`.
+    /// Draws a key under which every bit of a digest counts. It takes 32 bytes from `rng`.
     pub fn generate<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, R::Error> {
         let mut dice = Dice::new(rng)?;
         // About one draw in 10,000 has a permutation that is not allowed.
@@ -52,17 +52,28 @@ impl<V: ParameterSet> PrivateKey<V> {
 
     fn draw(dice: &mut Dice, out: &mut [u8]) -> Result<usize, Overflow> {
         let ones = if V::HAS_TWO_SECRETS { [0, 1] } else { dice.pair(1, STRANDS - 2) };
-        let t = (0..STRANDS).map(|label| match ones.contains(&label) {
-            true => 1,
-            false => dice.between(2, (1 << V::Field::BITS) - 1) as u8,
-        });
-        write_bits(out, 0, V::Field::BITS, t);
+        let value = |dice: &mut Dice| dice.between(2, (1 << V::Field::BITS) - 1) as u8;
+        let mut t = array::from_fn(|label| if ones.contains(&label) { 1 } else { value(dice) });
 
         let mut len = Self::T_LEN;
         for _ in 0..=usize::from(V::HAS_TWO_SECRETS) {
             len += PackedWord::encode(&Self::draw_braid(dice)?, &mut out[len..])?.len();
         }
+        // At most 12 values are bad, and the last label is never one of `ones`.
+        while Self::confuses_nibbles(t) {
+            t[STRANDS - 1] = value(dice);
+        }
+        write_bits(out, 0, V::Field::BITS, t);
         Ok(len)
+    }
+
+    /// A nibble of the digest picks `g(i, 8)` for an odd `i`, to a power from 1 to 4. That matrix has
+    /// the eigenvalue `T[i - 1] T[7]`, and two of the powers are equal if its order is below 4.
+    fn confuses_nibbles(t: [u8; STRANDS]) -> bool {
+        let t = t.map(|bits| V::Field::new(bits).unwrap_or(V::Field::ZERO));
+        let mut eigenvalues = t.iter().step_by(2).map(|&value| value * t[STRANDS - 1]);
+        // No element has order 2, and order 1 divides 3.
+        eigenvalues.any(|x| x * x * x == V::Field::ONE)
     }
 
     fn draw_braid(dice: &mut Dice) -> Result<SecretWord, Overflow> {
