@@ -105,13 +105,10 @@ impl<'a, P: ParameterSet> PreparedKey<'a, P> {
         Ok(Self { bytes, set: PhantomData })
     }
 
-    /// Refuses a key that was damaged or only partly written. Call it once the key is in flash: a
-    /// key whose entries are blank accepts forgeries. The checksum does not stop a deliberate change.
+    /// Tells a key that was damaged or only partly written, and so refuses valid signatures, from a
+    /// bad signature. The checksum does not stop a deliberate change.
     pub fn check_integrity(&self) -> Result<(), KeyError> {
-        match self.bytes.split_last_chunk() {
-            Some((body, stored)) if checksum(body) == *stored => Ok(()),
-            _ => Err(KeyError::WrongChecksum),
-        }
+        if is_intact(self.bytes) { Ok(()) } else { Err(KeyError::WrongChecksum) }
     }
 
     /// The encoded key.
@@ -129,6 +126,10 @@ impl<'a, P: ParameterSet> PreparedKey<'a, P> {
     #[inline(never)]
     fn check(bytes: &[u8], mu: &Mu, signature: &Signature<'_>) -> Result<(), VerifyError> {
         FormatError::expect_len(bytes.len(), P::PREPARED_KEY_LEN)?;
+        // Anyone can sign for blank entries. A real key may look so, and then the checksum decides.
+        if has_blank_page(&bytes[ENTRIES_START..]) && !is_intact(bytes) {
+            return Err(VerifyError::Mismatch);
+        }
         let entries = bytes[ENTRIES_START..].as_chunks().0;
         signature.check::<P>(mu, |row, z, c, sum| {
             sum.clear();
@@ -140,6 +141,18 @@ impl<'a, P: ParameterSet> PreparedKey<'a, P> {
 }
 
 verifier!(PreparedKey);
+
+/// Whether a word is zeroed or erased. It reads one in every 256 bytes.
+fn has_blank_page(entries: &[u8]) -> bool {
+    let is_blank =
+        |&[a, b, c, d, ..]: &[u8; 256]| matches!(u32::from_ne_bytes([a, b, c, d]), 0 | u32::MAX);
+    entries.as_chunks().0.iter().any(is_blank)
+}
+
+#[inline(never)]
+fn is_intact(bytes: &[u8]) -> bool {
+    bytes.split_last_chunk().is_some_and(|(body, stored)| checksum(body) == *stored)
+}
 
 fn checksum(body: &[u8]) -> [u8; CHECKSUM_LEN] {
     let mut checksum = [0; _];

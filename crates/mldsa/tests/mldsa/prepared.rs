@@ -85,6 +85,26 @@ fn a_bad_header_or_length_is_named() {
 }
 
 #[test]
+fn a_key_with_blank_entries_accepts_no_forgery() {
+    let key = key::<MlDsa44>(0);
+    let mut bytes = prepared_bytes(&key);
+    let end = bytes.len() - 32;
+    bytes[72..end].fill(0);
+    // With a matrix and a t1 of zeros, any z and no hints give a w1 of zeros.
+    let (mut forged, mut mu) = (signature(&key), [0; 64]);
+    Shake256::new().absorb(&bytes[8..72]).absorb(&[0, 0]).absorb(b"forged").finish(&mut mu);
+    Shake256::new().absorb(&mu).absorb(&[0; 768]).finish(&mut forged[..32]);
+    forged[MlDsa44::SIGNATURE_LEN - 84..].fill(0);
+    let verdict = |bytes: &[u8]| PreparedKey::<MlDsa44>::new(bytes)?.verify(b"forged", &forged);
+    assert_eq!(verdict(&bytes), Err(VerifyError::Mismatch));
+
+    // Under a checksum that fits, the zeros are the key, which shows that the forgery is one.
+    let (body, checksum) = bytes.split_at_mut(end);
+    Shake256::new().absorb(body).finish(checksum);
+    assert_eq!(verdict(&bytes), Ok(()));
+}
+
+#[test]
 fn a_damaged_key_fails_its_checksum_and_does_not_panic() {
     let key = key::<MlDsa87>(0);
     let (bytes, signature) = (prepared_bytes(&key), signature(&key));
