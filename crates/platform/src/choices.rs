@@ -7,6 +7,14 @@ pub(crate) struct Flags {
     pub short_multiply: bool,
 }
 
+/// Whether the compiler's `options` forbid what the Arm kernels do: they load unaligned words, use r9
+/// and are not position-independent.
+pub(crate) fn rule_out_arm_kernels(options: &str) -> bool {
+    let settings =
+        ["relocation-model=ropi", "relocation-model=rwpi", "+reserve-r9", "+strict-align"];
+    settings.iter().any(|setting| options.contains(setting))
+}
+
 /// Each field is the `cfg` of that name in [`configure`](crate::configure).
 pub(crate) struct Choices {
     pub kernel: &'static str,
@@ -126,6 +134,20 @@ mod tests {
             let kept = usual.split(' ').filter(|it| !["long_multiply", "arm_dsp"].contains(it));
             let flags = Flags { short_multiply: true, ..NO_FLAGS };
             assert_eq!(described(target, features, flags), Vec::from_iter(kept), "{target}");
+        }
+    }
+
+    #[test]
+    fn options_that_the_arm_kernels_would_break_are_noticed() {
+        for (options, expected) in [
+            ("-C\x1frelocation-model=ropi-rwpi", true),
+            ("-Crelocation-model=rwpi", true),
+            ("-Clink-arg=-Tlink.x\x1f-Ctarget-feature=+dsp,+strict-align", true),
+            ("-Ctarget-feature=+reserve-r9", true),
+            ("-Ctarget-feature=-strict-align\x1f-Crelocation-model=static", false),
+            ("", false),
+        ] {
+            assert_eq!(rule_out_arm_kernels(options), expected, "{options:?}");
         }
     }
 

@@ -5,7 +5,7 @@ mod choices;
 
 use std::env;
 
-use self::choices::{Choices, Flags};
+use self::choices::{Choices, Flags, rule_out_arm_kernels};
 
 /// Gives the crate that is being built these `cfg`s:
 ///
@@ -24,8 +24,10 @@ use self::choices::{Choices, Flags};
 pub fn configure() {
     let target = env::var("TARGET").expect("cargo sets TARGET");
     let features = env::var("CARGO_CFG_TARGET_FEATURE").unwrap_or_default();
+    let options = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
     let flags = Flags {
-        portable: env::var_os("CARGO_CFG_PQMOTE_PORTABLE").is_some(),
+        portable: env::var_os("CARGO_CFG_PQMOTE_PORTABLE").is_some()
+            || target.starts_with("thumb") && rule_out_arm_kernels(&options),
         short_multiply: env::var_os("CARGO_CFG_PQMOTE_SHORT_MULTIPLY").is_some(),
     };
     let choices = Choices::new(&target, &features, flags);
