@@ -1,6 +1,6 @@
 //! Either end loses power.
 
-use pqmote_link::{Refusal, SendError};
+use pqmote_link::{Config, Refusal, SendError};
 use pqmote_sig::NoRng;
 use pqmote_testkit::Tear;
 use pqmote_testkit::link::burst;
@@ -77,6 +77,15 @@ fn the_sender_goes_on_from_a_new_counter_after_a_reboot_in_mid_message() {
     assert_eq!(a.send(b"next"), 2);
     run(&mut a, &mut b, perfect);
     assert_eq!(b.seen(), [received(2, b"next")]);
+}
+
+#[test]
+fn two_links_on_one_counter_deliver_a_message_once() {
+    let (_, mut b) = pair();
+    let mut twin = Device::with(Config::new(B, A), public_key_of(A), b.flash.clone());
+    let genuine = message(A, [A, B], 1, b"x");
+    assert_eq!(b.hear_message(&genuine), [received(1, b"x")]);
+    assert_eq!(twin.hear_message(&genuine), [Seen::StoreFailed]);
 }
 
 #[test]
