@@ -84,7 +84,7 @@ fn price(model: &mut Model<'_>, line: &str) -> Result<Cost> {
     let numbers: Vec<u64> = line.split_whitespace().map(str::parse).collect::<Result<_, _>>()?;
     let mut total = Cost::default();
     for &[from, from_len, to, to_len, count] in numbers.as_chunks().0 {
-        let block = |address, len| Block { address: address as u32, len: len as u32 };
+        let block = |address, len| Block { address: address as u32, instructions: len as usize };
         let step = model.step(block(from, from_len), block(to, to_len))?;
         total.instructions += count * step.instructions;
         total.cycles += count * step.cycles;

@@ -26,13 +26,8 @@ impl Block {
         self.runs * self.code.len() as u64
     }
 
-    /// For Thumb code, whose lines are `0x<address>:  <one or two half-words>  <text>`.
     fn extent(&self) -> pqmote_cycles::Block {
-        let halves = |line: &String| line.split("  ").nth(1).map_or(0, |it| it.split(' ').count());
-        pqmote_cycles::Block {
-            address: self.pc,
-            len: 2 * self.code.iter().map(halves).sum::<usize>() as u32,
-        }
+        pqmote_cycles::Block { address: self.pc, instructions: self.code.len() }
     }
 }
 

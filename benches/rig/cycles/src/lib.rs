@@ -23,8 +23,8 @@ const DIVISION: u64 = 7;
 pub struct Block {
     /// Where it starts.
     pub address: u32,
-    /// Its bytes.
-    pub len: u32,
+    /// How many instructions it has.
+    pub instructions: usize,
 }
 
 /// What some code takes.
@@ -60,7 +60,9 @@ impl<'a> Model<'a> {
         let befores = [last].into_iter().chain(code);
         let own: u64 = befores.zip(code).map(|(before, this)| issue(before, this)).sum();
         let cycles = match last.class {
-            _ if previous.address + previous.len != block.address => own + refill(last, &code[0]),
+            _ if last.address + if last.is_wide { 4 } else { 2 } != block.address => {
+                own + refill(last, &code[0])
+            }
             // A conditional return was skipped, and has been priced with its loads.
             Class::Burst { words } if last.results.contains(&PC) => own.saturating_sub(words),
             _ => own,
@@ -71,13 +73,12 @@ impl<'a> Model<'a> {
     fn decode(&mut self, block: Block) -> Result<()> {
         let Entry::Vacant(place) = self.blocks.entry(block) else { return Ok(()) };
         let bytes = self.segments.iter().find_map(|(start, bytes)| {
-            bytes.get(block.address.checked_sub(*start)? as usize..)?.get(..block.len as usize)
+            bytes.get(block.address.checked_sub(*start)? as usize..).filter(|rest| !rest.is_empty())
         });
         let bytes =
             bytes.with_context(|| format!("{:#x} is not in the firmware", block.address))?;
-        let code = self.decoder.disasm_all(bytes, block.address.into())?;
-        let len: usize = code.iter().map(|raw| raw.len()).sum();
-        ensure!(len > 0 && len == bytes.len(), "cannot decode the code at {:#x}", block.address);
+        let code = self.decoder.disasm_count(bytes, block.address.into(), block.instructions)?;
+        ensure!(code.len() == block.instructions, "cannot decode the code at {:#x}", block.address);
         place.insert(
             code.iter().map(|raw| Instruction::new(&self.decoder, raw)).collect::<Result<_>>()?,
         );
@@ -123,9 +124,11 @@ mod tests {
     /// The cycles of `code` after `before`. It follows on, or is jumped to at `address`.
     fn cycles(before: &str, code: &str, address: Option<u32>) -> u64 {
         let [before, code] = [before, code].map(|text| hex::decode(text.replace(' ', "")).unwrap());
-        let previous = Block { address: 0, len: before.len() as u32 };
-        let block = Block { address: address.unwrap_or(previous.len), len: code.len() as u32 };
-        let mut model = Model::new(vec![(0, &before), (block.address, &code)]).unwrap();
+        let address = address.unwrap_or(before.len() as u32);
+        let mut model = Model::new(vec![(0, &before), (address, &code)]).unwrap();
+        let instructions = model.decoder.disasm_all(&code, 0).unwrap().len();
+        let (previous, block) =
+            (Block { address: 0, instructions: 1 }, Block { address, instructions });
         model.step(previous, block).unwrap().cycles
     }
 

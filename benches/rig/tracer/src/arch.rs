@@ -26,7 +26,7 @@ unsafe extern "C" {
     fn qemu_plugin_tb_vaddr(block: Opaque) -> u64;
     fn qemu_plugin_tb_n_insns(block: Opaque) -> usize;
     fn qemu_plugin_tb_get_insn(block: Opaque, index: usize) -> Opaque;
-    fn qemu_plugin_insn_size(instruction: Opaque) -> usize;
+    fn qemu_plugin_insn_vaddr(instruction: Opaque) -> u64;
 }
 
 static TRACER: Mutex<Option<Tracer>> = Mutex::new(None);
@@ -59,13 +59,15 @@ unsafe extern "C" fn qemu_plugin_install(
 }
 
 extern "C" fn translated(_: Id, handle: Opaque) {
-    // SAFETY: the handle is valid during this callback, and each index is below its count.
+    // SAFETY: the handle is valid during this callback, and a block is never empty.
     unsafe {
         let count = qemu_plugin_tb_n_insns(handle);
-        let size = |index| qemu_plugin_insn_size(qemu_plugin_tb_get_insn(handle, index));
-        // QEMU ends a block at 512 instructions.
-        let (len, instructions) = ((0..count).map(size).sum::<usize>() as u16, count as u16);
-        let block = Block { address: qemu_plugin_tb_vaddr(handle) as u32, len, instructions };
+        let last = qemu_plugin_insn_vaddr(qemu_plugin_tb_get_insn(handle, count - 1)) as u32;
+        let block = Block {
+            address: qemu_plugin_tb_vaddr(handle) as u32,
+            last,
+            instructions: count as u32,
+        };
         let data = Box::into_raw(Box::new(block)).cast();
         qemu_plugin_register_vcpu_tb_exec_cb(handle, entered, NO_REGISTERS, data);
     }

@@ -3,7 +3,8 @@
 //!
 //! Its arguments are `out=FILE`, and `meter=START-END` in decimal for each function that measures.
 //! Each time that one runs, FILE gets a line for the longest call that it made. A line has five
-//! numbers for each step: the address and length of one block, those of the next, and a count.
+//! numbers for each step: the address of one block and its number of instructions, those of the
+//! next, and a count.
 
 mod arch;
 
@@ -17,8 +18,9 @@ use std::ops::Range;
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 struct Block {
     address: u32,
-    len: u16,
-    instructions: u16,
+    /// The address of its last instruction. QEMU 7.2 gives a wrong size at the end of a page.
+    last: u32,
+    instructions: u32,
 }
 
 #[derive(Default)]
@@ -31,7 +33,7 @@ struct Tracer {
     meters: Vec<Range<u32>>,
     out: File,
     previous: Block,
-    /// What has run since the meter last did, and where it goes on if that was a call.
+    /// What has run since the meter last did, and the address of the meter's last instruction.
     away: Option<(Call, u32)>,
     longest: Call,
 }
@@ -58,7 +60,10 @@ impl Tracer {
         let is_meter = |block: Block| self.meters.iter().any(|it| it.contains(&block.address));
         if is_meter(block) {
             match self.away.take() {
-                Some((_, resumes_at)) if resumes_at != block.address => self.end_measurement()?,
+                // After a call it goes on at the next instruction. Otherwise it had returned.
+                Some((_, last)) if ![last + 2, last + 4].contains(&block.address) => {
+                    self.end_measurement()?
+                }
                 Some((call, _)) if call.instructions > self.longest.instructions => {
                     self.longest = call
                 }
@@ -67,7 +72,7 @@ impl Tracer {
             return Ok(());
         }
         if is_meter(previous) {
-            self.away = Some((Call::default(), previous.address + u32::from(previous.len)));
+            self.away = Some((Call::default(), previous.last));
         }
         if let Some((call, _)) = &mut self.away {
             *call.steps.entry([previous, block]).or_default() += 1;
@@ -78,7 +83,10 @@ impl Tracer {
 
     fn end_measurement(&mut self) -> io::Result<()> {
         let step = |([from, to], count): ([Block; 2], u64)| {
-            format!("{} {} {} {} {count} ", from.address, from.len, to.address, to.len)
+            format!(
+                "{} {} {} {} {count} ",
+                from.address, from.instructions, to.address, to.instructions
+            )
         };
         let line: String = take(&mut self.longest).steps.into_iter().map(step).collect();
         if line.is_empty() { Ok(()) } else { self.out.write_all((line + "\n").as_bytes()) }
