@@ -28,6 +28,12 @@ pub fn signed(x: i32) -> i64 {
     i64::from(if cfg!(target_pointer_width = "32") { barrier(x as u32) as i32 } else { x })
 }
 
+/// `word` in both halves. The compiler makes that a long multiply, which on Cortex-M0 stays one.
+#[inline(always)]
+pub fn both_halves(word: u32) -> u64 {
+    u64::from(if cfg!(long_multiply) { word } else { barrier(word) }) << 32 | u64::from(word)
+}
+
 /// The low and the high word of `a * b + c + d`, which cannot overflow. The factors may be secret.
 #[inline(always)]
 pub fn multiply_add(a: u32, b: u32, c: u32, d: u32) -> (u32, u32) {

@@ -2,6 +2,7 @@
 //! coefficient is the high half of the bits.
 
 use pqmote_core::ct::barrier;
+use pqmote_core::modular::both_halves;
 
 use super::Field;
 
@@ -54,7 +55,7 @@ impl<const BITS: usize> Field for Tower<BITS> {
     fn factor(element: u8) -> [u8; 8] {
         let add = |sum, (bit, products): (usize, &u64)| {
             let mask = barrier(u32::from(element) >> bit & 1).wrapping_neg();
-            sum ^ products & (u64::from(mask) << 32 | u64::from(mask))
+            sum ^ products & both_halves(mask)
         };
         u64::to_le_bytes(Self::BIT_PRODUCTS.iter().enumerate().fold(0, add))
     }

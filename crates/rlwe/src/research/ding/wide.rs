@@ -3,7 +3,7 @@
 //! On a 32-bit core, compilers branch on the carries of `u128` and on comparisons of `u64`.
 
 use pqmote_core::ct::barrier;
-use pqmote_core::modular::multiply_add;
+use pqmote_core::modular::{both_halves, multiply_add};
 
 #[inline(always)]
 pub(super) const fn split(x: u64) -> (u32, u32) {
@@ -42,7 +42,5 @@ pub(super) fn multiply_by_word(a: u64, b: u32) -> u64 {
 /// All ones if the top bit of `x` is set, else zero.
 #[inline(always)]
 pub(super) fn sign_mask(x: u64) -> u64 {
-    let mask = barrier((x.cast_signed() >> 63) as u32);
-    // The compiler makes a long multiply of two equal halves, which on Cortex-M0 stays one.
-    join(mask, if cfg!(long_multiply) { mask } else { barrier(mask) })
+    both_halves(barrier((x.cast_signed() >> 63) as u32))
 }
