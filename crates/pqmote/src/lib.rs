@@ -17,10 +17,10 @@
 //! | `tls` | the module `tls`: TLS 1.3 with pinned keys, of the schemes that are on |
 //! | `tls-x509`, `tls-chacha20-poly1305` | X.509 chains; a third cipher suite |
 //! | `newhope` | the module `rlwe`: NewHope key exchange, which ML-KEM supersedes |
-//! | `kem-03` | RustCrypto's `kem` 0.3 traits for ML-KEM and NewHope-CCA |
+//! | `kem-03` | `ml-kem`, and RustCrypto's `kem` 0.3 traits for ML-KEM and NewHope-CCA |
 //! | `research` | **for study only**: `braid` and `multivariate`, with the broken WalnutDSA, Rainbow and TTS; `ntru`; `rlwe::research` |
 //! | `defmt` | `defmt::Format` for errors and parameters |
-//! | `embassy-boot-07` | `suit::EmbassyUpdater`, for `embassy-boot` 0.7 |
+//! | `embassy-boot-07` | `suit`, and `suit::EmbassyUpdater` for `embassy-boot` 0.7 |
 //! | `embedded-storage-03` | `counter`, and with `lms` signing on a device, over `embedded-storage` 0.3 |
 //! | `embedded-io-07` | signature readers, links and TLS over `embedded-io` 0.7 |
 //! | `embedded-io-async-07` | links and TLS over `embedded-io-async` 0.7 |
