@@ -26,7 +26,7 @@ impl Pair {
     /// For writing both with one store.
     #[inline(always)]
     pub fn get(self) -> [i16; 2] {
-        // SAFETY: as above.
+        // SAFETY: both types have four bytes, and any bits are a value of either.
         unsafe { core::mem::transmute::<u32, [i16; 2]>(self.0) }
     }
 
@@ -41,11 +41,9 @@ impl Pair {
                 // below 2^30, so they do not set the Q flag.
                 unsafe {
                     asm!(
-                        "smulwb {low}, {factor}, {pair}",
-                        "smulwt {pair}, {factor}, {pair}",
-                        "smlabb {low}, {low}, {q}, {rounding}",
-                        "smlabb {pair}, {pair}, {q}, {rounding}",
-                        "pkhtb {pair}, {pair}, {low}, asr #16",
+                        pqmote_core::plantard_pair!(
+                            "{pair}", "{pair}", "{factor}", "{factor}", "{low}", "{q}", "{rounding}"
+                        ),
                         pair = inout(reg) pair,
                         low = out(reg) _,
                         factor = in(reg) factor,

@@ -20,14 +20,13 @@ use crate::poly::{N, Poly};
 
 #[inline(always)]
 pub(crate) fn forward(poly: &mut Poly) {
-    // SAFETY: the kernel keeps to the C calling convention, and touches only its arguments and its
-    // own stack frame. `build.rs` has checked for the extension.
+    // SAFETY: the kernels' contract.
     unsafe { forward_kernel(&mut poly.0, &FACTORS) }
 }
 
 #[inline(always)]
 pub(crate) fn inverse(poly: &mut Poly) {
-    // SAFETY: as above.
+    // SAFETY: the kernels' contract.
     unsafe { inverse_kernel(&mut poly.0, &FACTORS) }
 }
 
@@ -41,7 +40,7 @@ pub(crate) fn multiply_add_accepted(
     let (fitting, rest) = lanes.split_at(lanes.len().min(N.saturating_sub(done) >> 3));
     if !fitting.is_empty() {
         let (start, lanes) = (sum.0[done..].as_mut_ptr(), fitting.as_ptr_range());
-        // SAFETY: as above. Even if it accepts every candidate, both polynomials have room for them.
+        // SAFETY: the kernels' contract. Both polynomials have room even for every candidate.
         done += unsafe {
             let end = accept_kernel(start, factor.0[done..].as_ptr(), lanes.start, lanes.end);
             end.offset_from_unsigned(start)
@@ -155,28 +154,28 @@ unsafe extern "C" fn forward_kernel(poly: &mut [i32; N], factors: &[i32; N + 1])
     kernel!(
         r"
         // The factor is negated, so b becomes the difference. The sum is 2 a less that.
-        .macro spread a, b
+        .macro cooley_tukey a, b
             mul   r10, \b, r11
             smmlar \b, \b, lr, \a
             smmlsr \b, r10, r12, \b
             rsb   \a, \b, \a, lsl #1
         .endm
 
-        .macro spread_thrice
-            with  spread, 1, r2, r6, r3, r7, r4, r8, r5, r9
-            with  spread, 2, r2, r4, r3, r5
-            with  spread, 3, r6, r8, r7, r9
-            with  spread, 4, r2, r3
-            with  spread, 5, r4, r5
-            with  spread, 6, r6, r7
-            with  spread, 7, r8, r9
+        .macro cooley_tukey_thrice
+            with  cooley_tukey, 1, r2, r6, r3, r7, r4, r8, r5, r9
+            with  cooley_tukey, 2, r2, r4, r3, r5
+            with  cooley_tukey, 3, r6, r8, r7, r9
+            with  cooley_tukey, 4, r2, r3
+            with  cooley_tukey, 5, r4, r5
+            with  cooley_tukey, 6, r6, r7
+            with  cooley_tukey, 7, r8, r9
         .endm
 
             // Distances 128, 64 and 32.
             adds  r1, #4 * 2
             for_bytes 128, 0
         2:  far   ldr
-            spread_thrice
+            cooley_tukey_thrice
             far   str
             adds  r0, #4
             again 2b, 0
@@ -187,9 +186,9 @@ unsafe extern "C" fn forward_kernel(poly: &mut [i32; N], factors: &[i32; N + 1])
             for_bytes 1024, 0
         3:  for_bytes 32, 1
         4:  near  ldrd
-            with  spread, 1, r2, r6, r3, r7, r4, r8, r5, r9
-            with  spread, 2, r2, r4, r3, r5
-            with  spread, 3, r6, r8, r7, r9
+            with  cooley_tukey, 1, r2, r6, r3, r7, r4, r8, r5, r9
+            with  cooley_tukey, 2, r2, r4, r3, r5
+            with  cooley_tukey, 3, r6, r8, r7, r9
             near  strd
             adds  r0, #8
             again 4b, 1
@@ -200,13 +199,13 @@ unsafe extern "C" fn forward_kernel(poly: &mut [i32; N], factors: &[i32; N + 1])
 
             // Distances 4, 2 and 1.
         5:  ldm   r0, {{r2-r9}}
-            spread_thrice
+            cooley_tukey_thrice
             stm   r0!, {{r2-r9}}
             adds  r1, #4 * 7
             again 5b, 0
 
-        .purgem spread
-        .purgem spread_thrice
+        .purgem cooley_tukey
+        .purgem cooley_tukey_thrice
         "
     )
 }
@@ -217,7 +216,7 @@ unsafe extern "C" fn forward_kernel(poly: &mut [i32; N], factors: &[i32; N + 1])
 unsafe extern "C" fn inverse_kernel(poly: &mut [i32; N], factors: &[i32; N + 1]) {
     kernel!(
         r"
-        .macro gather a, b
+        .macro gentleman_sande a, b
             sub   r10, \a, \b
             add   \a, \b
             smmulr \b, r10, lr
@@ -225,13 +224,13 @@ unsafe extern "C" fn inverse_kernel(poly: &mut [i32; N], factors: &[i32; N + 1])
             smmlsr \b, r10, r12, \b
         .endm
 
-        .macro gather_twice
-            with  gather, 7, r2, r3
-            with  gather, 6, r4, r5
-            with  gather, 5, r6, r7
-            with  gather, 4, r8, r9
-            with  gather, 3, r2, r4, r3, r5
-            with  gather, 2, r6, r8, r7, r9
+        .macro gentleman_sande_twice
+            with  gentleman_sande, 7, r2, r3
+            with  gentleman_sande, 6, r4, r5
+            with  gentleman_sande, 5, r6, r7
+            with  gentleman_sande, 4, r8, r9
+            with  gentleman_sande, 3, r2, r4, r3, r5
+            with  gentleman_sande, 2, r6, r8, r7, r9
         .endm
 
             // Distances 1, 2 and 4.
@@ -239,8 +238,8 @@ unsafe extern "C" fn inverse_kernel(poly: &mut [i32; N], factors: &[i32; N + 1])
             for_bytes 1024, 0
         2:  subs  r1, #4 * 7
             ldm   r0, {{r2-r9}}
-            gather_twice
-            with  gather, 1, r2, r6, r3, r7, r4, r8, r5, r9
+            gentleman_sande_twice
+            with  gentleman_sande, 1, r2, r6, r3, r7, r4, r8, r5, r9
             asr   r10, r2, #23
             mls   r2, r10, r12, r2
             stm   r0!, {{r2-r9}}
@@ -251,9 +250,9 @@ unsafe extern "C" fn inverse_kernel(poly: &mut [i32; N], factors: &[i32; N + 1])
         3:  subs  r1, #4 * 3
             for_bytes 32, 1
         4:  near  ldrd
-            with  gather, 3, r2, r4, r3, r5
-            with  gather, 2, r6, r8, r7, r9
-            with  gather, 1, r2, r6, r3, r7, r4, r8, r5, r9
+            with  gentleman_sande, 3, r2, r4, r3, r5
+            with  gentleman_sande, 2, r6, r8, r7, r9
+            with  gentleman_sande, 1, r2, r6, r3, r7, r4, r8, r5, r9
             near  strd
             adds  r0, #8
             again 4b, 1
@@ -265,8 +264,8 @@ unsafe extern "C" fn inverse_kernel(poly: &mut [i32; N], factors: &[i32; N + 1])
             subs  r1, #4 * 7
             for_bytes 128, 0
         5:  far   ldr
-            gather_twice
-            with  gather, 0, r2, r6, r3, r7, r4, r8, r5, r9
+            gentleman_sande_twice
+            with  gentleman_sande, 0, r2, r6, r3, r7, r4, r8, r5, r9
             load_factor -1
             .irp sum, r2, r3, r4, r5
                 mul   r10, \sum, r11
@@ -277,8 +276,8 @@ unsafe extern "C" fn inverse_kernel(poly: &mut [i32; N], factors: &[i32; N + 1])
             adds  r0, #4
             again 5b, 0
 
-        .purgem gather
-        .purgem gather_twice
+        .purgem gentleman_sande
+        .purgem gentleman_sande_twice
         "
     )
 }

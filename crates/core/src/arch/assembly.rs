@@ -7,7 +7,7 @@ use crate::hash::Digest;
 #[inline]
 pub(crate) fn sha256_compress(state: &mut [u32; 8], blocks: &[[u8; 64]]) {
     for block in blocks {
-        // SAFETY: the kernel keeps to the C calling convention and touches only its arguments.
+        // SAFETY: the kernels' contract.
         unsafe { compress(state, block) }
     }
 }
@@ -19,6 +19,6 @@ pub(crate) fn sha256_chain<const N: usize>(
     first: u8,
     last: u8,
 ) {
-    // SAFETY: as above. It reads and writes 32 bytes of `value`, whatever `N` is.
+    // SAFETY: the kernels' contract. It reads and writes 32 bytes of `value`, whatever `N` is.
     unsafe { chain::<N>(value, prefix, first.into(), last.into()) }
 }

@@ -22,6 +22,7 @@ pub(crate) mod keccak;
 mod kernel;
 #[cfg(pqmote_memcheck)]
 pub(crate) mod memcheck;
+mod plantard;
 
 #[cfg(any(kernel = "rv32", kernel = "thumb2"))]
 pub(crate) use assembly::{NAME, sha256_chain, sha256_compress};

@@ -53,14 +53,14 @@ fn forward_pass<const STRIDE: usize, const BLOCKS: usize>(poly: &mut Poly) {
         [ZETAS[m], ZETAS[2 * m], ZETAS[2 * m + 1]]
     };
     pass::<STRIDE>(poly, zetas, |[a, b, c, d], [outer, left, right]| {
-        let ((a, c), (b, d)) = (spread(a, c, outer), spread(b, d, outer));
-        let ((a, b), (c, d)) = (spread(a, b, left), spread(c, d, right));
+        let ((a, c), (b, d)) = (cooley_tukey(a, c, outer), cooley_tukey(b, d, outer));
+        let ((a, b), (c, d)) = (cooley_tukey(a, b, left), cooley_tukey(c, d, right));
         [a, b, c, d]
     });
 }
 
 #[inline(always)]
-fn spread(x: i32, y: i32, zeta: Factor) -> (i32, i32) {
+fn cooley_tukey(x: i32, y: i32, zeta: Factor) -> (i32, i32) {
     let product = zeta.times(y);
     (x + product, x - product)
 }
@@ -69,9 +69,9 @@ fn spread(x: i32, y: i32, zeta: Factor) -> (i32, i32) {
 /// at most doubles that, so the last one multiplies values within ±103 Q.
 #[inline(never)]
 pub(crate) fn inverse(poly: &mut Poly) {
-    inverse_pass::<1, 64>(poly, gather, reduce);
-    inverse_pass::<4, 16>(poly, gather, |a| a);
-    inverse_pass::<16, 4>(poly, gather, |a| a);
+    inverse_pass::<1, 64>(poly, gentleman_sande, reduce);
+    inverse_pass::<4, 16>(poly, gentleman_sande, |a| a);
+    inverse_pass::<16, 4>(poly, gentleman_sande, |a| a);
     let scaled = |x: i32, y: i32, _| (multiply(x + y, SCALE), multiply(y - x, LAST_ZETA));
     inverse_pass::<64, 1>(poly, scaled, |a| a);
 }
@@ -88,14 +88,14 @@ fn inverse_pass<const STRIDE: usize, const BLOCKS: usize>(
         [ZETAS[m], ZETAS[2 * m + 1], ZETAS[2 * m]]
     };
     pass::<STRIDE>(poly, zetas, |[a, b, c, d], [outer, left, right]| {
-        let ((a, b), (c, d)) = (gather(a, b, left), gather(c, d, right));
+        let ((a, b), (c, d)) = (gentleman_sande(a, b, left), gentleman_sande(c, d, right));
         let ((a, c), (b, d)) = (second(a, c, outer), second(b, d, outer));
         [finish(a), b, c, d]
     });
 }
 
 #[inline(always)]
-fn gather(x: i32, y: i32, zeta: Factor) -> (i32, i32) {
+fn gentleman_sande(x: i32, y: i32, zeta: Factor) -> (i32, i32) {
     (x + y, zeta.times(y - x))
 }
 

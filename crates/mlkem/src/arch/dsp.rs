@@ -12,21 +12,20 @@ use crate::poly::Poly;
 
 #[inline(always)]
 pub(crate) fn forward(poly: &mut Poly) {
-    // SAFETY: the kernel keeps to the C calling convention and touches only its arguments. A `Poly`
-    // is aligned for word access, and `build.rs` has checked for the extension.
+    // SAFETY: the kernels' contract. A `Poly` is aligned for word access.
     unsafe { forward_kernel(&mut poly.0, &ZETAS) }
 }
 
 #[inline(always)]
 pub(crate) fn inverse(poly: &mut Poly) {
-    // SAFETY: as above.
+    // SAFETY: the kernels' contract.
     unsafe { inverse_kernel(&mut poly.0, &ZETAS) }
 }
 
 #[inline(always)]
 pub(crate) fn multiply_add(sum: &mut Poly, index: usize, a: &Part, b: &Poly) {
     let (sum, b) = (&mut sum.0.as_chunks_mut().0[index], &b.0.as_chunks().0[index]);
-    // SAFETY: as above. It reaches `a` by single loads, which may be unaligned.
+    // SAFETY: the kernels' contract. It reaches `a` by single loads, which may be unaligned.
     unsafe { multiply_add_kernel(sum, a, b, part_zetas(index)) }
 }
 
@@ -42,20 +41,18 @@ macro_rules! kernel {
 
             // to = both halves of x, times the factor w. Overwrites x and spare.
             .macro times to, x, w, spare
-                smulwb \spare, \w, \x
-                smulwt \x, \w, \x
-                smlabb \spare, \spare, r12, lr
-                smlabb \x, \x, r12, lr
-                pkhtb \to, \x, \spare, asr #16
+            ",
+            pqmote_core::plantard_pair!(r"\to", r"\x", r"\w", r"\w", r"\spare", "r12", "lr"),
+            r"
             .endm
 
-            .macro spread a, b, w
+            .macro cooley_tukey a, b, w
                 times r10, \b, \w, r10
                 usub16 \b, \a, r10
                 uadd16 \a, \a, r10
             .endm
 
-            .macro gather a, b, w
+            .macro gentleman_sande a, b, w
                 usub16 r10, \b, \a
                 uadd16 \a, \a, \b
                 times \b, r10, \w, \b
@@ -85,7 +82,7 @@ macro_rules! kernel {
             r"
                 pop   {{r4-r11, pc}}
 
-            .irp name, constant, times, spread, gather, each, three_zetas
+            .irp name, constant, times, cooley_tukey, gentleman_sande, each, three_zetas
                 .purgem \name
             .endr
             ",
@@ -100,36 +97,36 @@ macro_rules! kernel {
 unsafe extern "C" fn forward_kernel(poly: &mut [i16; 256], zetas: &[Factor; 128]) {
     kernel!(
         r"
-        .macro spread_by index, pairs:vararg
+        .macro cooley_tukey_by index, pairs:vararg
             ldr   r11, [r1, #4 * \index]
-            spread_pairs \pairs
+            cooley_tukey_pairs \pairs
         .endm
 
-        .macro spread_pairs a, b, rest:vararg
-            spread \a, \b, r11
+        .macro cooley_tukey_pairs a, b, rest:vararg
+            cooley_tukey \a, \b, r11
             .ifnb \rest
-                spread_pairs \rest
+                cooley_tukey_pairs \rest
             .endif
         .endm
 
-        .macro spread_twice
-            spread r2, r4, r6
-            spread r3, r5, r6
-            spread r2, r3, r7
-            spread r4, r5, r8
+        .macro cooley_tukey_twice
+            cooley_tukey r2, r4, r6
+            cooley_tukey r3, r5, r6
+            cooley_tukey r2, r3, r7
+            cooley_tukey r4, r5, r8
         .endm
 
             // Distances 128, 64 and 32. No register is left for the end of the loop.
             add   r10, r0, #64
             push  {{r10}}
         2:  each  ldr, 64, r2, r3, r4, r5, r6, r7, r8, r9
-            spread_by 1, r2, r6, r3, r7, r4, r8, r5, r9
-            spread_by 2, r2, r4, r3, r5
-            spread_by 3, r6, r8, r7, r9
-            spread_by 4, r2, r3
-            spread_by 5, r4, r5
-            spread_by 6, r6, r7
-            spread_by 7, r8, r9
+            cooley_tukey_by 1, r2, r6, r3, r7, r4, r8, r5, r9
+            cooley_tukey_by 2, r2, r4, r3, r5
+            cooley_tukey_by 3, r6, r8, r7, r9
+            cooley_tukey_by 4, r2, r3
+            cooley_tukey_by 5, r4, r5
+            cooley_tukey_by 6, r6, r7
+            cooley_tukey_by 7, r8, r9
             each  str, 64, r2, r3, r4, r5, r6, r7, r8, r9
             ldr   r10, [sp]
             adds  r0, #4
@@ -143,7 +140,7 @@ unsafe extern "C" fn forward_kernel(poly: &mut [i16; 256], zetas: &[Factor; 128]
         3:  three_zetas
             add   r11, r0, #16
         4:  each  ldr, 16, r2, r3, r4, r5
-            spread_twice
+            cooley_tukey_twice
             each  str, 16, r2, r3, r4, r5
             adds  r0, #4
             cmp   r0, r11
@@ -158,13 +155,13 @@ unsafe extern "C" fn forward_kernel(poly: &mut [i16; 256], zetas: &[Factor; 128]
             mov   r9, #32
         5:  three_zetas
             ldm   r0, {{r2-r5}}
-            spread_twice
+            cooley_tukey_twice
             stm   r0!, {{r2-r5}}
             add   r9, #1
             cmp   r9, #64
             bne   5b
 
-        .irp name, spread_by, spread_pairs, spread_twice
+        .irp name, cooley_tukey_by, cooley_tukey_pairs, cooley_tukey_twice
             .purgem \name
         .endr
         "
@@ -177,20 +174,20 @@ unsafe extern "C" fn forward_kernel(poly: &mut [i16; 256], zetas: &[Factor; 128]
 unsafe extern "C" fn inverse_kernel(poly: &mut [i16; 256], zetas: &[Factor; 128]) {
     kernel!(
         r"
-        .macro gather_by index, a, b, c, d
+        .macro gentleman_sande_by index, a, b, c, d
             ldr   r11, [r1, #4 * \index]
-            gather \a, \b, r11
+            gentleman_sande \a, \b, r11
             .ifnb \c
-                gather \c, \d, r11
+                gentleman_sande \c, \d, r11
             .endif
         .endm
 
         // r11 is the factor 1.
-        .macro gather_twice
-            gather r2, r3, r8
-            gather r4, r5, r7
-            gather r2, r4, r6
-            gather r3, r5, r6
+        .macro gentleman_sande_twice
+            gentleman_sande r2, r3, r8
+            gentleman_sande r4, r5, r7
+            gentleman_sande r2, r4, r6
+            gentleman_sande r3, r5, r6
             times r2, r2, r11, r10
         .endm
 
@@ -199,7 +196,7 @@ unsafe extern "C" fn inverse_kernel(poly: &mut [i16; 256], zetas: &[Factor; 128]
             mov   r9, #63
         2:  three_zetas
             ldm   r0, {{r2-r5}}
-            gather_twice
+            gentleman_sande_twice
             stm   r0!, {{r2-r5}}
             sub   r9, #1
             cmp   r9, #31
@@ -213,7 +210,7 @@ unsafe extern "C" fn inverse_kernel(poly: &mut [i16; 256], zetas: &[Factor; 128]
             add   r10, r0, #16
             str   r10, [sp]
         4:  each  ldr, 16, r2, r3, r4, r5
-            gather_twice
+            gentleman_sande_twice
             each  str, 16, r2, r3, r4, r5
             ldr   r10, [sp]
             adds  r0, #4
@@ -229,17 +226,17 @@ unsafe extern "C" fn inverse_kernel(poly: &mut [i16; 256], zetas: &[Factor; 128]
             add   r10, r0, #64
             str   r10, [sp]
         5:  each  ldr, 64, r2, r3, r4, r5, r6, r7, r8, r9
-            gather_by 7, r2, r3
-            gather_by 6, r4, r5
-            gather_by 5, r6, r7
-            gather_by 4, r8, r9
-            gather_by 3, r2, r4, r3, r5
-            gather_by 2, r6, r8, r7, r9
+            gentleman_sande_by 7, r2, r3
+            gentleman_sande_by 6, r4, r5
+            gentleman_sande_by 5, r6, r7
+            gentleman_sande_by 4, r8, r9
+            gentleman_sande_by 3, r2, r4, r3, r5
+            gentleman_sande_by 2, r6, r8, r7, r9
             constant r11, {last_zeta}
-            gather r2, r6, r11
-            gather r3, r7, r11
-            gather r4, r8, r11
-            gather r5, r9, r11
+            gentleman_sande r2, r6, r11
+            gentleman_sande r3, r7, r11
+            gentleman_sande r4, r8, r11
+            gentleman_sande r5, r9, r11
             constant r11, {scale}
             .irp sum, r2, r3, r4, r5
                 times \sum, \sum, r11, r10
@@ -251,8 +248,8 @@ unsafe extern "C" fn inverse_kernel(poly: &mut [i16; 256], zetas: &[Factor; 128]
             bne   5b
             add   sp, #4
 
-        .purgem gather_by
-        .purgem gather_twice
+        .purgem gentleman_sande_by
+        .purgem gentleman_sande_twice
         ",
         one = Factor::ONE.bits(),
         last_zeta = LAST_ZETA.bits(),

@@ -17,15 +17,15 @@ pub(crate) fn accept(
     if len >= PART || batches.is_empty() {
         return (len, batches.len());
     }
-    // SAFETY: the kernel keeps to the C calling convention. It starts a batch only while there is
-    // one, and while `values` has room for all of it. `build.rs` has checked for the extension.
+    // SAFETY: the kernels' contract. It starts a batch only while there is
+    // one, and while `values` has room for all of it.
     let both = unsafe { accept_kernel(values, len, batches.as_ptr(), batches.len()) };
     (both as u32 as usize, (both >> 32) as usize)
 }
 
 #[inline(always)]
 pub(crate) fn add_centred_nibbles(poly: &mut Poly, lanes: &[u64; 16]) {
-    // SAFETY: as above. It touches only its arguments, and a `Poly` is aligned for word access.
+    // SAFETY: the kernels' contract. A `Poly` is aligned for word access.
     unsafe { noise_kernel(&mut poly.0, lanes) }
 }
 

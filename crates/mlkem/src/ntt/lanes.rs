@@ -93,37 +93,37 @@ fn layer<const DISTANCE: usize>(
 }
 
 #[inline(always)]
-fn spread<const DISTANCE: usize>(f: &mut [i16; N]) {
+fn cooley_tukey<const DISTANCE: usize>(f: &mut [i16; N]) {
     let zetas = &const { Factors::of_layer(DISTANCE, false) };
     layer::<DISTANCE>(f, |at, a, b| (a + zetas.times(at, b), a - zetas.times(at, b)));
 }
 
 #[inline(always)]
-fn gather<const DISTANCE: usize>(f: &mut [i16; N], sum: impl Fn(i16) -> i16) {
+fn gentleman_sande<const DISTANCE: usize>(f: &mut [i16; N], sum: impl Fn(i16) -> i16) {
     let zetas = &const { Factors::of_layer(DISTANCE, true) };
     layer::<DISTANCE>(f, |at, a, b| (sum(a + b), zetas.times(at, b - a)));
 }
 
 #[inline(never)]
 pub(crate) fn forward(Poly(f): &mut Poly) {
-    spread::<128>(f);
-    spread::<64>(f);
-    spread::<32>(f);
-    spread::<16>(f);
-    spread::<8>(f);
-    spread::<4>(f);
-    spread::<2>(f);
+    cooley_tukey::<128>(f);
+    cooley_tukey::<64>(f);
+    cooley_tukey::<32>(f);
+    cooley_tukey::<16>(f);
+    cooley_tukey::<8>(f);
+    cooley_tukey::<4>(f);
+    cooley_tukey::<2>(f);
 }
 
 /// Sums have only 16 bits, so they are reduced once they reach 4 * 8191, and again at 16 * 1665.
 #[inline(never)]
 pub(crate) fn inverse(Poly(f): &mut Poly) {
-    gather::<2>(f, |sum| sum);
-    gather::<4>(f, |sum| times(Factor::ONE, sum));
-    gather::<8>(f, |sum| sum);
-    gather::<16>(f, |sum| sum);
-    gather::<32>(f, |sum| sum);
-    gather::<64>(f, |sum| times(Factor::ONE, sum));
+    gentleman_sande::<2>(f, |sum| sum);
+    gentleman_sande::<4>(f, |sum| times(Factor::ONE, sum));
+    gentleman_sande::<8>(f, |sum| sum);
+    gentleman_sande::<16>(f, |sum| sum);
+    gentleman_sande::<32>(f, |sum| sum);
+    gentleman_sande::<64>(f, |sum| times(Factor::ONE, sum));
     layer::<128>(f, |_, a, b| (times(SCALE, a + b), times(LAST_ZETA, b - a)));
 }
 

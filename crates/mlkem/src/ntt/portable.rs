@@ -23,43 +23,43 @@ macro_rules! in_registers {
 pub(crate) fn forward(Poly(f): &mut Poly) {
     for j in 0..32 {
         in_registers!(f, j, 32, [a 0, b 1, c 2, d 3, e 4, g 5, h 6, i 7], {
-            spread(&mut a, &mut e, ZETAS[1]);
-            spread(&mut b, &mut g, ZETAS[1]);
-            spread(&mut c, &mut h, ZETAS[1]);
-            spread(&mut d, &mut i, ZETAS[1]);
-            spread_twice([&mut a, &mut b, &mut c, &mut d], 2);
-            spread_twice([&mut e, &mut g, &mut h, &mut i], 3);
+            cooley_tukey(&mut a, &mut e, ZETAS[1]);
+            cooley_tukey(&mut b, &mut g, ZETAS[1]);
+            cooley_tukey(&mut c, &mut h, ZETAS[1]);
+            cooley_tukey(&mut d, &mut i, ZETAS[1]);
+            cooley_tukey_twice([&mut a, &mut b, &mut c, &mut d], 2);
+            cooley_tukey_twice([&mut e, &mut g, &mut h, &mut i], 3);
         });
     }
     for (index, block) in f.as_chunks_mut::<32>().0.iter_mut().enumerate() {
         for j in 0..8 {
             in_registers!(block, j, 8, [a 0, b 1, c 2, d 3], {
-                spread_twice([&mut a, &mut b, &mut c, &mut d], 8 + index);
+                cooley_tukey_twice([&mut a, &mut b, &mut c, &mut d], 8 + index);
             });
         }
     }
     for (index, block) in f.as_chunks_mut::<8>().0.iter_mut().enumerate() {
         for j in 0..2 {
             in_registers!(block, j, 2, [a 0, b 1, c 2, d 3], {
-                spread_twice([&mut a, &mut b, &mut c, &mut d], 32 + index);
+                cooley_tukey_twice([&mut a, &mut b, &mut c, &mut d], 32 + index);
             });
         }
     }
 }
 
 #[inline(always)]
-fn spread(a: &mut i32, b: &mut i32, zeta: Factor) {
+fn cooley_tukey(a: &mut i32, b: &mut i32, zeta: Factor) {
     let t = zeta.times(*b);
     (*a, *b) = (*a + t, *a - t);
 }
 
 /// Two layers, of which the first uses `ZETAS[i]`.
 #[inline(always)]
-fn spread_twice([a, b, c, d]: [&mut i32; 4], i: usize) {
-    spread(a, c, ZETAS[i]);
-    spread(b, d, ZETAS[i]);
-    spread(a, b, ZETAS[2 * i]);
-    spread(c, d, ZETAS[2 * i + 1]);
+fn cooley_tukey_twice([a, b, c, d]: [&mut i32; 4], i: usize) {
+    cooley_tukey(a, c, ZETAS[i]);
+    cooley_tukey(b, d, ZETAS[i]);
+    cooley_tukey(a, b, ZETAS[2 * i]);
+    cooley_tukey(c, d, ZETAS[2 * i + 1]);
 }
 
 #[inline(never)]
@@ -67,14 +67,14 @@ pub(crate) fn inverse(Poly(f): &mut Poly) {
     for (index, block) in f.as_chunks_mut::<8>().0.iter_mut().enumerate() {
         for j in 0..2 {
             in_registers!(block, j, 2, [a 0, b 1, c 2, d 3], {
-                gather_twice([&mut a, &mut b, &mut c, &mut d], 63 - index);
+                gentleman_sande_twice([&mut a, &mut b, &mut c, &mut d], 63 - index);
             });
         }
     }
     for (index, block) in f.as_chunks_mut::<32>().0.iter_mut().enumerate() {
         for j in 0..8 {
             in_registers!(block, j, 8, [a 0, b 1, c 2, d 3], {
-                gather_twice([&mut a, &mut b, &mut c, &mut d], 15 - index);
+                gentleman_sande_twice([&mut a, &mut b, &mut c, &mut d], 15 - index);
                 // The sum of up to 16 inputs would not fit 16 bits.
                 a = Factor::ONE.times(a);
             });
@@ -85,8 +85,8 @@ pub(crate) fn inverse(Poly(f): &mut Poly) {
     };
     for j in 0..32 {
         in_registers!(f, j, 32, [a 0, b 1, c 2, d 3, e 4, g 5, h 6, i 7], {
-            gather_twice([&mut a, &mut b, &mut c, &mut d], 3);
-            gather_twice([&mut e, &mut g, &mut h, &mut i], 2);
+            gentleman_sande_twice([&mut a, &mut b, &mut c, &mut d], 3);
+            gentleman_sande_twice([&mut e, &mut g, &mut h, &mut i], 2);
             last(&mut a, &mut e);
             last(&mut b, &mut g);
             last(&mut c, &mut h);
@@ -96,18 +96,18 @@ pub(crate) fn inverse(Poly(f): &mut Poly) {
 }
 
 #[inline(always)]
-fn gather(a: &mut i32, b: &mut i32, zeta: Factor) {
+fn gentleman_sande(a: &mut i32, b: &mut i32, zeta: Factor) {
     (*a, *b) = (*a + *b, zeta.times(*b - *a));
 }
 
 /// Two layers, of which the second uses `ZETAS[i]`. `a` ends as the sum of all four; the others are
 /// within ±3330.
 #[inline(always)]
-fn gather_twice([a, b, c, d]: [&mut i32; 4], i: usize) {
-    gather(a, b, ZETAS[2 * i + 1]);
-    gather(c, d, ZETAS[2 * i]);
-    gather(a, c, ZETAS[i]);
-    gather(b, d, ZETAS[i]);
+fn gentleman_sande_twice([a, b, c, d]: [&mut i32; 4], i: usize) {
+    gentleman_sande(a, b, ZETAS[2 * i + 1]);
+    gentleman_sande(c, d, ZETAS[2 * i]);
+    gentleman_sande(a, c, ZETAS[i]);
+    gentleman_sande(b, d, ZETAS[i]);
 }
 
 #[inline(always)]

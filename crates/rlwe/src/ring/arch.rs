@@ -20,8 +20,7 @@ pub(super) fn forward_pass<const N: usize, const D: usize, const REDUCE: bool>(
     twiddles: &[Factor],
 ) {
     assert!(fits(N, D));
-    // SAFETY: the kernel keeps to the C calling convention. It touches only `v`, by single loads and
-    // stores that may be unaligned, and these twiddles. `build.rs` has checked for the extension.
+    // SAFETY: the kernels' contract. It reaches `v` by single loads and stores, and these twiddles.
     unsafe { forward_kernel::<N, D, REDUCE>(v, twiddles[..4 * D].as_ptr()) }
 }
 
@@ -29,7 +28,7 @@ pub(super) fn forward_pass<const N: usize, const D: usize, const REDUCE: bool>(
 #[inline(always)]
 pub(super) fn inverse_pass<const N: usize, const D: usize>(v: &mut [i16; N], twiddles: &[Factor]) {
     assert!(fits(N, D));
-    // SAFETY: as above.
+    // SAFETY: the kernels' contract. It reaches `v` by single loads and stores, and these twiddles.
     unsafe { inverse_kernel::<N, D>(v, twiddles[..4 * D].as_ptr()) }
 }
 
@@ -46,11 +45,9 @@ macro_rules! pass {
             r"
             // Plantard's product: to = each half of x times its factor. Overwrites x and spare.
             .macro times to, x, low, high, spare
-                smulwb \spare, \low, \x
-                smulwt \x, \high, \x
-                smlabb \spare, \spare, r12, lr
-                smlabb \x, \x, r12, lr
-                pkhtb \to, \x, \spare, asr #16
+            ",
+            pqmote_core::plantard_pair!(r"\to", r"\x", r"\low", r"\high", r"\spare", "r12", "lr"),
+            r"
             .endm
 
             // At distance 1, both halves have the same twiddle.

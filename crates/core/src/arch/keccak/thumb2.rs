@@ -1,7 +1,8 @@
 //! Keccak-f1600 for Thumb-2 (Cortex-M3, M4, M7 and M33).
 //!
 //! ρ costs nothing: a word keeps owing its rotation, and each instruction that reads it rotates its
-//! second operand to match the first. Consecutive slots are read with multiple loads.
+//! second operand to match the first. Such lazy rotations are from Adomnicai, "An update on Keccak
+//! performance on ARMv7-M" (ePrint 2023/773). Consecutive slots are read with multiple loads.
 
 use core::arch::naked_asm;
 

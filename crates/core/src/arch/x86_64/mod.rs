@@ -25,7 +25,7 @@ pub(crate) fn sha256_chains<const N: usize>(
         // SAFETY: the processor has the features that the function enables.
         unsafe { sha_ni::chains::<N>(&Start::new(prefix, first, last), values) };
     } else if has_avx2::get() {
-        // SAFETY: as above.
+        // SAFETY: the processor has AVX2.
         unsafe { avx2::chains::<N>(&Start::new(prefix, first, last), values) };
     } else {
         return false;
