@@ -26,6 +26,13 @@ use crate::bytes::copy;
 /// The permutation that this build uses: `thumb1`, `thumb2`, `rv32` or `portable`.
 pub const KERNEL: &str = kernel::NAME;
 
+/// The stack of the permutation, for the operations that wipe theirs.
+pub const STACK_LEN: usize = core::cfg_select! {
+    any(keccak = "thumb2", keccak = "rv32") => { 272 }
+    keccak = "thumb1" => { 464 }
+    _ => { 1024 }
+};
+
 /// The domain bits and the first bit of the padding (sections 6.1, 6.2 and B.2).
 const SHA3: u8 = 0x06;
 const SHAKE: u8 = 0x1F;

@@ -16,5 +16,7 @@ pub mod keccak;
 #[doc(hidden)]
 pub mod modular;
 mod secret;
+#[doc(hidden)]
+pub mod stack;
 
 pub use secret::{Secret, wipe_stack_after};

@@ -34,10 +34,13 @@ pub fn both_halves(word: u32) -> u64 {
     u64::from(if cfg!(long_multiply) { word } else { barrier(word) }) << 32 | u64::from(word)
 }
 
+/// Whether [`multiply_add`] is one long multiply, and not four short ones.
+pub const LONG_MULTIPLY: bool = cfg!(long_multiply);
+
 /// The low and the high word of `a * b + c + d`, which cannot overflow. The factors may be secret.
 #[inline(always)]
 pub fn multiply_add(a: u32, b: u32, c: u32, d: u32) -> (u32, u32) {
-    if !cfg!(long_multiply) {
+    if !LONG_MULTIPLY {
         return multiply_add_by_halves(a, b, c, d);
     }
     let sum = u64::from(a) * u64::from(b) + u64::from(c) + u64::from(d);

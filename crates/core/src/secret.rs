@@ -1,5 +1,7 @@
 use zeroize::Zeroize;
 
+use crate::arch::stack::in_a_frame_of_its_own;
+
 /// Secret bytes: wiped on drop, never printed, and not `Clone`.
 ///
 /// Moving a value can leave a copy on the stack, so fill it where it will stay, or see
@@ -33,8 +35,9 @@ crate::opaque_debug!([const N: usize] Secret<N>);
 
 /// Runs `operation`, and then overwrites the `LEN` bytes of stack in which it started.
 ///
-/// Dropping a secret wipes only its last place. This also wipes the copies that moves leave, and
-/// the registers that the compiler saved on the stack.
+/// The recommended schemes and TLS wipe the stack that they use. This is for your own variables:
+/// dropping a secret wipes only its last place, and not the copies that moves left. It is also for
+/// NewHope and the `research` schemes, which wipe no stack.
 ///
 /// `LEN` must cover all the stack that `operation` uses, its own variables and any interrupt
 /// included, and that much must be free. Registers are not cleared. Nor is the result, so give out
@@ -51,13 +54,7 @@ crate::opaque_debug!([const N: usize] Secret<N>);
 /// ```
 #[inline(always)]
 pub fn wipe_stack_after<const LEN: usize, T>(operation: impl FnOnce() -> T) -> T {
-    /// Inlined, the operation would keep its variables in the caller's frame, above what is wiped.
-    #[inline(never)]
-    fn in_a_frame_of_its_own<T>(operation: impl FnOnce() -> T) -> T {
-        operation()
-    }
-
-    let result = in_a_frame_of_its_own(operation);
+    let result = in_a_frame_of_its_own(|()| operation(), ());
     zeroize::zeroize_stack::<LEN>();
     result
 }

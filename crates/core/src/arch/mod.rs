@@ -1,6 +1,6 @@
 //! The kernels, and the crate's only `unsafe` code. `build.rs` picks one set for the target.
 //!
-//! Keccak has a module of its own. Every set for SHA-256 has the same items:
+//! Keccak and wiping the stack have modules of their own. Every set for SHA-256 has the same items:
 //!
 //! - `NAME`.
 //! - `sha256_compress(state, blocks)`: the compression function over each block.
@@ -22,6 +22,8 @@ pub(crate) mod keccak;
 mod kernel;
 #[cfg(pqmote_memcheck)]
 pub(crate) mod memcheck;
+pub(crate) mod slot;
+pub(crate) mod stack;
 
 #[cfg(any(kernel = "rv32", kernel = "thumb2"))]
 pub(crate) use assembly::{NAME, sha256_chain, sha256_compress};

@@ -33,6 +33,7 @@ impl<H: Hash> Hash for Bits192<H> {
         HashFunction::Shake256 => HashFunction::Shake256_192,
         _ => panic!("only SHA-256 and SHAKE256 have a 192-bit form"),
     };
+    const STACK_LEN: usize = H::STACK_LEN;
 
     type Hasher = H::Hasher;
 
@@ -74,6 +75,7 @@ impl<S: Hash, L: Hash> Hash for Offload<S, L> {
         assert!(S::FUNCTION as u8 == L::FUNCTION as u8, "both hashes must be the same function");
         L::FUNCTION
     };
+    const STACK_LEN: usize = if S::STACK_LEN > L::STACK_LEN { S::STACK_LEN } else { L::STACK_LEN };
 
     type Hasher = L::Hasher;
 
@@ -93,6 +95,7 @@ impl<S: Hash, L: Hash> Hash for Offload<S, L> {
 
 impl<H: Hash> Hash for &H {
     const FUNCTION: HashFunction = H::FUNCTION;
+    const STACK_LEN: usize = H::STACK_LEN;
 
     type Hasher = H::Hasher;
 

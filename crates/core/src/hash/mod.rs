@@ -97,6 +97,10 @@ pub trait Hash {
     /// The function that this computes.
     const FUNCTION: HashFunction;
 
+    /// The most stack, in bytes, that a call of this hash or of its hasher takes on a 32-bit chip.
+    /// A signer wipes that much beneath its own frames. Raise it if your driver takes more.
+    const STACK_LEN: usize = 1024;
+
     /// The state of one computation.
     type Hasher: Hasher;
 

@@ -20,6 +20,7 @@ impl Sha256 {
 
 impl Hash for Sha256 {
     const FUNCTION: HashFunction = HashFunction::Sha256;
+    const STACK_LEN: usize = 640;
 
     type Hasher = Sha256Hasher;
 
