@@ -8,6 +8,9 @@ use crate::{Error, SharedSecret};
 ///
 /// Messages are read where they lie and written to the front of the caller's buffer, which may be
 /// longer than needed. After an error, do not send the buffer: it may hold part of a message.
+///
+/// ML-KEM and X25519 wipe the stack that they use, and a hybrid wipes what it adds. NewHope and the
+/// research schemes do not: wrap their calls in `wipe_stack_after`.
 pub trait KeyExchange {
     /// The bytes in the first message.
     const OFFER_LEN: usize;
@@ -19,7 +22,7 @@ pub trait KeyExchange {
     /// What the initiator keeps between the messages. It is wiped on drop, prints no secret and is
     /// not `Clone`.
     ///
-    /// A move can leave a copy that nothing wipes, so schemes keep a short seed where they can.
+    /// A move in your code can leave a copy that nothing wipes, so schemes keep a short seed where they can.
     type Secret: Debug;
 
     /// Starts an exchange: returns the initiator's secret, and the part of `out` to send.

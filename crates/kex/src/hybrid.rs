@@ -1,5 +1,7 @@
 use core::marker::PhantomData;
 
+use pqmote_core::stack::{GLUE, Slot};
+use pqmote_core::wiping;
 use rand_core::TryCryptoRng;
 
 use crate::scheme::{check_len, reserve};
@@ -17,7 +19,7 @@ use crate::{Error, KeyExchange, SharedSecret};
 pub struct Hybrid<A, B>(PhantomData<(A, B)>);
 
 /// The initiator's secret in a [`Hybrid`].
-pub struct HybridSecret<A: KeyExchange, B: KeyExchange>(A::Secret, B::Secret);
+pub struct HybridSecret<A: KeyExchange, B: KeyExchange>(Slot<A::Secret>, Slot<B::Secret>);
 
 pqmote_core::opaque_debug!([A: KeyExchange, B: KeyExchange] HybridSecret<A, B>);
 
@@ -37,9 +39,15 @@ impl<A: KeyExchange, B: KeyExchange> KeyExchange for Hybrid<A, B> {
         out: &'o mut [u8],
     ) -> Result<(Self::Secret, &'o [u8]), Error> {
         let _ = const { Self::SHARED_LEN };
-        let out = reserve(out, Self::OFFER_LEN)?;
-        let (first, second) = out.split_at_mut(A::OFFER_LEN);
-        Ok((HybridSecret(A::offer(rng, first)?.0, B::offer(rng, second)?.0), out))
+        wiping!(GLUE, {
+            let out = reserve(out, Self::OFFER_LEN)?;
+            let (first, second) = out.split_at_mut(A::OFFER_LEN);
+            // The first result stays where it is until both are there, which saves a copy.
+            let first = A::offer(rng, first);
+            first.as_ref().map_err(|error| *error)?;
+            let second = B::offer(rng, second)?.0;
+            Ok((HybridSecret(Slot::new(first?.0), Slot::new(second)), &*out))
+        })
     }
 
     fn reply<'o, R: TryCryptoRng + ?Sized>(
@@ -48,20 +56,33 @@ impl<A: KeyExchange, B: KeyExchange> KeyExchange for Hybrid<A, B> {
         out: &'o mut [u8],
     ) -> Result<(SharedSecret, &'o [u8]), Error> {
         let _ = const { Self::SHARED_LEN };
-        check_len(offer, Self::OFFER_LEN)?;
-        let out = reserve(out, Self::REPLY_LEN)?;
-        let (offers, outs) = (offer.split_at(A::OFFER_LEN), out.split_at_mut(A::REPLY_LEN));
-        let (mut shared, _) = A::reply(offers.0, rng, outs.0)?;
-        shared.append(&B::reply(offers.1, rng, outs.1)?.0);
-        Ok((shared, out))
+        wiping!(GLUE, {
+            check_len(offer, Self::OFFER_LEN)?;
+            let out = reserve(out, Self::REPLY_LEN)?;
+            let (offers, outs) = (offer.split_at(A::OFFER_LEN), out.split_at_mut(A::REPLY_LEN));
+            let (mut shared, _) = A::reply(offers.0, rng, outs.0)?;
+            shared.append(&B::reply(offers.1, rng, outs.1)?.0);
+            Ok((shared, &*out))
+        })
     }
 
-    fn finish(secret: Self::Secret, reply: &[u8]) -> Result<SharedSecret, Error> {
+    fn finish(mut secret: Self::Secret, reply: &[u8]) -> Result<SharedSecret, Error> {
         let _ = const { Self::SHARED_LEN };
-        check_len(reply, Self::REPLY_LEN)?;
-        let replies = reply.split_at(A::REPLY_LEN);
-        let mut shared = A::finish(secret.0, replies.0)?;
-        shared.append(&B::finish(secret.1, replies.1)?);
-        Ok(shared)
+        wiping!(GLUE, {
+            check_len(reply, Self::REPLY_LEN)?;
+            let replies = reply.split_at(A::REPLY_LEN);
+            let mut shared = finish::<A>(&mut secret.0, replies.0)?;
+            shared.append(&finish::<B>(&mut secret.1, replies.1)?);
+            Ok(shared)
+        })
     }
+}
+
+#[inline(always)]
+fn finish<K: KeyExchange>(
+    secret: &mut Slot<K::Secret>,
+    reply: &[u8],
+) -> Result<SharedSecret, Error> {
+    // The slot is full: only `offer` makes a `HybridSecret`, and `finish` uses it up.
+    secret.take(|secret| K::finish(secret, reply)).unwrap_or(Err(Error::InconsistentKey))
 }

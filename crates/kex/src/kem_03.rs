@@ -13,6 +13,8 @@ use kem::common::array::{Array, ArraySize};
 use kem::common::typenum::Unsigned;
 use kem::consts::U32;
 use kem::{Ciphertext, InvalidKey, Key, SharedKey};
+use pqmote_core::stack::GLUE;
+use pqmote_core::wiping;
 use rand_core::{CryptoRng, TryCryptoRng, TryRng};
 
 use crate::{Error, Reusable, SharedSecret};
@@ -70,10 +72,12 @@ impl<K: Sizes> kem::Encapsulate for EncapsulationKey<K> {
         &self,
         rng: &mut R,
     ) -> (Ciphertext<Kem<K>>, SharedKey<Kem<K>>) {
-        let mut ciphertext = Ciphertext::<Kem<K>>::default();
-        let (shared, _) = K::reply(&self.0, rng, &mut ciphertext)
-            .expect("the key is checked, the buffer fits and this generator cannot fail");
-        (ciphertext, shared_key(&shared))
+        wiping!(GLUE, {
+            let mut ciphertext = Ciphertext::<Kem<K>>::default();
+            let (shared, _) = K::reply(&self.0, rng, &mut ciphertext)
+                .expect("the key is checked, the buffer fits and this generator cannot fail");
+            (ciphertext, shared_key(&shared))
+        })
     }
 }
 
@@ -86,12 +90,14 @@ pub struct DecapsulationKey<K: Sizes> {
 impl<K: Sizes> kem::Generate for DecapsulationKey<K> {
     fn try_generate_from_rng<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, R::Error> {
         const { assert_sizes::<K>() };
-        let mut public = EncapsulationKey(Array::default());
-        let mut rng = KeepError { rng, error: None };
-        match K::offer(&mut rng, &mut public.0) {
-            Ok((secret, _)) => Ok(Self { secret, public }),
-            Err(_) => Err(rng.error.expect("the buffer fits, so only the generator can fail")),
-        }
+        wiping!(GLUE, {
+            let mut public = EncapsulationKey(Array::default());
+            let mut rng = KeepError { rng, error: None };
+            match K::offer(&mut rng, &mut public.0) {
+                Ok((secret, _)) => Ok(Self { secret, public }),
+                Err(_) => Err(rng.error.expect("the buffer fits, so only the generator can fail")),
+            }
+        })
     }
 }
 
@@ -107,7 +113,7 @@ impl<K: Sizes> kem::TryDecapsulate for DecapsulationKey<K> {
     type Error = Error;
 
     fn try_decapsulate(&self, ciphertext: &Ciphertext<Kem<K>>) -> Result<SharedKey<Kem<K>>, Error> {
-        K::finish_reusing(&self.secret, ciphertext).map(|shared| shared_key(&shared))
+        wiping!(GLUE, K::finish_reusing(&self.secret, ciphertext).map(|shared| shared_key(&shared)))
     }
 }
 

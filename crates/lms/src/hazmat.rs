@@ -1,4 +1,5 @@
-//! For known-answer tests only. **Nothing here stops a one-time key from signing twice.**
+//! For known-answer tests only. **Nothing here stops a one-time key from signing twice,** and
+//! nothing wipes the stack.
 
 use pqmote_core::hash::{Digest, Hash, HashError};
 use pqmote_core::{Secret, bytes};

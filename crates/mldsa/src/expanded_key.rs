@@ -1,7 +1,7 @@
 use core::marker::PhantomData;
 
-use pqmote_core::Secret;
 use pqmote_core::ct::Mask;
+use pqmote_core::{Secret, wiping};
 use pqmote_sig::{FormatError, TryCryptoRng};
 
 use crate::codec::unpack_secret;
@@ -10,6 +10,9 @@ use crate::params::ParameterSet;
 use crate::poly::Poly;
 use crate::sign::sign;
 use crate::{KeyError, KeyHash, Mu, SEED_LEN, SignError, VerifyingKey};
+
+/// The stack of unpacking a polynomial and checking its range.
+const CHECK_STACK: usize = 320;
 
 /// A private key in the long form of FIPS 204, which signs from where it lies. Wiping it is up to
 /// the owner of the bytes, which a [`Secret`] does.
@@ -39,16 +42,18 @@ impl<'a, P: ParameterSet> ExpandedKey<'a, P> {
     ///
     /// For a key from elsewhere, also call [`check_pair`](Self::check_pair) or
     /// [`check_seed`](Self::check_seed): an inconsistent key makes signatures that do not verify.
-    #[inline(never)]
     pub fn new(bytes: &'a [u8]) -> Result<Self, KeyError> {
-        FormatError::expect_len(bytes.len(), P::EXPANDED_KEY_LEN)?;
-        let (key, mut s, mut is_outside) = (Self::trusted(bytes), Poly::ZERO, Mask::from_bit(0));
-        for index in 0..P::L + P::K {
-            unpack_secret::<P>(key.fields().secrets, index, &mut s);
-            is_outside = is_outside | s.reaches(P::ETA + 1);
-        }
-        // Public: the answer is no for every real key.
-        if is_outside.declassify() { Err(KeyError::SecretOutOfRange) } else { Ok(key) }
+        wiping!(CHECK_STACK, {
+            FormatError::expect_len(bytes.len(), P::EXPANDED_KEY_LEN)?;
+            let (key, mut s, mut is_outside) =
+                (Self::trusted(bytes), Poly::ZERO, Mask::from_bit(0));
+            for index in 0..P::L + P::K {
+                unpack_secret::<P>(key.fields().secrets, index, &mut s);
+                is_outside = is_outside | s.reaches(P::ETA + 1);
+            }
+            // Public: the answer is no for every real key.
+            if is_outside.declassify() { Err(KeyError::SecretOutOfRange) } else { Ok(key) }
+        })
     }
 
     pub(crate) fn trusted(bytes: &'a [u8]) -> Self {
@@ -60,9 +65,11 @@ impl<'a, P: ParameterSet> ExpandedKey<'a, P> {
         rng: &mut R,
         out: &'a mut Secret<LEN>,
     ) -> Result<Self, R::Error> {
-        let mut seed = Secret::zeroed();
-        rng.try_fill_bytes(seed.expose_mut())?;
-        Ok(Self::from_seed(seed.expose(), out))
+        wiping!(P::KEY_STACK, {
+            let mut seed = Secret::zeroed();
+            rng.try_fill_bytes(seed.expose_mut())?;
+            Ok(Self::expand(seed.expose(), out))
+        })
     }
 
     /// Expands a seed into `out` (algorithm 6).
@@ -75,6 +82,11 @@ impl<'a, P: ParameterSet> ExpandedKey<'a, P> {
     /// ExpandedKey::<MlDsa65>::from_seed(&[0; 32], &mut pqmote_core::Secret::<2560>::zeroed());
     /// ```
     pub fn from_seed<const LEN: usize>(seed: &[u8; SEED_LEN], out: &'a mut Secret<LEN>) -> Self {
+        wiping!(P::KEY_STACK, Self::expand(seed, out))
+    }
+
+    #[inline(always)]
+    fn expand<const LEN: usize>(seed: &[u8; SEED_LEN], out: &'a mut Secret<LEN>) -> Self {
         const { assert!(LEN == P::EXPANDED_KEY_LEN, "`LEN` is not `EXPANDED_KEY_LEN`") };
         keygen::generate::<P>(seed, out.expose_mut(), &mut []);
         Self::trusted(out.expose())
@@ -106,26 +118,42 @@ impl<'a, P: ParameterSet> ExpandedKey<'a, P> {
     pub fn public_key<'o>(&self, out: &'o mut [u8]) -> Result<VerifyingKey<'o, P>, KeyError> {
         let needed = P::PUBLIC_KEY_LEN;
         let out = out.get_mut(..needed).ok_or(KeyError::BufferTooSmall { needed })?;
-        keygen::check_pair::<P>(&self.fields(), out)?;
+        wiping!(P::KEY_STACK, keygen::check_pair::<P>(&self.fields(), out))?;
         Ok(VerifyingKey::trusted(out))
     }
 
     /// Refuses a key whose t0 or `tr` does not follow from its secret vectors. It takes as long as
     /// generating a key.
     pub fn check_pair(&self) -> Result<(), KeyError> {
-        keygen::check_pair::<P>(&self.fields(), &mut [])
+        wiping!(P::KEY_STACK, keygen::check_pair::<P>(&self.fields(), &mut []))
     }
 
     /// Refuses a key that is not the expansion of `seed`, for formats that carry both.
     pub fn check_seed(&self, seed: &[u8; SEED_LEN]) -> Result<(), KeyError> {
-        // Public: the answer is yes for every real key.
-        let is_same = keygen::secrets_come_from::<P>(seed, &self.fields()).declassify();
-        if is_same { self.check_pair() } else { Err(KeyError::WrongSeed) }
+        wiping!(P::KEY_STACK, {
+            // Public: the answer is yes for every real key.
+            let is_same = keygen::secrets_come_from::<P>(seed, &self.fields()).declassify();
+            if is_same {
+                keygen::check_pair::<P>(&self.fields(), &mut [])
+            } else {
+                Err(KeyError::WrongSeed)
+            }
+        })
     }
 
     /// Signs `mu`, which must come from this key's [`key_hash`](Self::key_hash), and returns the
     /// part of `out` that is the signature.
     pub fn sign_mu<'o, R: TryCryptoRng + ?Sized>(
+        &self,
+        mu: &Mu,
+        rng: &mut R,
+        out: &'o mut [u8],
+    ) -> Result<&'o [u8], SignError> {
+        wiping!(P::SIGN_STACK, self.sign_mu_unwiped(mu, rng, out))
+    }
+
+    #[inline(always)]
+    pub(crate) fn sign_mu_unwiped<'o, R: TryCryptoRng + ?Sized>(
         &self,
         mu: &Mu,
         rng: &mut R,

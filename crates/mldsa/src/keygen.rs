@@ -50,6 +50,7 @@ impl Seeds {
 }
 
 /// Writes the expanded key of `seed` to `key`, and its public key to `public` unless that is empty.
+#[inline(always)]
 pub(crate) fn generate<P: ParameterSet>(seed: &[u8; SEED_LEN], key: &mut [u8], public: &mut [u8]) {
     let mut key = Fields::of::<P>(key, <[u8]>::split_at_mut);
     write_secrets::<P>(seed, &mut key);
@@ -90,6 +91,7 @@ pub(crate) fn secrets_come_from<P: ParameterSet>(
 }
 
 /// Refuses a key whose t0 or `tr` does not follow from the rest. Writes `public` as [`generate`].
+#[inline(always)]
 pub(crate) fn check_pair<P: ParameterSet>(
     key: &Fields<&[u8]>,
     public: &mut [u8],

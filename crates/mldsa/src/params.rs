@@ -2,6 +2,8 @@
 
 use core::fmt::Debug;
 
+use pqmote_core::keccak;
+
 use crate::codec::{T0_BITS, T1_BITS, packed_len};
 use crate::poly::Poly;
 use crate::prepared_key;
@@ -42,6 +44,10 @@ pub trait Internals {
     /// The bytes in s1 and s2 together.
     const SECRETS_LEN: usize = (Self::L + Self::K) * packed_len(Self::S_BITS);
     const Z_LEN: usize = Self::L * packed_len(Self::Z_BITS);
+
+    /// The stack of generating or checking a key, and that of signing.
+    const KEY_STACK: usize = (Self::K + 1) * size_of::<Poly>() + 1280 + keccak::STACK_LEN;
+    const SIGN_STACK: usize = (Self::K + 2) * size_of::<Poly>() + 1200 + keccak::STACK_LEN;
 
     type VectorK: AsMut<[Poly]>;
     const ZERO_K: Self::VectorK;

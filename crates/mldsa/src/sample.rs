@@ -24,8 +24,9 @@ pub(crate) fn multiply_add_entry(
 ) {
     let mut xof = Shake128::new();
     let mut reader = xof.absorb(rho).absorb(&[column as u8, row as u8]).reader();
-    // A block of SHAKE128. Three lanes hold eight candidates.
-    let (mut block, mut done) = ([[0_u64; 3]; 7], 0);
+    // A block of SHAKE128. Three lanes hold eight candidates. Unless it is a constant,
+    // `opt-level` `s` builds it in a second place first.
+    let (mut block, mut done) = (const { [[0_u64; 3]; 7] }, 0);
     while done < N {
         let block = &mut block[..(N - done).div_ceil(8).min(7)];
         reader.squeeze_lanes(block.as_flattened_mut());

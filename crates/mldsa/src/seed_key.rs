@@ -1,4 +1,4 @@
-use pqmote_core::Secret;
+use pqmote_core::{Secret, wiping};
 use pqmote_sig::TryCryptoRng;
 use zeroize::Zeroize;
 
@@ -19,14 +19,21 @@ impl<P: ParameterSet> SeedKey<P> {
     /// A new key (algorithm 1). It draws the 32 bytes of the seed.
     #[inline(always)]
     pub fn generate<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, R::Error> {
-        let mut seed = Secret::zeroed();
-        rng.try_fill_bytes(seed.expose_mut())?;
-        Ok(Self::from_seed(seed.expose()))
+        wiping!(P::KEY_STACK, {
+            let mut seed = Secret::zeroed();
+            rng.try_fill_bytes(seed.expose_mut())?;
+            Ok(Self::expand(seed.expose()))
+        })
     }
 
     /// The key of a stored seed (algorithm 6).
     #[inline(always)]
     pub fn from_seed(seed: &[u8; SEED_LEN]) -> Self {
+        wiping!(P::KEY_STACK, Self::expand(seed))
+    }
+
+    #[inline(always)]
+    fn expand(seed: &[u8; SEED_LEN]) -> Self {
         let mut key = Self { seed: Secret::zeroed(), pair: P::BLANK_PAIR };
         *key.seed.expose_mut() = *seed;
         let (expanded, public) = key.pair.as_mut().split_at_mut(P::EXPANDED_KEY_LEN);

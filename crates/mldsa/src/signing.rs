@@ -2,7 +2,8 @@
 
 use core::marker::PhantomData;
 
-use pqmote_core::Secret;
+use pqmote_core::stack::GENERATOR;
+use pqmote_core::{Secret, wiping};
 use pqmote_sig::{Context, Signer, StatelessSigner, StreamingSigner, TryCryptoRng};
 
 use crate::params::ParameterSet;
@@ -27,9 +28,11 @@ impl<'a, P: ParameterSet> Signing<'a, P> {
         context: Context<'_>,
         rng: &mut R,
     ) -> Result<Self, SignError> {
-        let (hasher, mut randomness) = (key.key_hash().mu_hasher(context), Secret::zeroed());
-        key.draw(rng, &mut randomness)?;
-        Ok(Self { hasher, randomness, key: key.expose(), set: PhantomData })
+        wiping!(GENERATOR, {
+            let (hasher, mut randomness) = (key.key_hash().mu_hasher(context), Secret::zeroed());
+            key.draw(rng, &mut randomness)?;
+            Ok(Self { hasher, randomness, key: key.expose(), set: PhantomData })
+        })
     }
 }
 
@@ -42,7 +45,9 @@ impl<P: ParameterSet> pqmote_sig::Signing for Signing<'_, P> {
 
     #[inline(always)]
     fn finish(mut self, out: &mut [u8]) -> Result<&[u8], SignError> {
-        sign::<P>(self.key, &self.hasher.finish_in_place(), self.randomness.expose(), out)
+        wiping!(P::SIGN_STACK, {
+            sign::<P>(self.key, &self.hasher.finish_in_place(), self.randomness.expose(), out)
+        })
     }
 }
 
@@ -63,10 +68,12 @@ macro_rules! signer {
                 rng: &mut R,
                 out: &'o mut [u8],
             ) -> Result<&'o [u8], SignError> {
-                let $key = &*self;
-                let key = $expanded;
-                let mu = key.key_hash().mu(message, context);
-                key.sign_mu(&mu, rng, out)
+                wiping!(P::SIGN_STACK, {
+                    let $key = &*self;
+                    let key = $expanded;
+                    let mu = key.key_hash().mu(message, context);
+                    key.sign_mu_unwiped(&mu, rng, out)
+                })
             }
         }
 

@@ -2,7 +2,6 @@
 
 use pqmote_kex::{Error, Hybrid, KeyExchange, Reusable, SharedSecret, TryCryptoRng, X25519};
 
-use crate::params::Bytes;
 use crate::{EncapsulationKey, MlKem512, MlKem768, MlKem1024, ParameterSet, SeedKey};
 
 /// The hybrid group of TLS 1.3 (RFC 10024). Despite its name, ML-KEM comes first.
@@ -22,8 +21,7 @@ macro_rules! key_exchange {
                 rng: &mut R,
                 out: &'o mut [u8],
             ) -> Result<(SeedKey<Self>, &'o [u8]), Error> {
-                let out = Bytes::front_of(out)?;
-                Ok((SeedKey::generate_publishing(rng, out)?, out))
+                SeedKey::offer(rng, out)
             }
 
             #[inline]

@@ -1,5 +1,5 @@
-use pqmote_core::Secret;
 use pqmote_core::ct::Mask;
+use pqmote_core::{Secret, wiping};
 use pqmote_kex::{Error, SharedSecret, TryCryptoRng};
 
 use crate::codec::{self, Encoded, POLY_LEN};
@@ -35,15 +35,17 @@ impl<'a, P: ParameterSet> ExpandedKey<'a, P> {
     /// Those checks cannot see an altered secret vector. For a key from elsewhere, also call
     /// [`check_pair`](Self::check_pair) or [`check_seed`](Self::check_seed).
     pub fn new(bytes: &'a [u8]) -> Result<Self, Error> {
-        let key = Self { bytes: Bytes::exactly(bytes)? };
-        let (s, rest) = key.parts();
-        EncapsulationKey::<P>::new(rest.public_key.as_ref())?;
-        // Public: the answer is yes for every real key.
-        if !codec::is_reduced(s).declassify() {
-            return Err(Error::Unreduced);
-        }
-        consistent_if(Mask::equal(&kem::hash_key(rest.public_key.as_ref()), rest.key_hash))?;
-        Ok(key)
+        wiping!(kem::HASH_STACK, {
+            let key = Self { bytes: Bytes::exactly(bytes)? };
+            let (s, rest) = key.parts();
+            EncapsulationKey::<P>::new(rest.public_key.as_ref())?;
+            // Public: the answer is yes for every real key.
+            if !codec::is_reduced(s).declassify() {
+                return Err(Error::Unreduced);
+            }
+            consistent_if(Mask::equal(&kem::hash_key(rest.public_key.as_ref()), rest.key_hash))?;
+            Ok(key)
+        })
     }
 
     /// A new key in `out` (algorithm 19). It draws 64 bytes. See [`from_seed`](Self::from_seed).
@@ -51,9 +53,11 @@ impl<'a, P: ParameterSet> ExpandedKey<'a, P> {
         rng: &mut R,
         out: &'a mut Secret<LEN>,
     ) -> Result<Self, R::Error> {
-        let mut seed = Secret::zeroed();
-        rng.try_fill_bytes(seed.expose_mut())?;
-        Ok(Self::from_seed(seed.expose(), out))
+        wiping!(P::KEY_STACK, {
+            let mut seed = Secret::zeroed();
+            rng.try_fill_bytes(seed.expose_mut())?;
+            Ok(Self::expand(seed.expose(), out))
+        })
     }
 
     /// Expands a seed into `out` (algorithm 16).
@@ -66,6 +70,11 @@ impl<'a, P: ParameterSet> ExpandedKey<'a, P> {
     /// ExpandedKey::<MlKem768>::from_seed(&[0; 64], &mut pqmote_core::Secret::<1632>::zeroed());
     /// ```
     pub fn from_seed<const LEN: usize>(seed: &[u8; SEED_LEN], out: &'a mut Secret<LEN>) -> Self {
+        wiping!(P::KEY_STACK, Self::expand(seed, out))
+    }
+
+    #[inline(always)]
+    fn expand<const LEN: usize>(seed: &[u8; SEED_LEN], out: &'a mut Secret<LEN>) -> Self {
         const { assert!(LEN == P::EXPANDED_KEY_LEN, "the buffer is not the size of the key") };
         let ((d, z), bytes) = (halves(seed), out.expose_mut());
         let (s, rest) = bytes.split_at_mut(P::K * POLY_LEN);
@@ -93,6 +102,11 @@ impl<'a, P: ParameterSet> ExpandedKey<'a, P> {
 
     /// The shared secret of a ciphertext (algorithm 21). Only a wrong length is an error.
     pub fn decapsulate(&self, ciphertext: &[u8]) -> Result<SharedSecret, Error> {
+        wiping!(P::STACK, self.decapsulate_unwiped(ciphertext))
+    }
+
+    #[inline(always)]
+    fn decapsulate_unwiped(&self, ciphertext: &[u8]) -> Result<SharedSecret, Error> {
         let ciphertext = P::CiphertextBytes::exactly(ciphertext)?;
         let ((s, rest), mut message) = (self.parts(), Secret::zeroed());
         let mut s = s.iter();
@@ -107,23 +121,32 @@ impl<'a, P: ParameterSet> ExpandedKey<'a, P> {
     /// Refuses a key that cannot decapsulate what its own public key encapsulates: the pair-wise
     /// consistency check of section 7.1.
     pub fn check_pair<R: TryCryptoRng + ?Sized>(&self, rng: &mut R) -> Result<(), Error> {
-        // No ciphertext is longer than its key.
-        let mut out = P::KeyBytes::ZERO;
-        let (sent, ciphertext) = self.encapsulation_key().encapsulate(rng, out.as_mut())?;
-        consistent_if(Mask::equal(sent.expose(), self.decapsulate(ciphertext)?.expose()))
+        wiping!(P::STACK, {
+            // No ciphertext is longer than its key.
+            let mut out = P::KeyBytes::ZERO;
+            let (sent, ciphertext) =
+                self.encapsulation_key().encapsulate_unwiped(rng, out.as_mut())?;
+            consistent_if(Mask::equal(
+                sent.expose(),
+                self.decapsulate_unwiped(ciphertext)?.expose(),
+            ))
+        })
     }
 
     /// Refuses a key that is not the expansion of `seed`, for formats that carry both.
     pub fn check_seed(&self, seed: &[u8; SEED_LEN]) -> Result<(), Error> {
-        let ((s, rest), (d, z)) = (self.parts(), halves(seed));
-        let (mut public_key, mut encoded, mut stored) =
-            (P::KeyBytes::ZERO, Secret::zeroed(), s.iter());
-        let mut same = Mask::equal(z, rest.z);
-        pke::generate::<P>(d, &mut public_key, &mut |s| {
-            codec::encode(s, Factor::ONE, encoded.expose_mut());
-            same = same & Mask::equal(encoded.expose(), stored.next().map_or(&[], |bytes| bytes));
-        });
-        consistent_if(same & Mask::equal(public_key.as_ref(), rest.public_key.as_ref()))
+        wiping!(P::KEY_STACK, {
+            let ((s, rest), (d, z)) = (self.parts(), halves(seed));
+            let (mut public_key, mut encoded, mut stored) =
+                (P::KeyBytes::ZERO, Secret::zeroed(), s.iter());
+            let mut same = Mask::equal(z, rest.z);
+            pke::generate::<P>(d, &mut public_key, &mut |s| {
+                codec::encode(s, Factor::ONE, encoded.expose_mut());
+                same =
+                    same & Mask::equal(encoded.expose(), stored.next().map_or(&[], |bytes| bytes));
+            });
+            consistent_if(same & Mask::equal(public_key.as_ref(), rest.public_key.as_ref()))
+        })
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 use core::fmt::Debug;
 
+use pqmote_core::keccak;
 use pqmote_kex::Error;
 use pqmote_kex::scheme::as_array;
 
@@ -25,6 +26,10 @@ pub trait Internals {
     const ETA2: usize = 2;
     const DU: usize;
     const DV: usize;
+
+    /// The stack of `pke::encrypt`, which no decryption exceeds, and that of `pke::generate`.
+    const STACK: usize = (Self::K + 1) * size_of::<Poly>() + 736 + keccak::STACK_LEN;
+    const KEY_STACK: usize = Self::STACK + 112;
 
     /// K polynomials.
     type Vector: AsMut<[Poly]>;

@@ -1,4 +1,4 @@
-use pqmote_core::Secret;
+use pqmote_core::{Secret, wiping};
 use pqmote_kex::scheme::draw;
 use pqmote_kex::{Error, SharedSecret, TryCryptoRng};
 
@@ -35,6 +35,15 @@ impl<'a, P: ParameterSet> EncapsulationKey<'a, P> {
     /// Makes a shared secret, and returns it with the part of `out` that is its ciphertext
     /// (algorithm 20). It draws 32 bytes.
     pub fn encapsulate<'o, R: TryCryptoRng + ?Sized>(
+        &self,
+        rng: &mut R,
+        out: &'o mut [u8],
+    ) -> Result<(SharedSecret, &'o [u8]), Error> {
+        wiping!(P::STACK, self.encapsulate_unwiped(rng, out))
+    }
+
+    #[inline(always)]
+    pub(crate) fn encapsulate_unwiped<'o, R: TryCryptoRng + ?Sized>(
         &self,
         rng: &mut R,
         out: &'o mut [u8],

@@ -26,7 +26,9 @@ fn triples_of([a, b, c]: &[u64; 3]) -> [[u32; 4]; 2] {
 pub(crate) fn multiply_add_entry(sum: &mut Poly, rho: &[u8; 32], indices: [u8; 2], factor: &Poly) {
     let mut xof = Shake128::new();
     let mut reader = xof.absorb(rho).absorb(&indices).reader();
-    let mut accepted = Accepted { values: [0; _], len: 0, block: [[0; 3]; _], next: BATCHES };
+    // Unless the block is a constant, `opt-level` `s` builds it in a second place first.
+    let mut accepted =
+        Accepted { values: [0; _], len: 0, block: const { [[0; 3]; _] }, next: BATCHES };
     for index in 0..4 {
         accepted.reject_until_full(&mut reader);
         let (part, spare) = accepted.values.split_at_mut(PART);

@@ -1,4 +1,5 @@
-use pqmote_core::Secret;
+use pqmote_core::stack::{Marks, wipe_to_marks};
+use pqmote_core::{Secret, wiping};
 use pqmote_kex::scheme::draw;
 use pqmote_kex::{Error, SharedSecret, TryCryptoRng};
 
@@ -23,30 +24,49 @@ impl<P: ParameterSet> SeedKey<P> {
     /// A new key (algorithm 19). It draws the 64 bytes of the seed.
     #[inline(always)]
     pub fn generate<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, R::Error> {
-        let mut seed = Secret::zeroed();
-        rng.try_fill_bytes(seed.expose_mut())?;
-        Ok(Self::from_seed(seed.expose()))
+        wiping!(P::KEY_STACK, {
+            let mut seed = Secret::zeroed();
+            rng.try_fill_bytes(seed.expose_mut())?;
+            Ok(Self::expand(seed.expose()))
+        })
     }
 
-    /// As `generate`, and writes the public key to `out`. Working there keeps
-    /// a second key off the stack while the polynomials are there.
+    /// As `generate`, and writes the public key to `out`. Working there keeps the key and its copies
+    /// off the stack while the polynomials are there.
     #[inline(always)]
-    pub(crate) fn generate_publishing<R: TryCryptoRng + ?Sized>(
+    pub(crate) fn offer<'o, R: TryCryptoRng + ?Sized>(
         rng: &mut R,
-        out: &mut P::KeyBytes,
-    ) -> Result<Self, Error> {
-        let mut seed = Secret::zeroed();
-        draw(rng, seed.expose_mut())?;
-        pke::generate::<P>(halves(seed.expose()).0, out, &mut |_| {});
-        let key_hash = kem::hash_key(out.as_ref());
-        let mut key = Self { seed: Secret::zeroed(), key_hash, public_key: *out };
-        *key.seed.expose_mut() = *seed.expose();
-        Ok(key)
+        out: &'o mut [u8],
+    ) -> Result<(Self, &'o [u8]), Error> {
+        wipe_to_marks(|marks| {
+            marks.cover(P::KEY_STACK);
+            let (out, mut seed) = (P::KeyBytes::front_of(out)?, Secret::zeroed());
+            draw(rng, seed.expose_mut())?;
+            pke::generate::<P>(halves(seed.expose()).0, out, &mut |_| {});
+            Self::offered(&seed, out, marks)
+        })
+    }
+
+    #[inline(never)]
+    fn offered<'o>(
+        seed: &Secret<SEED_LEN>,
+        public_key: &'o P::KeyBytes,
+        marks: &Marks,
+    ) -> Result<(Self, &'o [u8]), Error> {
+        marks.cover(kem::HASH_STACK);
+        let (mut copy, key_hash) = (Secret::zeroed(), kem::hash_key(public_key.as_ref()));
+        *copy.expose_mut() = *seed.expose();
+        Ok((Self { seed: copy, key_hash, public_key: *public_key }, public_key.as_ref()))
     }
 
     /// The key of a stored seed (algorithm 16).
     #[inline(always)]
     pub fn from_seed(seed: &[u8; SEED_LEN]) -> Self {
+        wiping!(P::KEY_STACK, Self::expand(seed))
+    }
+
+    #[inline(always)]
+    fn expand(seed: &[u8; SEED_LEN]) -> Self {
         let mut key = Self { seed: Secret::zeroed(), key_hash: [0; 32], public_key: Bytes::ZERO };
         pke::generate::<P>(halves(seed).0, &mut key.public_key, &mut |_| {});
         key.key_hash = kem::hash_key(key.public_key.as_ref());
@@ -66,11 +86,14 @@ impl<P: ParameterSet> SeedKey<P> {
 
     /// The shared secret of a ciphertext (algorithm 21). Only a wrong length is an error.
     pub fn decapsulate(&self, ciphertext: &[u8]) -> Result<SharedSecret, Error> {
-        let ciphertext = P::CiphertextBytes::exactly(ciphertext)?;
-        let ((d, z), mut message) = (halves(self.seed.expose()), Secret::zeroed());
-        decrypt::<P>(d, ciphertext, message.expose_mut());
-        let key = Reencryption::<P> { public_key: &self.public_key, key_hash: &self.key_hash, z };
-        Ok(key.shared_secret(message.expose(), ciphertext))
+        wiping!(P::STACK, {
+            let ciphertext = P::CiphertextBytes::exactly(ciphertext)?;
+            let ((d, z), mut message) = (halves(self.seed.expose()), Secret::zeroed());
+            decrypt::<P>(d, ciphertext, message.expose_mut());
+            let key =
+                Reencryption::<P> { public_key: &self.public_key, key_hash: &self.key_hash, z };
+            Ok(key.shared_secret(message.expose(), ciphertext))
+        })
     }
 }
 

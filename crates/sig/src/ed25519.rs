@@ -2,7 +2,8 @@
 //! as a baseline, and as one half of a [`hybrid`](crate::hybrid).
 
 use ed25519_dalek::Signer as _;
-use pqmote_core::Secret;
+use pqmote_core::stack::GLUE;
+use pqmote_core::{Secret, wiping};
 
 pub use crate::classical::{PRIVATE_KEY_LEN, SIGNATURE_LEN, SignError};
 use crate::classical::{exactly, reserve, verify_in_one_piece};
@@ -13,6 +14,10 @@ use crate::{
 
 /// The bytes in a public key.
 pub const PUBLIC_KEY_LEN: usize = 32;
+
+/// The stack that `ed25519-dalek` takes to derive a public key or to sign. It takes half as
+/// much with LTO.
+const STACK: usize = 6656;
 
 /// A checked public key. It verifies through [`Verifier`] and [`StreamingVerifier`].
 #[derive(Debug, Clone, Copy)]
@@ -87,21 +92,25 @@ pub struct SigningKey(ed25519_dalek::SigningKey);
 impl SigningKey {
     /// Makes a key.
     pub fn generate<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, R::Error> {
-        let mut seed = Secret::zeroed();
-        rng.try_fill_bytes(seed.expose_mut())?;
-        Ok(Self(ed25519_dalek::SigningKey::from_bytes(seed.expose())))
+        wiping!(STACK, {
+            let mut seed = Secret::zeroed();
+            rng.try_fill_bytes(seed.expose_mut())?;
+            Ok(Self(ed25519_dalek::SigningKey::from_bytes(seed.expose())))
+        })
     }
 
     /// Loads the 32 bytes of section 5.1.5.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
-        Ok(Self(ed25519_dalek::SigningKey::from_bytes(exactly(bytes)?)))
+        wiping!(STACK, Ok(Self(ed25519_dalek::SigningKey::from_bytes(exactly(bytes)?))))
     }
 
     /// The encoded private key, for storing.
     pub fn to_bytes(&self) -> Secret<PRIVATE_KEY_LEN> {
-        let mut bytes = Secret::zeroed();
-        bytes.expose_mut().copy_from_slice(self.0.as_bytes());
-        bytes
+        wiping!(GLUE, {
+            let mut bytes = Secret::zeroed();
+            bytes.expose_mut().copy_from_slice(self.0.as_bytes());
+            bytes
+        })
     }
 
     /// The encoded public key.
@@ -126,7 +135,7 @@ impl Signer for SigningKey {
     ) -> Result<&'o [u8], SignError> {
         context.require_empty(SignError::ContextUnsupported)?;
         let out = reserve(out)?;
-        *out = self.0.sign(message).to_bytes();
+        wiping!(STACK, *out = self.0.sign(message).to_bytes());
         Ok(out)
     }
 }

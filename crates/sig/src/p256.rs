@@ -6,8 +6,8 @@
 
 use ::p256::ecdsa::signature::hazmat::PrehashVerifier;
 use ::p256::ecdsa::{self, Signature};
-use pqmote_core::Secret;
 use pqmote_core::hash::{Digest, Hash, Hasher, Sha256};
+use pqmote_core::{Secret, wiping};
 use sha2::Digest as _;
 use zeroize::Zeroizing;
 
@@ -23,6 +23,10 @@ pub const PUBLIC_KEY_LEN: usize = 65;
 
 /// The bytes in a compressed public key.
 pub const COMPRESSED_PUBLIC_KEY_LEN: usize = 33;
+
+/// The stack that `p256` takes to derive a public key or to sign, and to encode a scalar.
+const STACK: usize = 6144;
+const ENCODE_STACK: usize = 512;
 
 /// A checked public key. It verifies through [`Verifier`] and [`StreamingVerifier`].
 #[derive(Debug, Clone, Copy)]
@@ -115,29 +119,37 @@ pub struct SigningKey(ecdsa::SigningKey);
 impl SigningKey {
     /// Makes a key.
     pub fn generate<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, R::Error> {
-        let mut candidate = Secret::<PRIVATE_KEY_LEN>::zeroed();
-        rng.try_fill_bytes(candidate.expose_mut())?;
-        // One in 2^32 is out of range. It is hashed, as a stuck generator would give it again.
-        loop {
-            if let Ok(key) = Self::from_bytes(candidate.expose()) {
-                return Ok(key);
+        wiping!(STACK, {
+            let mut candidate = Secret::<PRIVATE_KEY_LEN>::zeroed();
+            rng.try_fill_bytes(candidate.expose_mut())?;
+            // One in 2^32 is out of range. It is hashed, as a stuck generator would give it again.
+            loop {
+                if let Ok(key) = Self::decode(candidate.expose()) {
+                    return Ok(key);
+                }
+                let hasher = sha2::Sha256::new_with_prefix(candidate.expose());
+                hasher.finalize_into(candidate.expose_mut().into());
             }
-            let hasher = sha2::Sha256::new_with_prefix(candidate.expose());
-            hasher.finalize_into(candidate.expose_mut().into());
-        }
+        })
     }
 
     /// Loads a big-endian scalar of 32 bytes.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
+        wiping!(STACK, Self::decode(bytes))
+    }
+
+    fn decode(bytes: &[u8]) -> Result<Self, FormatError> {
         let key = ecdsa::SigningKey::from_bytes(exactly::<PRIVATE_KEY_LEN>(bytes)?.into());
         key.map(Self).or(Err(FormatError::ValueOutOfRange))
     }
 
     /// The encoded private key, for storing.
     pub fn to_bytes(&self) -> Secret<PRIVATE_KEY_LEN> {
-        let mut bytes = Secret::zeroed();
-        bytes.expose_mut().copy_from_slice(&Zeroizing::new(self.0.to_bytes()));
-        bytes
+        wiping!(ENCODE_STACK, {
+            let mut bytes = Secret::zeroed();
+            bytes.expose_mut().copy_from_slice(&Zeroizing::new(self.0.to_bytes()));
+            bytes
+        })
     }
 
     /// The encoded public key, uncompressed.
@@ -201,8 +213,10 @@ impl crate::Signing for Signing<'_> {
 
     fn finish(self, out: &mut [u8]) -> Result<&[u8], SignError> {
         let out = reserve(out)?;
-        let (signature, _) = self.key.0.sign_digest_recoverable(self.hasher);
-        *out = signature.to_bytes().into();
+        wiping!(STACK, {
+            let (signature, _) = self.key.0.sign_digest_recoverable(self.hasher);
+            *out = signature.to_bytes().into();
+        });
         Ok(out)
     }
 }

@@ -1,6 +1,7 @@
 use core::ops::Range;
 
 use pqmote_core::bytes;
+use pqmote_core::stack::{Marks, wipe_to_marks};
 use rand_core::TryCryptoRng;
 
 use crate::auth::PeerKey;
@@ -8,7 +9,7 @@ use crate::error::require;
 use crate::handshake::{Progress, Role, Session, Side, Turn, kind};
 use crate::record::{Fragment, FragmentLimit, Receiver, content};
 use crate::seed::Seed;
-use crate::suite::Suites;
+use crate::suite::{SuiteList, Suites};
 use crate::{Alert, Buffers, Error, GroupId, SchemeId, SuiteId};
 
 /// The most ChangeCipherSpecs, empty records, warnings, tickets and KeyUpdates with no data between.
@@ -278,12 +279,23 @@ impl<'a, R: Role<'a>, C: Suites> Connection<'a, R, C> {
         self.session.sender.protection.wipe();
     }
 
+    /// Takes a step of the handshake, and wipes its stack. A key exchange or a signature within it
+    /// wipes its own, which goes deeper.
+    #[inline(always)]
+    fn step(step: impl FnOnce(&Marks) -> Result<(), Error>) -> Result<(), Error> {
+        wipe_to_marks(|marks| {
+            marks.cover(C::List::KEY_STACK);
+            step(marks)
+        })
+    }
+
     /// Makes every record that is due and has room.
     fn fill(&mut self) {
         while self.output == Output::Flowing && self.session.emit(self.role.identity()) {
             match self.role.turn() {
                 Turn::Ours => {
-                    if let Err(error) = self.role.send(&mut self.session) {
+                    if let Err(error) = Self::step(|marks| self.role.send(&mut self.session, marks))
+                    {
                         self.fail(error);
                     }
                 }
@@ -399,7 +411,7 @@ impl<'a, R: Role<'a>, C: Suites> Connection<'a, R, C> {
                     self.owes_update |= request == 1;
                     self.session.inbound.protection.update();
                 }
-                _ => self.role.receive(&mut self.session)?,
+                _ => Self::step(|marks| self.role.receive(&mut self.session, marks))?,
             }
         }
         Ok(())

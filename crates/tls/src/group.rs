@@ -3,6 +3,7 @@
 //! A client sends a key share for its first group only. A server takes its own first group that the
 //! client lists, and spends a HelloRetryRequest on it rather than settle for a later one.
 
+use pqmote_core::stack::{GLUE, Marks};
 pub use pqmote_kex::X25519;
 use pqmote_kex::{Error, KeyExchange, SharedSecret};
 pub use pqmote_mlkem::{MlKem512, MlKem768, MlKem1024, X25519MlKem768};
@@ -28,7 +29,7 @@ use crate::seed::Stream;
 pub trait Group {
     /// The code point.
     const ID: GroupId;
-    /// The scheme. Each of its secrets is used once.
+    /// The scheme. Each of its secrets is used once. It should wipe the stack that it uses.
     type Exchange: KeyExchange;
 }
 
@@ -91,7 +92,8 @@ mod list {
             out: &mut [u8],
         ) -> Result<SharedSecret, Error>;
 
-        fn finish(secret: Self::Secret, reply: &[u8]) -> Result<SharedSecret, Error>;
+        fn finish(secret: Self::Secret, reply: &[u8], marks: &Marks)
+        -> Result<SharedSecret, Error>;
 
         fn all() -> impl Iterator<Item = GroupInfo> {
             (0..).map_while(Self::nth)
@@ -131,7 +133,12 @@ mod list {
         }
 
         #[inline(always)]
-        fn finish(secret: Self::Secret, reply: &[u8]) -> Result<SharedSecret, Error> {
+        fn finish(
+            secret: Self::Secret,
+            reply: &[u8],
+            marks: &Marks,
+        ) -> Result<SharedSecret, Error> {
+            marks.cover(GLUE);
             G::Exchange::finish(secret, reply)
         }
     }
@@ -169,10 +176,14 @@ mod list {
         }
 
         #[inline(always)]
-        fn finish(secret: Self::Secret, reply: &[u8]) -> Result<SharedSecret, Error> {
+        fn finish(
+            secret: Self::Secret,
+            reply: &[u8],
+            marks: &Marks,
+        ) -> Result<SharedSecret, Error> {
             match secret {
-                Either::First(secret) => One::<G>::finish(secret, reply),
-                Either::Second(secret) => Rest::finish(secret, reply),
+                Either::First(secret) => One::<G>::finish(secret, reply, marks),
+                Either::Second(secret) => Rest::finish(secret, reply, marks),
             }
         }
     }

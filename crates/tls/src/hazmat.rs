@@ -1,5 +1,5 @@
 //! The key schedule and the record layer on their own, for known-answer tests such as RFC 8448's.
-//! They give out secrets, and keep no order.
+//! They give out secrets, keep no order, and do not always wipe the stack.
 
 pub use crate::kdf::Digest;
 use crate::record::{Inbound, Protection, Receiver, Sender};

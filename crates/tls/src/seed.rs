@@ -5,7 +5,8 @@
 
 use core::convert::Infallible;
 
-use pqmote_core::bytes;
+use pqmote_core::stack::GENERATOR;
+use pqmote_core::{bytes, wiping};
 use rand_core::{TryCryptoRng, TryRng, utils};
 use zeroize::Zeroize;
 
@@ -41,7 +42,8 @@ impl<'a> Seed<'a> {
 
     pub fn draw<R: TryCryptoRng + ?Sized>(&mut self, rng: &mut R) -> Result<(), Error> {
         require(self.0.len() == SEED_LEN, Error::HandshakeBufferTooSmall { needed: SEED_LEN })?;
-        rng.try_fill_bytes(self.0).or(Err(Error::RngFailed)).inspect_err(|_| self.wipe())
+        wiping!(GENERATOR, rng.try_fill_bytes(self.0).or(Err(Error::RngFailed)))
+            .inspect_err(|_| self.wipe())
     }
 
     pub fn wipe(&mut self) {

@@ -10,7 +10,7 @@ use fn_dsa::{
     DOMAIN_NONE, HASH_ID_ORIGINAL_FALCON, KeyPairGenerator, KeyPairGeneratorStandard,
     SigningKey as _, SigningKeyStandard,
 };
-use pqmote_core::Secret;
+use pqmote_core::{Secret, wiping};
 use pqmote_sig::{Context, FormatError, Signer, StatelessSigner, TryCryptoRng};
 
 use self::stream::Stream;
@@ -23,7 +23,14 @@ pub const MAX_MESSAGE_LEN: usize = 256 << 20;
 /// A header is this plus log n.
 const PRIVATE_KEY: u8 = 0x50;
 
-/// A private key, for hosts only: signing takes floating point, and over 100 KB of stack.
+/// The stack beneath an operation's own frame, where `fn-dsa` builds a whole key once more, and
+/// moves it twice if it is not optimised.
+const STACK: usize = match size_of::<SigningKeyStandard>() {
+    key if cfg!(debug_assertions) => 3 * key,
+    key => key + (32 << 10),
+};
+
+/// A private key, for hosts only: signing takes floating point, and up to 700 KiB of stack.
 ///
 /// It is wiped on drop. It signs through [`Signer`], and needs a buffer of
 /// [`ParameterSet::PADDED_SIGNATURE_LEN`] bytes in either form.
@@ -37,29 +44,35 @@ pub struct SigningKey<P> {
 impl<P: ParameterSet> SigningKey<P> {
     /// Makes a key that signs in `form`.
     pub fn generate<R: TryCryptoRng + ?Sized>(rng: &mut R, form: Form) -> Result<Self, R::Error> {
-        let (mut stream, mut key) = (Stream::draw(rng, &[b"generate"])?, Self::blank(form));
-        KeyPairGeneratorStandard::default().keygen(
-            P::LOG_N.into(),
-            &mut stream,
-            &mut key.private.expose_mut()[..P::PRIVATE_KEY_LEN],
-            &mut key.public[..P::PUBLIC_KEY_LEN],
-        );
-        Ok(key)
+        wiping!(STACK, {
+            let (mut stream, mut key) = (Stream::draw(rng, &[b"generate"])?, Self::blank(form));
+            KeyPairGeneratorStandard::default().keygen(
+                P::LOG_N.into(),
+                &mut stream,
+                &mut key.private.expose_mut()[..P::PRIVATE_KEY_LEN],
+                &mut key.public[..P::PUBLIC_KEY_LEN],
+            );
+            Ok(key)
+        })
     }
 
     /// Loads a key in the encoding of section 3.11.5, to sign in `form`. It is refused unless key
     /// generation could have made it.
     pub fn from_bytes(bytes: &[u8], form: Form) -> Result<Self, FormatError> {
-        let body = codec::key_body::<P>(bytes, PRIVATE_KEY, P::PRIVATE_KEY_LEN)?;
-        let mut key = Self::blank(form);
-        SigningKeyStandard::decode(bytes)
-            .ok_or(FormatError::InvalidKey)?
-            .to_verifying_key(&mut key.public[..P::PUBLIC_KEY_LEN]);
-        if !basis::is_trapdoor::<P>(body, codec::public_key::<P>(key.public_key())?) {
-            return Err(FormatError::InvalidKey);
-        }
-        key.private.expose_mut()[..bytes.len()].copy_from_slice(bytes);
-        Ok(key)
+        wiping!(STACK, {
+            let body = codec::key_body::<P>(bytes, PRIVATE_KEY, P::PRIVATE_KEY_LEN)?;
+            let mut key = Self::blank(form);
+            // Borrowed, because each move would take another 100 KB of stack.
+            SigningKeyStandard::decode(bytes)
+                .as_ref()
+                .ok_or(FormatError::InvalidKey)?
+                .to_verifying_key(&mut key.public[..P::PUBLIC_KEY_LEN]);
+            if !basis::is_trapdoor::<P>(body, codec::public_key::<P>(key.public_key())?) {
+                return Err(FormatError::InvalidKey);
+            }
+            key.private.expose_mut()[..bytes.len()].copy_from_slice(bytes);
+            Ok(key)
+        })
     }
 
     fn blank(form: Form) -> Self {
@@ -97,12 +110,16 @@ impl<P: ParameterSet> Signer for SigningKey<P> {
         }
         let needed = P::PADDED_SIGNATURE_LEN;
         let out = out.get_mut(..needed).ok_or(SignError::BufferTooSmall { needed })?;
-        // Bound to the key and the message, so that a generator that repeats itself can only
-        // repeat a whole signature. Sharing less than that between two would leak the key.
-        let mut stream =
-            Stream::draw(rng, &[b"sign", self.expose(), message]).or(Err(SignError::RngFailed))?;
-        let mut key = SigningKeyStandard::decode(self.expose()).ok_or(SignError::Fault)?;
-        key.sign(&mut stream, &DOMAIN_NONE, &HASH_ID_ORIGINAL_FALCON, message, out);
+        wiping!(STACK, {
+            // Bound to the key and the message, so that a generator that repeats itself can only
+            // repeat a whole signature. Sharing less than that between two would leak the key.
+            let mut stream = Stream::draw(rng, &[b"sign", self.expose(), message])
+                .or(Err(SignError::RngFailed))?;
+            let mut key = SigningKeyStandard::decode(self.expose());
+            let key = key.as_mut().ok_or(SignError::Fault)?;
+            key.sign(&mut stream, &DOMAIN_NONE, &HASH_ID_ORIGINAL_FALCON, message, out);
+            Ok(())
+        })?;
 
         // The last coefficient ends in a set bit, so every zero byte at the end is padding.
         let padding = match self.form {

@@ -5,15 +5,12 @@
 
 use pqmote_core::ct::{Mask, barrier};
 use pqmote_core::modular::multiply_add;
-use zeroize::DefaultIsZeroes;
 
 const LOW_31: u32 = u32::MAX >> 1;
 
 /// Limbs of 32 bits, the lowest first.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Element([u32; 8]);
-
-impl DefaultIsZeroes for Element {}
 
 impl Element {
     pub const ZERO: Self = Self([0; 8]);
@@ -114,6 +111,7 @@ impl Element {
     }
 
     /// `self` to the power p - 2: its inverse, or 0 for 0.
+    #[inline(always)]
     pub fn invert(&self) -> Self {
         // `ones` has the exponent 2^n - 1. The bits of 250 take n there by doubling and adding 1.
         let (mut ones, mut n) = (*self, 1);

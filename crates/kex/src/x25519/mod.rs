@@ -7,14 +7,18 @@ mod field;
 
 use pqmote_core::Secret;
 use pqmote_core::ct::Mask;
+use pqmote_core::modular::LONG_MULTIPLY;
+use pqmote_core::stack::{Marks, wipe_to_marks};
 use rand_core::TryCryptoRng;
-use zeroize::Zeroizing;
 
 use self::field::Element;
 use crate::scheme::{as_array, draw};
 use crate::{Error, KeyExchange, SharedSecret};
 
 const LEN: usize = 32;
+
+/// The stack of one operation on elements. The frames above it are measured.
+const ELEMENT_STACK: usize = if cfg!(target_arch = "arm") && LONG_MULTIPLY { 192 } else { 704 };
 
 /// u = 9.
 static BASE_POINT: [u8; LEN] = {
@@ -55,11 +59,11 @@ impl KeyExchange for X25519 {
         rng: &mut R,
         out: &'o mut [u8],
     ) -> Result<(X25519Secret, &'o [u8]), Error> {
-        let out = out.first_chunk_mut().ok_or(Error::BufferTooSmall { needed: LEN })?;
-        let mut scalar = Secret::zeroed();
-        draw(rng, scalar.expose_mut())?;
-        multiply(scalar.expose(), &BASE_POINT, out);
-        Ok((X25519Secret(scalar), out))
+        wipe_to_marks(|marks| {
+            let mut scalar = Secret::zeroed();
+            let offer = draw_and_publish(rng, &mut scalar, out, marks)?;
+            Ok((X25519Secret(scalar), offer))
+        })
     }
 
     fn reply<'o, R: TryCryptoRng + ?Sized>(
@@ -67,18 +71,38 @@ impl KeyExchange for X25519 {
         rng: &mut R,
         out: &'o mut [u8],
     ) -> Result<(SharedSecret, &'o [u8]), Error> {
-        let offer = as_array(offer)?;
-        let (secret, reply) = Self::offer(rng, out)?;
-        Ok((agree(&secret, offer)?, reply))
+        wipe_to_marks(|marks| {
+            let (offer, mut scalar) = (as_array(offer)?, Secret::zeroed());
+            let reply = draw_and_publish(rng, &mut scalar, out, marks)?;
+            Ok((agree(&scalar, offer, marks)?, reply))
+        })
     }
 
+    // The caller may move the scalar through registers, which a frame that is not wiped would save.
+    #[inline(always)]
     fn finish(secret: X25519Secret, reply: &[u8]) -> Result<SharedSecret, Error> {
-        agree(&secret, as_array(reply)?)
+        wipe_to_marks(|marks| agree(&secret.0, as_array(reply)?, marks))
     }
 }
 
-fn agree(secret: &X25519Secret, point: &[u8; LEN]) -> Result<SharedSecret, Error> {
-    let shared = SharedSecret::from_fn(|out| multiply(secret.0.expose(), point, out));
+#[inline(always)]
+fn draw_and_publish<'o, R: TryCryptoRng + ?Sized>(
+    rng: &mut R,
+    scalar: &mut Secret<LEN>,
+    out: &'o mut [u8],
+    marks: &Marks,
+) -> Result<&'o [u8], Error> {
+    let out = out.first_chunk_mut().ok_or(Error::BufferTooSmall { needed: LEN })?;
+    // For a generator that fails after it has given some bytes.
+    marks.cover(ELEMENT_STACK);
+    draw(rng, scalar.expose_mut())?;
+    multiply(scalar.expose(), &BASE_POINT, out, marks);
+    Ok(out)
+}
+
+#[inline(always)]
+fn agree(scalar: &Secret<LEN>, point: &[u8; LEN], marks: &Marks) -> Result<SharedSecret, Error> {
+    let shared = SharedSecret::from_fn(|out| multiply(scalar.expose(), point, out, marks));
     // Public: with a clamped scalar, it depends on the point alone.
     match Mask::equal(shared.expose(), &[0; LEN]).declassify() {
         true => Err(Error::LowOrderPoint),
@@ -88,12 +112,12 @@ fn agree(secret: &X25519Secret, point: &[u8; LEN]) -> Result<SharedSecret, Error
 
 /// The Montgomery ladder, with the names of section 5.
 #[inline(never)]
-fn multiply(scalar: &[u8; LEN], point: &[u8; LEN], out: &mut [u8; LEN]) {
+fn multiply(scalar: &[u8; LEN], point: &[u8; LEN], out: &mut [u8; LEN], marks: &Marks) {
     const A24: u32 = 121_665;
 
+    marks.cover(ELEMENT_STACK);
     let x1 = Element::decode(point);
-    let mut ladder = Zeroizing::new([Element::ONE, Element::ZERO, x1, Element::ONE]);
-    let [x2, z2, x3, z3] = &mut *ladder;
+    let [x2, z2, x3, z3] = &mut [Element::ONE, Element::ZERO, x1, Element::ONE];
     let mut previous_bit = 0;
     for t in (0..255).rev() {
         // Clamping. It leaves the last bit 0, so no swap is due after the loop.
@@ -117,6 +141,5 @@ fn multiply(scalar: &[u8; LEN], point: &[u8; LEN], out: &mut [u8; LEN]) {
         *x2 = aa.mul(&bb);
         *z2 = e.scale_add(A24, &aa).mul(&e);
     }
-    *x2 = x2.mul(&z2.invert());
-    x2.encode(out);
+    x2.mul(&z2.invert()).encode(out);
 }

@@ -8,6 +8,7 @@ mod fast_verify;
 mod private_key;
 mod row;
 mod signing_key;
+mod stack;
 mod store;
 mod tree;
 mod write;

@@ -3,11 +3,13 @@
 use core::fmt;
 
 use pqmote_core::hash::{Digest, Hash, HashError};
-use pqmote_core::{Secret, bytes};
+use pqmote_core::stack::{GENERATOR, GLUE};
+use pqmote_core::{Secret, bytes, wiping};
 use pqmote_sig::{FormatError, TryCryptoRng};
 
 use super::cache::{Cache, CacheStatus, Progress};
 use super::row::{Join, Passes, fill_row, fill_row_parallel};
+use super::stack;
 use super::tree::Tree;
 use crate::hashes::{output, output_mut};
 use crate::params::{Form, ID_LEN, MAX_LEVELS, MAX_TREE_KEY_LEN, Params};
@@ -24,9 +26,21 @@ pub struct PrivateKey<'c, H> {
 pub(super) struct Root<H> {
     pub hash: H,
     pub params: Params,
-    id: [u8; ID_LEN],
-    seed: Secret<32>,
+    pub id: [u8; ID_LEN],
+    pub seed: Secret<32>,
 }
+
+/// Moves a key within a body of `wiping!`. The seed is copied instead, so that the old one stays
+/// where it is, and is wiped when it is dropped there.
+macro_rules! moved {
+    ($key:ident) => {{
+        let mut seed = pqmote_core::Secret::zeroed();
+        *seed.expose_mut() = *$key.secret.seed.expose();
+        let (hash, params, id) = ($key.secret.hash, $key.secret.params, $key.secret.id);
+        PrivateKey { secret: Root { hash, params, id, seed }, cache: $key.cache }
+    }};
+}
+pub(super) use moved;
 
 impl<H: Hash> Root<H> {
     /// The tree at level `depth` that signature number `index` goes through.
@@ -62,10 +76,12 @@ impl<'c, H: Hash> PrivateKey<'c, H> {
         params: Params,
         rng: &mut R,
     ) -> Result<Self, R::Error> {
-        let mut key = Self::blank(hash, params, [0; ID_LEN]);
-        rng.try_fill_bytes(&mut key.secret.id)?;
-        rng.try_fill_bytes(output_mut::<H>(key.secret.seed.expose_mut()))?;
-        Ok(key)
+        wiping!(GENERATOR, {
+            let mut key = Self::blank(hash, params, [0; ID_LEN]);
+            rng.try_fill_bytes(&mut key.secret.id)?;
+            rng.try_fill_bytes(output_mut::<H>(key.secret.seed.expose_mut()))?;
+            Ok(key)
+        })
     }
 
     /// Loads a key that was generated before. `seed` is as long as the hash's output.
@@ -79,10 +95,25 @@ impl<'c, H: Hash> PrivateKey<'c, H> {
         identifier: &[u8; ID_LEN],
         seed: &[u8],
     ) -> Result<Self, FormatError> {
+        wiping!(GLUE, Self::from_seed_unwiped(hash, params, identifier, seed))
+    }
+
+    #[inline(always)]
+    pub(super) fn from_seed_unwiped(
+        hash: H,
+        params: Params,
+        identifier: &[u8; ID_LEN],
+        seed: &[u8],
+    ) -> Result<Self, FormatError> {
         FormatError::expect_len(seed.len(), H::FUNCTION.output_len())?;
         let mut key = Self::blank(hash, params, *identifier);
         bytes::copy(key.secret.seed.expose_mut(), seed);
         Ok(key)
+    }
+
+    /// The stack beneath any operation that computes nodes.
+    pub(super) fn stack_len(&self) -> usize {
+        stack::to_sign::<H>(stack::tallest(self.params()))
     }
 
     /// The key's shape.
@@ -106,23 +137,25 @@ impl<'c, H: Hash> PrivateKey<'c, H> {
     /// zeroed, or hold what [`cache`](Self::cache) showed earlier. That has no secrets and needs no
     /// protection: whatever fails its MAC is dropped and computed again.
     pub fn attach_cache(&mut self, buffer: &'c mut [u8]) -> Result<CacheStatus, HashError> {
-        let params = &self.secret.params;
-        let mut cache = Cache::unchecked::<H>(params, buffer);
-        let mut status = CacheStatus::Blank;
-        for depth in 0..params.levels().len() {
-            let Some(mut section) = cache.section::<H>(params, depth) else {
-                status = CacheStatus::TooSmall;
-                break;
-            };
-            let Some(position) = section.position() else { continue };
-            if !section.authenticate(&self.secret.tree(depth, position)?)? {
-                status = CacheStatus::Rejected;
-            } else if status == CacheStatus::Blank {
-                status = CacheStatus::Authentic;
+        wiping!(stack::to_sign::<H>(0), {
+            let params = &self.secret.params;
+            let mut cache = Cache::unchecked::<H>(params, buffer);
+            let mut status = CacheStatus::Blank;
+            for depth in 0..params.levels().len() {
+                let Some(mut section) = cache.section::<H>(params, depth) else {
+                    status = CacheStatus::TooSmall;
+                    break;
+                };
+                let Some(position) = section.position() else { continue };
+                if !section.authenticate(&self.secret.tree(depth, position)?)? {
+                    status = CacheStatus::Rejected;
+                } else if status == CacheStatus::Blank {
+                    status = CacheStatus::Authentic;
+                }
             }
-        }
-        self.cache = cache;
-        Ok(status)
+            self.cache = cache;
+            Ok(status)
+        })
     }
 
     /// The cache as it is now. It may be saved at any time, also half built.
@@ -139,7 +172,10 @@ impl<'c, H: Hash> PrivateKey<'c, H> {
     /// Lower trees are computed twice, so that no fault makes a parent sign a wrong root. The top
     /// tree is computed once: a fault there spoils signatures, and does not endanger the key.
     pub fn prepare(&mut self, index: u64, leaves: u32) -> Result<Progress, HashError> {
-        self.prepare_levels(MAX_LEVELS, Passes::One, index, leaves, fill_row)
+        wiping!(
+            self.stack_len(),
+            self.prepare_levels(MAX_LEVELS, Passes::One, index, leaves, fill_row)
+        )
     }
 
     /// Builds all that a signature lacks. The top tree's root is what that signature is checked
@@ -164,8 +200,14 @@ impl<'c, H: Hash> PrivateKey<'c, H> {
     where
         H: Sync,
     {
-        self.prepare_levels(MAX_LEVELS, Passes::One, index, leaves, |tree, passes, first, nodes| {
-            fill_row_parallel(threads, tree, passes, first, nodes)
+        wiping!(self.stack_len(), {
+            self.prepare_levels(
+                MAX_LEVELS,
+                Passes::One,
+                index,
+                leaves,
+                |tree, passes, first, nodes| fill_row_parallel(threads, tree, passes, first, nodes),
+            )
         })
     }
 
@@ -198,14 +240,16 @@ impl<'c, H: Hash> PrivateKey<'c, H> {
 
     /// Computes the public key, which takes every leaf of the top tree that is not in the cache.
     pub fn public_key(&mut self) -> Result<PublicKey, HashError> {
-        self.prepare_levels(1, Passes::One, 0, u32::MAX, fill_row)?;
-        let (params, tree) = (&self.secret.params, self.secret.tree(0, 0)?);
-        let mut root = Digest::default();
-        match self.cache.section::<H>(params, 0).as_ref().and_then(|section| section.node(1)) {
-            Some(cached) => bytes::copy(&mut root, cached),
-            None => tree.node(1, &mut root)?,
-        }
-        self.secret.public_key(&root)
+        wiping!(self.stack_len(), {
+            self.prepare_levels(1, Passes::One, 0, u32::MAX, fill_row)?;
+            let (params, tree) = (&self.secret.params, self.secret.tree(0, 0)?);
+            let mut root = Digest::default();
+            match self.cache.section::<H>(params, 0).as_ref().and_then(|section| section.node(1)) {
+                Some(cached) => bytes::copy(&mut root, cached),
+                None => tree.node(1, &mut root)?,
+            }
+            self.secret.public_key(&root)
+        })
     }
 }
 

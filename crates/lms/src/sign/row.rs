@@ -1,9 +1,10 @@
 //! Computing a row of tree nodes, on one thread or on many.
 
-use pqmote_core::bytes;
 use pqmote_core::hash::{Digest, Hash, HashError};
+use pqmote_core::{bytes, wiping};
 
 use super::confirm::confirm;
+use super::stack;
 use super::tree::Tree;
 
 /// A thread pool, in the shape of `rayon::join`.
@@ -54,7 +55,9 @@ pub(super) fn fill_row_parallel<H: Hash + Sync>(
     let n = H::FUNCTION.output_len();
     let half = nodes.len() / n / 2;
     if half == 0 {
-        return fill_row(tree, passes, first, nodes);
+        // This may be another thread, with a stack of its own.
+        let len = stack::to_sign::<H>(tree.level.height.get());
+        return wiping!(len, fill_row(tree, passes, first, nodes));
     }
     let (left, right) = nodes.split_at_mut(half * n);
     let (left, right) = threads.join(

@@ -4,12 +4,14 @@ use core::fmt;
 use core::ops::Range;
 
 use pqmote_core::hash::{Digest, Hash, HashError};
+use pqmote_core::stack::GLUE;
+use pqmote_core::wiping;
 use pqmote_sig::{Context, Signer, Signing as _, StreamingSigner, TryCryptoRng};
 
 use super::cache::Cache;
 use super::confirm::confirm;
 use super::fast_verify::{Candidate, Candidates};
-use super::private_key::PrivateKey;
+use super::private_key::{PrivateKey, Root, moved};
 use super::store::IndexStore;
 use super::write::{Path, write_cached_path, write_signature};
 use crate::params::Width;
@@ -51,6 +53,11 @@ impl Reserved {
 impl<'c, H: Hash, S: IndexStore> SigningKey<'c, H, S> {
     /// Joins `key` with the one store that has recorded all of its signatures.
     pub fn new(key: PrivateKey<'c, H>, store: S) -> Self {
+        wiping!(GLUE, Self::join(moved!(key), store))
+    }
+
+    #[inline(always)]
+    pub(super) fn join(key: PrivateKey<'c, H>, store: S) -> Self {
         Self { key, store, floor: 0 }
     }
 
@@ -70,6 +77,13 @@ impl<'c, H: Hash, S: IndexStore> SigningKey<'c, H, S> {
     /// once, and the digest that leaves the verifier the fewest chain steps is signed. Upper levels
     /// keep their derived randomiser. The verifier's worst case does not change.
     pub fn begin_fast_verify<'a>(
+        &'a mut self,
+        candidates: &'a mut [Candidate<H>],
+    ) -> Result<Signing<'a, 'c, H, S>, SignError<S::Error>> {
+        wiping!(self.key.stack_len(), self.begin_unwiped(candidates))
+    }
+
+    fn begin_unwiped<'a>(
         &'a mut self,
         candidates: &'a mut [Candidate<H>],
     ) -> Result<Signing<'a, 'c, H, S>, SignError<S::Error>> {
@@ -135,13 +149,16 @@ impl<H: Hash, S: IndexStore> Signer for SigningKey<'_, H, S> {
         &mut self,
         message: &[u8],
         context: Context<'_>,
-        rng: &mut R,
+        _: &mut R,
         out: &'o mut [u8],
     ) -> Result<&'o [u8], Self::Error> {
         let out = self.fit(out)?;
-        let mut signing = self.begin_with_context(context, rng)?;
-        signing.update(message);
-        signing.finish_confirming(Some(message), out)
+        context.require_empty(SignError::ContextUnsupported)?;
+        wiping!(self.key.stack_len(), {
+            let mut signing = self.begin_unwiped(&mut [])?;
+            signing.update(message);
+            signing.finish_confirming(Some(message), out)
+        })
     }
 }
 
@@ -189,7 +206,7 @@ impl<H: Hash, S: IndexStore> pqmote_sig::Signing for Signing<'_, '_, H, S> {
 
     /// After an error, `out` holds no part of a signature.
     fn finish(self, out: &mut [u8]) -> Result<&[u8], Self::Error> {
-        self.finish_confirming(None, out)
+        wiping!(self.signer.key.stack_len(), self.finish_confirming(None, out))
     }
 }
 

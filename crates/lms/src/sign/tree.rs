@@ -6,7 +6,7 @@
 
 use pqmote_core::ct::declassify;
 use pqmote_core::hash::{Digest, Hash, HashError, Hasher};
-use pqmote_core::{Secret, bytes, wipe_stack_after};
+use pqmote_core::{Secret, bytes};
 
 use super::confirm::twice;
 use crate::codes::Codes;
@@ -80,17 +80,15 @@ impl<'h, H: Hash> Tree<'h, H> {
 
     /// `H(I || u32(q) || u16(j) || 0xFF || SEED || data)`. Each `j` has one length of `data`, so
     /// extending an input gives no value that is ever used.
+    #[inline(never)]
     fn keyed(&self, q: u32, j: u16, data: &[u8], out: &mut Digest) -> Result<(), HashError> {
-        // A hasher need not wipe its buffer, and this one holds the seed.
-        wipe_stack_after::<512, _>(|| {
-            let mut idle = self.hash.hasher();
-            let mut hasher = self.hash.short_hasher(&mut idle);
-            hasher.update(self.hashes().prefix(q, j))?;
-            hasher.update(&[DERIVE])?;
-            hasher.update(output::<H>(self.seed()))?;
-            hasher.update(data)?;
-            hasher.finish(out)
-        })
+        let mut idle = self.hash.hasher();
+        let mut hasher = self.hash.short_hasher(&mut idle);
+        hasher.update(self.hashes().prefix(q, j))?;
+        hasher.update(&[DERIVE])?;
+        hasher.update(output::<H>(self.seed()))?;
+        hasher.update(data)?;
+        hasher.finish(out)
     }
 
     /// A MAC of `digest` under this tree's seed.

@@ -1,14 +1,14 @@
 //! The client's state machine (RFC 8446, appendix A.1).
 
+use pqmote_core::stack::{GLUE, Marks, Slot};
 use pqmote_kex::SharedSecret;
 use rand_core::TryCryptoRng;
-use zeroize::Zeroize;
 
 use super::client_hello::Offer;
 use super::extensions::{self, *};
 use super::sealed::Machine;
 use super::server_hello::{Answer, ServerHello};
-use super::{ClientConfig, Role, Session, Side, Turn, exchanging_keys, kind};
+use super::{ClientConfig, Role, Session, Side, Turn, kind};
 use crate::auth::certificate_type;
 use crate::error::require;
 use crate::group::{GroupInfo, GroupList, Groups, X25519MlKem768};
@@ -38,7 +38,7 @@ impl<'a, G: Groups, C: Suites> Client<'a, G, C> {
             config,
             step: Step::SendHello,
             group: G::List::FIRST,
-            secret: None,
+            secret: Slot::empty(),
             asked_limit: FragmentLimit::for_buffer(buffers.receive.len()),
             was_retried: false,
             type_is_agreed: false,
@@ -72,20 +72,12 @@ enum Reply {
     Identity,
 }
 
-/// Lets `Option::zeroize` clear the bytes that a secret leaves behind when it is taken out.
-struct Held<S>(S);
-
-impl<S> Zeroize for Held<S> {
-    /// The secret wipes itself on drop.
-    fn zeroize(&mut self) {}
-}
-
 /// What makes a [`Connection`] a [`Client`].
 pub struct ClientRole<'a, G: Groups> {
     config: ClientConfig<'a>,
     step: Step,
     group: GroupInfo,
-    secret: Option<Held<<G::List as GroupList>::Secret>>,
+    secret: Slot<<G::List as GroupList>::Secret>,
     asked_limit: Option<FragmentLimit>,
     was_retried: bool,
     /// The server takes our identity's type of certificate.
@@ -111,10 +103,14 @@ impl<'a, G: Groups> Machine<'a> for ClientRole<'a, G> {
         })
     }
 
-    fn send<L: SuiteList>(&mut self, session: &mut Session<'a, L>) -> Result<(), Error> {
+    fn send<L: SuiteList>(
+        &mut self,
+        session: &mut Session<'a, L>,
+        marks: &Marks,
+    ) -> Result<(), Error> {
         self.step = match (self.step, self.reply, &mut self.config.identity) {
             (Step::SendHello, ..) => {
-                self.stage_hello(session)?;
+                self.stage_hello(session, marks)?;
                 Step::AwaitHello
             }
             (Step::SendCertificate, Reply::Identity, Some(identity)) => {
@@ -143,9 +139,13 @@ impl<'a, G: Groups> Machine<'a> for ClientRole<'a, G> {
         Ok(())
     }
 
-    fn receive<L: SuiteList>(&mut self, session: &mut Session<'a, L>) -> Result<(), Error> {
+    fn receive<L: SuiteList>(
+        &mut self,
+        session: &mut Session<'a, L>,
+        marks: &Marks,
+    ) -> Result<(), Error> {
         self.step = match session.messages.kind() {
-            kind::SERVER_HELLO => self.on_hello(session)?,
+            kind::SERVER_HELLO => self.on_hello(session, marks)?,
             kind::ENCRYPTED_EXTENSIONS => {
                 self.on_extensions(session)?;
                 Step::AwaitRequestOrCertificate
@@ -190,18 +190,27 @@ impl<'a, G: Groups> Machine<'a> for ClientRole<'a, G> {
     }
 
     fn wipe(&mut self) {
-        self.secret.zeroize();
+        self.secret.clear();
     }
 }
 
 impl<'a, G: Groups> ClientRole<'a, G> {
     #[inline(never)]
-    fn stage_hello<L: SuiteList>(&mut self, session: &mut Session<'a, L>) -> Result<(), Error> {
+    fn stage_hello<L: SuiteList>(
+        &mut self,
+        session: &mut Session<'a, L>,
+        marks: &Marks,
+    ) -> Result<(), Error> {
+        // This frame may hold the key share, with the hashing beneath it.
+        marks.cover(L::KEY_STACK);
         let (cookie, mut out) = session.messages.writer();
         let (seed, fragment_limit) = (&session.seed, self.asked_limit);
         let offer = Offer { config: &self.config, seed, group: self.group, fragment_limit, cookie };
-        let keep = |secret| self.secret = Some(Held(secret));
-        exchanging_keys(|| offer.write::<G::List, L>(&mut out, keep))?;
+        let keep = |secret| {
+            marks.cover(GLUE);
+            self.secret.put(secret);
+        };
+        offer.write::<G::List, L>(&mut out, keep)?;
         let written = out.finish()?;
         session.stage(written);
         session.messages.keep(0..0);
@@ -213,7 +222,11 @@ impl<'a, G: Groups> ClientRole<'a, G> {
     }
 
     #[inline(never)]
-    fn on_hello<L: SuiteList>(&mut self, session: &mut Session<'a, L>) -> Result<Step, Error> {
+    fn on_hello<L: SuiteList>(
+        &mut self,
+        session: &mut Session<'a, L>,
+        marks: &Marks,
+    ) -> Result<Step, Error> {
         let hello = ServerHello::parse(session.messages.body())?;
         let is_second_retry = self.was_retried && matches!(hello.answer, Answer::Retry { .. });
         require(!is_second_retry, Error::UnexpectedMessage)?;
@@ -225,12 +238,7 @@ impl<'a, G: Groups> ClientRole<'a, G> {
         match hello.answer {
             Answer::Share { group, share } => {
                 require(group == self.group.id, Error::IllegalParameter)?;
-                let mixed = exchanging_keys(|| {
-                    session.schedule.mix_in(self.finish_exchange(share)?.expose());
-                    Ok(())
-                });
-                self.wipe();
-                mixed?;
+                session.schedule.mix_in(self.finish_exchange(share, marks)?.expose());
                 session.absorb();
                 session.after_server_hello(Side::Client);
                 Ok(Step::AwaitExtensions)
@@ -254,11 +262,9 @@ impl<'a, G: Groups> ClientRole<'a, G> {
     }
 
     #[inline(never)]
-    fn finish_exchange(&mut self, share: &[u8]) -> Result<SharedSecret, Error> {
-        match self.secret.take() {
-            Some(Held(secret)) => G::List::finish(secret, share).map_err(Error::KeyShare),
-            None => Err(Error::UnexpectedMessage),
-        }
+    fn finish_exchange(&mut self, share: &[u8], marks: &Marks) -> Result<SharedSecret, Error> {
+        let finished = self.secret.take(|secret| G::List::finish(secret, share, marks));
+        finished.ok_or(Error::UnexpectedMessage)?.map_err(Error::KeyShare)
     }
 
     #[inline(never)]

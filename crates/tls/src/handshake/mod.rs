@@ -17,6 +17,8 @@ pub(crate) use messages::{Messages, Progress};
 pub use server::{Server, ServerRole};
 pub(crate) use session::Session;
 
+use pqmote_core::stack::Marks;
+
 use crate::suite::SuiteList;
 use crate::{Error, GroupId, Identity};
 
@@ -62,16 +64,27 @@ mod sealed {
     }
 
     /// Users cannot name this trait, so they cannot add a role.
+    ///
+    /// The connection wipes the stack after each step. A step extends that wipe through `marks`
+    /// where it holds a key share, whose size depends on the group.
     pub trait Machine<'a> {
         const SIDE: Side;
 
         fn turn(&self) -> Turn;
 
         /// Takes the next step of a flight. The last message has gone into records by now.
-        fn send<L: SuiteList>(&mut self, session: &mut Session<'a, L>) -> Result<(), Error>;
+        fn send<L: SuiteList>(
+            &mut self,
+            session: &mut Session<'a, L>,
+            marks: &Marks,
+        ) -> Result<(), Error>;
 
         /// Acts on a whole message, of a type that [`turn`](Self::turn) named.
-        fn receive<L: SuiteList>(&mut self, session: &mut Session<'a, L>) -> Result<(), Error>;
+        fn receive<L: SuiteList>(
+            &mut self,
+            session: &mut Session<'a, L>,
+            marks: &Marks,
+        ) -> Result<(), Error>;
 
         /// Whether the first ClientHello has been sent or received.
         fn has_begun(&self) -> bool;
@@ -82,10 +95,4 @@ mod sealed {
 
         fn wipe(&mut self) {}
     }
-}
-
-/// A key share's private key and the shared secret are passed by value, and a copy of either would
-/// open the session long after its end. With X25519MLKEM768, the copies lie within 6 KiB.
-fn exchanging_keys(step: impl FnOnce() -> Result<(), Error>) -> Result<(), Error> {
-    pqmote_core::wipe_stack_after::<{ 6 << 10 }, _>(step)
 }

@@ -2,12 +2,13 @@
 
 use core::marker::PhantomData;
 
+use pqmote_core::stack::Marks;
 use rand_core::TryCryptoRng;
 
 use super::client_hello::ClientHello;
 use super::extensions::*;
 use super::sealed::Machine;
-use super::{Role, ServerConfig, Session, Side, Turn, exchanging_keys, kind, server_hello};
+use super::{Role, ServerConfig, Session, Side, Turn, kind, server_hello};
 use crate::auth::certificate_type;
 use crate::error::require;
 use crate::group::{GroupList, Groups, X25519MlKem768};
@@ -99,7 +100,7 @@ impl<'a, G: Groups> Machine<'a> for ServerRole<'a, G> {
         })
     }
 
-    fn send<L: SuiteList>(&mut self, session: &mut Session<'a, L>) -> Result<(), Error> {
+    fn send<L: SuiteList>(&mut self, session: &mut Session<'a, L>, _: &Marks) -> Result<(), Error> {
         if core::mem::take(&mut self.owes_change_cipher_spec) {
             session.stage_change_cipher_spec();
         }
@@ -134,7 +135,11 @@ impl<'a, G: Groups> Machine<'a> for ServerRole<'a, G> {
         Ok(())
     }
 
-    fn receive<L: SuiteList>(&mut self, session: &mut Session<'a, L>) -> Result<(), Error> {
+    fn receive<L: SuiteList>(
+        &mut self,
+        session: &mut Session<'a, L>,
+        _: &Marks,
+    ) -> Result<(), Error> {
         self.step = match (session.messages.kind(), &self.config.trust) {
             (kind::CLIENT_HELLO, _) => self.on_hello(session)?,
             (kind::CERTIFICATE, Some(trust)) => {
@@ -196,11 +201,8 @@ impl<'a, G: Groups> ServerRole<'a, G> {
         let next = if let Some(offer) = share {
             let vector = out.open(2);
             let mut rng = session.seed.stream(Purpose::KeyShare(group.id));
-            exchanging_keys(|| {
-                let shared = G::List::reply(group.id, offer, &mut rng, out.peek(group.reply_len)?);
-                session.schedule.mix_in(shared.map_err(Error::KeyShare)?.expose());
-                Ok(())
-            })?;
+            let shared = G::List::reply(group.id, offer, &mut rng, out.peek(group.reply_len)?);
+            session.schedule.mix_in(shared.map_err(Error::KeyShare)?.expose());
             out.skip(group.reply_len);
             out.close(vector);
             Step::AfterHello

@@ -143,12 +143,11 @@ impl<'a, L: SuiteList> Session<'a, L> {
                 Outgoing::Certificate(rest) => (rest, identity),
             };
             let len = self.sender.fragment_len(rest.len());
-            let Some(room) = self.sender.room(len) else { return false };
-            match identity {
+            let fill = &mut |room: &mut [u8]| match identity {
                 Some(identity) => copy_certificate(room, identity, rest.start),
                 None => bytes::copy(room, self.messages.get(rest.clone())),
-            }
-            if self.sender.commit(content::HANDSHAKE, len).is_none() {
+            };
+            if !self.sender.push_with(content::HANDSHAKE, len, fill) {
                 return false;
             }
             rest.start += len;

@@ -1,4 +1,4 @@
-use pqmote_core::{Secret, bytes, wipe_stack_after};
+use pqmote_core::{Secret, bytes, wiping};
 
 use super::{HEADER_LEN, TAG_LEN};
 use crate::kdf::Digest;
@@ -37,22 +37,20 @@ impl<L: SuiteList> Protection<L> {
         ]
     }
 
+    /// The caller wipes the stack.
     #[inline(never)]
     pub fn install(&mut self, suite: &'static SuiteInfo, secret: Digest) {
-        // A cipher is built by value, and each move leaves its round keys behind.
-        wipe_stack_after::<2048, _>(|| self.set_keys(suite, &secret));
-        (self.suite, self.secret, self.sequence) = (suite, secret, 0);
-    }
-
-    fn set_keys(&mut self, suite: &SuiteInfo, secret: &[u8]) {
-        let [key, iv] = &Self::key_and_iv(suite, secret);
+        let [key, iv] = &Self::key_and_iv(suite, &secret);
         self.cipher = Some(L::cipher(suite.id, key));
         bytes::copy(self.iv.expose_mut(), iv);
+        (self.suite, self.secret, self.sequence) = (suite, secret, 0);
     }
 
     /// Goes to the next generation of keys (section 7.2).
     pub fn update(&mut self) {
-        self.install(self.suite, self.suite.kdf.derive(&self.secret, b"traffic upd", &[]));
+        wiping!(L::KEY_STACK, {
+            self.install(self.suite, self.suite.kdf.derive(&self.secret, b"traffic upd", &[]));
+        })
     }
 
     pub fn wipe(&mut self) {
@@ -73,7 +71,8 @@ impl<L: SuiteList> Protection<L> {
         nonce
     }
 
-    /// Encrypts `data` and returns its tag, if there is a key and the cipher works.
+    /// Encrypts `data` and returns its tag, if there is a key and the cipher works. The caller wipes
+    /// the stack.
     pub fn seal(&mut self, header: &[u8; HEADER_LEN], data: &mut [u8]) -> Option<[u8; TAG_LEN]> {
         let tag = L::seal(self.cipher.as_ref()?, &self.nonce(), header, data);
         self.sequence += 1;
@@ -83,7 +82,8 @@ impl<L: SuiteList> Protection<L> {
     /// Decrypts a record's body, if it is authentic, and returns it without the tag.
     pub fn open<'b>(&mut self, header: &[u8; HEADER_LEN], body: &'b mut [u8]) -> Option<&'b [u8]> {
         let (data, tag) = body.split_last_chunk_mut()?;
-        L::open(self.cipher.as_ref()?, &self.nonce(), header, data, tag).then_some(())?;
+        let cipher = self.cipher.as_ref()?;
+        wiping!(L::RECORD_STACK, L::open(cipher, &self.nonce(), header, data, tag)).then_some(())?;
         self.sequence = self.sequence.checked_add(1)?;
         Some(data)
     }

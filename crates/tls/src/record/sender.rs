@@ -1,4 +1,4 @@
-use pqmote_core::bytes;
+use pqmote_core::{bytes, wiping};
 
 use super::{HEADER_LEN, MAX_FRAGMENT_LEN, Protection, TAG_LEN, content};
 use crate::RECORD_OVERHEAD;
@@ -47,14 +47,14 @@ impl<'a, L: SuiteList> Sender<'a, L> {
     }
 
     /// Where to put the `len` bytes of the next record, if it fits behind those that wait.
-    pub fn room(&mut self, len: usize) -> Option<&mut [u8]> {
+    fn room(&mut self, len: usize) -> Option<&mut [u8]> {
         let record = self.buffer.get_mut(self.end..self.end + len + RECORD_OVERHEAD)?;
         record.get_mut(HEADER_LEN..HEADER_LEN + len).filter(|_| !self.is_broken)
     }
 
     /// Makes a record of the `len` bytes that were put in [`room`](Self::room).
     #[inline(never)]
-    pub fn commit(&mut self, kind: u8, len: usize) -> Option<()> {
+    fn commit(&mut self, kind: u8, len: usize) -> Option<()> {
         let is_protected = self.protection.is_on() && kind != content::CHANGE_CIPHER_SPEC;
         let (outer_kind, body_len) = match is_protected {
             true => (content::APPLICATION_DATA, len + 1 + TAG_LEN),
@@ -75,10 +75,17 @@ impl<'a, L: SuiteList> Sender<'a, L> {
         Some(())
     }
 
+    /// Makes a record of the `len` bytes that `fill` writes, if there is room. The wipe takes in
+    /// `fill`, because a copy can pass plaintext through the stack.
+    #[must_use]
+    pub fn push_with(&mut self, kind: u8, len: usize, fill: &mut dyn FnMut(&mut [u8])) -> bool {
+        wiping!(L::RECORD_STACK, self.room(len).map(fill).and_then(|()| self.commit(kind, len)))
+            .is_some()
+    }
+
     /// Makes a record of `data`, if there is room.
     #[must_use]
     pub fn push(&mut self, kind: u8, data: &[u8]) -> bool {
-        let filled = self.room(data.len()).map(|room| bytes::copy(room, data));
-        filled.and_then(|()| self.commit(kind, data.len())).is_some()
+        self.push_with(kind, data.len(), &mut |room| bytes::copy(room, data))
     }
 }

@@ -20,6 +20,11 @@ pub trait SuiteList {
     /// A cipher of any one suite.
     type Cipher;
 
+    /// The stack of sealing or opening a record. A cipher may copy its state.
+    const RECORD_STACK: usize = 1664 + size_of::<Self::Cipher>();
+    /// The stack of deriving keys. Hashers are cloned, and a cipher is built by value.
+    const KEY_STACK: usize = 2048 + 2 * size_of::<Self::Hashes>() + 3 * size_of::<Self::Cipher>();
+
     fn nth(index: usize) -> Option<&'static SuiteInfo>;
     /// Feeds the hash of `only`, or else all of them.
     fn update(hashes: &mut Self::Hashes, only: Option<SuiteId>, data: &[u8]);

@@ -28,6 +28,8 @@ impl fmt::Display for CipherError {
 impl core::error::Error for CipherError {}
 
 /// An authenticated cipher under one key, with its hash. Implement it to use a hardware unit.
+///
+/// A connection wipes the stack after each call, and allows it 1 KiB plus the cipher's own size.
 pub trait Suite {
     /// The code point.
     const ID: SuiteId;

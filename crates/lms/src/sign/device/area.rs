@@ -4,18 +4,19 @@
 //! forged is computed again from the nodes below it, so damage changes no signature.
 
 use embedded_storage::nor_flash::NorFlash;
-use pqmote_core::bytes;
 use pqmote_core::ct::Mask;
 use pqmote_core::hash::{Digest, Hash, HashError};
+use pqmote_core::stack::Marks;
+use pqmote_core::{bytes, wiping};
 
 use super::known_answer::KnownAnswer;
 use super::layout::{ENTRY_LEN, Shape};
 use super::{DeviceError, Failure};
 use crate::SignError;
 use crate::hashes::output;
-use crate::sign::PrivateKey;
 use crate::sign::confirm::{confirm, twice};
 use crate::sign::tree::Tree;
+use crate::sign::{PrivateKey, stack};
 
 const VERSION: u8 = 1;
 const NODE_AT: usize = 8;
@@ -76,6 +77,7 @@ pub(super) struct Area<'a, H, F> {
     pub flash: &'a mut F,
     pub tree: &'a Tree<'a, H>,
     pub known_answer: KnownAnswer<'a, H>,
+    pub marks: &'a Marks,
     pub shape: Shape,
     pub start: u32,
     /// Holds a page's entries while that page is erased.
@@ -139,6 +141,8 @@ impl<H: Hash, F: NorFlash> Area<'_, H, F> {
         leaves: Leaves<'_>,
         node: &mut Digest,
     ) -> Result<(), Failure<F>> {
+        // How deep the recursion goes depends on what the flash has lost.
+        self.marks.cover(stack::to_hash::<H>());
         let height = self.shape.node_height(r);
         if height >= self.shape.cut && self.load(r, node)? {
             return Ok(());
@@ -290,28 +294,31 @@ impl<H: Hash> PrivateKey<'_, H> {
         uncached_height: u32,
         mut write: impl FnMut(&[u8]),
     ) -> Result<(), HashError> {
-        self.finish_top_cache()?;
-        let (params, tree) = (&self.secret.params, self.secret.tree(0, 0)?);
-        let (shape, cache) = (params.shape(0, uncached_height), self.cache.section::<H>(params, 0));
-        let mut waiting = [Digest::default(); crate::Height::H25.get() as usize + 1];
-        for blocks in 1..=shape.blocks() {
-            let mut node = Digest::default();
-            for (up, r) in shape.completed_by(blocks).enumerate() {
-                match cache.as_ref().and_then(|section| section.node(r)) {
-                    Some(cached) => bytes::copy(&mut node, cached),
-                    None if up == 0 => twice::<H>(&mut node, |node| tree.node(r, node))?,
-                    None => {
-                        let (left, right) = (output::<H>(&waiting[up - 1]), node);
-                        twice::<H>(&mut node, |node| {
-                            *node = right;
-                            tree.parent(2 * r + 1, node, left)
-                        })?;
+        wiping!(self.stack_len(), {
+            self.finish_top_cache()?;
+            let (params, tree) = (&self.secret.params, self.secret.tree(0, 0)?);
+            let (shape, cache) =
+                (params.shape(0, uncached_height), self.cache.section::<H>(params, 0));
+            let mut waiting = [Digest::default(); crate::Height::H25.get() as usize + 1];
+            for blocks in 1..=shape.blocks() {
+                let mut node = Digest::default();
+                for (up, r) in shape.completed_by(blocks).enumerate() {
+                    match cache.as_ref().and_then(|section| section.node(r)) {
+                        Some(cached) => bytes::copy(&mut node, cached),
+                        None if up == 0 => twice::<H>(&mut node, |node| tree.node(r, node))?,
+                        None => {
+                            let (left, right) = (output::<H>(&waiting[up - 1]), node);
+                            twice::<H>(&mut node, |node| {
+                                *node = right;
+                                tree.parent(2 * r + 1, node, left)
+                            })?;
+                        }
                     }
+                    write(&seal(&tree, r, &node)?);
                 }
-                write(&seal(&tree, r, &node)?);
+                waiting[blocks.trailing_zeros() as usize] = node;
             }
-            waiting[blocks.trailing_zeros() as usize] = node;
-        }
-        Ok(())
+            Ok(())
+        })
     }
 }

@@ -4,11 +4,12 @@ use core::ops::Range;
 
 use embedded_storage::nor_flash::NorFlash;
 use pqmote_core::hash::Hash;
+use pqmote_core::wiping;
 use pqmote_counter::{Counter, Error};
 
 use super::DeviceError;
 use super::record::Fingerprint;
-use crate::sign::{IndexStore, PrivateKey};
+use crate::sign::{IndexStore, PrivateKey, stack};
 
 const VERSION: u8 = 1;
 
@@ -43,14 +44,16 @@ impl<F: NorFlash> FlashIndex<F> {
         key: &PrivateKey<'_, H>,
         indices: Range<u64>,
     ) -> Result<(), DeviceError<F::Error>> {
-        if indices.is_empty() || indices.end > key.params().capacity() {
-            return Err(DeviceError::BadIndices);
-        }
-        let mut payload = [VERSION; size_of::<Payload>()];
-        payload[1..8].copy_from_slice(&key.secret.fingerprint()?);
-        payload[8..].copy_from_slice(&indices.end.to_be_bytes());
-        Counter::provision(flash, range, indices.start, payload)?;
-        Ok(())
+        wiping!(stack::to_hash::<H>(), {
+            if indices.is_empty() || indices.end > key.params().capacity() {
+                return Err(DeviceError::BadIndices);
+            }
+            let mut payload = [VERSION; size_of::<Payload>()];
+            payload[1..8].copy_from_slice(&key.secret.fingerprint()?);
+            payload[8..].copy_from_slice(&indices.end.to_be_bytes());
+            Counter::provision(flash, range, indices.start, payload)?;
+            Ok(())
+        })
     }
 
     /// Opens the index of `key`, to reserve `batch` indices at a time. That may differ from run
@@ -61,13 +64,15 @@ impl<F: NorFlash> FlashIndex<F> {
         key: &PrivateKey<'_, H>,
         batch: u32,
     ) -> Result<Self, DeviceError<F::Error>> {
-        if batch == 0 {
-            return Err(DeviceError::EmptyBatch);
-        }
-        let counter = Counter::open(flash, range)?;
-        let index = Self { next: counter.value(), counter, batch, unconfirmed: None };
-        index.check_key(key)?;
-        Ok(index)
+        wiping!(stack::to_hash::<H>(), {
+            if batch == 0 {
+                return Err(DeviceError::EmptyBatch);
+            }
+            let counter = Counter::open(flash, range)?;
+            let index = Self { next: counter.value(), counter, batch, unconfirmed: None };
+            index.check_key(key)?;
+            Ok(index)
+        })
     }
 
     pub(super) fn check_key<H: Hash>(

@@ -4,13 +4,13 @@ use core::ops::Range;
 
 use pqmote_core::ct::Mask;
 use pqmote_core::hash::{Digest, Hash, HashError, Hasher};
-use pqmote_core::{Secret, bytes};
+use pqmote_core::{Secret, bytes, wiping};
 
 use super::RecordError;
 use crate::codes::Codes;
 use crate::params::{Form, Height, Level, MAX_LEVELS, Params, Width};
-use crate::sign::PrivateKey;
 use crate::sign::private_key::Root;
+use crate::sign::{PrivateKey, stack};
 
 /// The length of a key record; see [`PrivateKey::to_record`].
 pub const KEY_RECORD_LEN: usize = 128;
@@ -30,19 +30,21 @@ impl<H: Hash> PrivateKey<'_, H> {
     /// The secret, its parameters and the `indices` that one device may use, for that device to
     /// store. It never changes, and is not encrypted. `pqmote key export` writes the same bytes.
     pub fn to_record(&self, indices: Range<u64>) -> Result<Secret<KEY_RECORD_LEN>, HashError> {
-        let mut secret = Secret::<KEY_RECORD_LEN>::zeroed();
-        let record = secret.expose_mut();
-        bytes::copy(record, MAGIC);
-        record[MAGIC.len()] = VERSION;
-        bytes::copy(&mut record[HASH_AT..], &hash_code::<H>());
-        bytes::copy(&mut record[SHAPE_AT..], &shape(self.params()));
-        bytes::copy(&mut record[FIRST_AT..], &indices.start.to_be_bytes());
-        bytes::copy(&mut record[END_AT..], &indices.end.to_be_bytes());
-        bytes::copy(&mut record[ID_AT..], self.identifier());
-        bytes::copy(&mut record[SEED_AT..], self.expose_seed());
-        let checksum = checksum(&self.secret.hash, record)?;
-        bytes::copy(&mut record[CHECKSUM_AT..], &checksum);
-        Ok(secret)
+        wiping!(stack::to_hash::<H>(), {
+            let mut secret = Secret::<KEY_RECORD_LEN>::zeroed();
+            let record = secret.expose_mut();
+            bytes::copy(record, MAGIC);
+            record[MAGIC.len()] = VERSION;
+            bytes::copy(&mut record[HASH_AT..], &hash_code::<H>());
+            bytes::copy(&mut record[SHAPE_AT..], &shape(self.params()));
+            bytes::copy(&mut record[FIRST_AT..], &indices.start.to_be_bytes());
+            bytes::copy(&mut record[END_AT..], &indices.end.to_be_bytes());
+            bytes::copy(&mut record[ID_AT..], self.identifier());
+            bytes::copy(&mut record[SEED_AT..], self.expose_seed());
+            let checksum = checksum(&self.secret.hash, record)?;
+            bytes::copy(&mut record[CHECKSUM_AT..], &checksum);
+            Ok(secret)
+        })
     }
 
     /// Loads what [`to_record`](Self::to_record) made: the key, and the indices to provision a
@@ -51,26 +53,29 @@ impl<H: Hash> PrivateKey<'_, H> {
         hash: H,
         record: &[u8; KEY_RECORD_LEN],
     ) -> Result<(Self, Range<u64>), RecordError> {
-        if !record.starts_with(MAGIC) {
-            return Err(RecordError::NotARecord);
-        }
-        if record[MAGIC.len()] != VERSION {
-            return Err(RecordError::UnsupportedVersion);
-        }
-        if field(record, HASH_AT) != hash_code::<H>() {
-            return Err(RecordError::OtherHash);
-        }
-        let expected = checksum(&hash, record)?;
-        let intact = Mask::equal(&record[CHECKSUM_AT..], &expected[..KEY_RECORD_LEN - CHECKSUM_AT]);
-        // Public: the answer is yes for every real record.
-        if !intact.declassify() {
-            return Err(RecordError::Damaged);
-        }
-        let params = params(&field(record, SHAPE_AT)).ok_or(RecordError::Damaged)?;
-        let number = |at| u64::from_be_bytes(field(record, at));
-        let seed = &record[SEED_AT..][..H::FUNCTION.output_len()];
-        let key = Self::from_seed(hash, params, &field(record, ID_AT), seed);
-        Ok((key.map_err(|_| RecordError::Damaged)?, number(FIRST_AT)..number(END_AT)))
+        wiping!(stack::to_hash::<H>(), {
+            if !record.starts_with(MAGIC) {
+                return Err(RecordError::NotARecord);
+            }
+            if record[MAGIC.len()] != VERSION {
+                return Err(RecordError::UnsupportedVersion);
+            }
+            if field(record, HASH_AT) != hash_code::<H>() {
+                return Err(RecordError::OtherHash);
+            }
+            let expected = checksum(&hash, record)?;
+            let intact =
+                Mask::equal(&record[CHECKSUM_AT..], &expected[..KEY_RECORD_LEN - CHECKSUM_AT]);
+            // Public: the answer is yes for every real record.
+            if !intact.declassify() {
+                return Err(RecordError::Damaged);
+            }
+            let params = params(&field(record, SHAPE_AT)).ok_or(RecordError::Damaged)?;
+            let number = |at| u64::from_be_bytes(field(record, at));
+            let seed = &record[SEED_AT..][..H::FUNCTION.output_len()];
+            let key = Self::from_seed_unwiped(hash, params, &field(record, ID_AT), seed);
+            Ok((key.map_err(|_| RecordError::Damaged)?, number(FIRST_AT)..number(END_AT)))
+        })
     }
 }
 

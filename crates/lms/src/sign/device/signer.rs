@@ -5,14 +5,16 @@ use core::ops::Range;
 
 use embedded_storage::nor_flash::NorFlash;
 use pqmote_core::hash::{Digest, Hash};
+use pqmote_core::stack::{GLUE, Marks};
+use pqmote_core::wiping;
 use pqmote_sig::{Context, Signer, Signing as _, StreamingSigner, TryCryptoRng};
 
 use super::layout::ENTRY_LEN;
 use super::traversal::{Position, Traversal};
 use super::{DeviceError, Failure, FlashIndex};
 use crate::params::MAX_LEVELS;
-use crate::sign::private_key::Root;
-use crate::sign::{PrivateKey, Progress, PublicKey, SignError, Signing, SigningKey};
+use crate::sign::private_key::{Root, moved};
+use crate::sign::{PrivateKey, Progress, PublicKey, SignError, Signing, SigningKey, stack};
 
 /// A key that signs in a few leaves of work and little RAM, through [`Signer`] and [`StreamingSigner`].
 ///
@@ -42,6 +44,7 @@ impl Trees<'_> {
         key: &'a Root<H>,
         index: &'a mut FlashIndex<F>,
         depth: usize,
+        marks: &'a Marks,
     ) -> Traversal<'a, H, F> {
         let shape = |depth| key.params.shape(depth, self.uncached_height);
         let (mut start, mut nodes) = (self.start, 0);
@@ -51,7 +54,17 @@ impl Trees<'_> {
         }
         let (shape, position) = (shape(depth), &mut self.positions[depth]);
         let (fingerprint, ram) = (index.fingerprint(), &mut self.ram[nodes..]);
-        Traversal { key, fingerprint, depth, shape, flash: index.flash(), start, ram, position }
+        Traversal {
+            key,
+            marks,
+            fingerprint,
+            depth,
+            shape,
+            flash: index.flash(),
+            start,
+            ram,
+            position,
+        }
     }
 }
 
@@ -74,7 +87,22 @@ impl<'r, H: Hash, F: NorFlash> DeviceSigner<'r, H, F> {
             assert!(entry.is_multiple_of(F::READ_SIZE) && entry.is_multiple_of(F::WRITE_SIZE));
             assert!(F::ERASE_SIZE.is_multiple_of(entry));
         }
-        index.check_key(&key)?;
+        let trees = stack::on_device::<H, _>(|marks| {
+            Self::open_trees(&key, &mut index, range, uncached_height, ram, marks)
+        })?;
+        // Apart, because a body that moves the key cannot also borrow it.
+        wiping!(GLUE, Ok(Self { signer: SigningKey::join(moved!(key), index), trees }))
+    }
+
+    fn open_trees(
+        key: &PrivateKey<'r, H>,
+        index: &mut FlashIndex<F>,
+        range: Range<u32>,
+        uncached_height: u32,
+        ram: &'r mut [u8],
+        marks: &Marks,
+    ) -> Result<Trees<'r>, DeviceError<F::Error>> {
+        index.check_key(key)?;
         let (page_len, counter) = (F::ERASE_SIZE as u32, index.range());
         let flash_len = key.params().device_flash_len(uncached_height, page_len);
         if !range.start.is_multiple_of(page_len)
@@ -90,16 +118,16 @@ impl<'r, H: Hash, F: NorFlash> DeviceSigner<'r, H, F> {
 
         let (ram, positions) = (ram.as_chunks_mut().0, Default::default());
         let mut trees = Trees { start: range.start, uncached_height, ram, positions };
-        match trees.level(&key.secret, &mut index, 0).has_other_shape() {
-            Ok(false) => Ok(Self { signer: SigningKey::new(key, index), trees }),
+        match trees.level(&key.secret, index, 0, marks).has_other_shape() {
+            Ok(false) => Ok(trees),
             Ok(true) => Err(DeviceError::OtherUncachedHeight),
             Err(SignError::Store(error)) => Err(error),
             Err(_) => Err(DeviceError::HashFailed),
         }
     }
 
-    fn level(&mut self, depth: usize) -> Traversal<'_, H, F> {
-        self.trees.level(&self.signer.key.secret, &mut self.signer.store, depth)
+    fn level<'a>(&'a mut self, depth: usize, marks: &'a Marks) -> Traversal<'a, H, F> {
+        self.trees.level(&self.signer.key.secret, &mut self.signer.store, depth, marks)
     }
 
     /// Computes up to `leaves` of the leaves that the next signature waits for; 0 only reports.
@@ -111,14 +139,26 @@ impl<'r, H: Hash, F: NorFlash> DeviceSigner<'r, H, F> {
     ///
     /// It also stores again the damaged nodes that the next signature needs. It finds them one by
     /// one, so the progress can fall back before it is complete.
-    pub fn prepare(
+    pub fn prepare(&mut self, leaves: u32) -> Result<Progress, SignError<DeviceError<F::Error>>> {
+        stack::on_device::<H, _>(|marks| self.prepare_unwiped(leaves, marks))
+    }
+
+    fn begin_unwiped(
         &mut self,
-        mut leaves: u32,
-    ) -> Result<Progress, SignError<DeviceError<F::Error>>> {
+        context: Context<'_>,
+        marks: &Marks,
+    ) -> Result<DeviceSigning<'_, 'r, H, F>, Failure<F>> {
+        context.require_empty(SignError::ContextUnsupported)?;
+        let index = self.signer.index_to_sign()?;
+        self.prepare_unwiped(u32::MAX, marks)?;
+        Ok(DeviceSigning { signing: self.signer.begin_at(index, &mut [])?, trees: &mut self.trees })
+    }
+
+    fn prepare_unwiped(&mut self, mut leaves: u32, marks: &Marks) -> Result<Progress, Failure<F>> {
         let (indices, mut progress) = (self.signer.unused_indices()?, Progress::default());
         if !indices.is_empty() {
             for depth in 0..self.signer.key.params().levels().len() {
-                let level = self.level(depth).prepare(&indices, &mut leaves)?;
+                let level = self.level(depth, marks).prepare(&indices, &mut leaves)?;
                 progress.done += level.done;
                 progress.total += level.total;
             }
@@ -128,8 +168,10 @@ impl<'r, H: Hash, F: NorFlash> DeviceSigner<'r, H, F> {
 
     /// The public key. This computes whatever [`prepare`](Self::prepare) has left of the top tree.
     pub fn public_key(&mut self) -> Result<PublicKey, SignError<DeviceError<F::Error>>> {
-        let root = self.level(0).top_root()?;
-        Ok(self.signer.key.secret.public_key(&root)?)
+        stack::on_device::<H, _>(|marks| {
+            let root = self.level(0, marks).top_root()?;
+            Ok(self.signer.key.secret.public_key(&root)?)
+        })
     }
 
     /// How many more signatures this device can make, if it does not restart.
@@ -155,13 +197,15 @@ impl<H: Hash, F: NorFlash> Signer for DeviceSigner<'_, H, F> {
         &mut self,
         message: &[u8],
         context: Context<'_>,
-        rng: &mut R,
+        _: &mut R,
         out: &'o mut [u8],
     ) -> Result<&'o [u8], Self::Error> {
         let out = self.signer.fit(out)?;
-        let mut signing = self.begin_with_context(context, rng)?;
-        signing.update(message);
-        signing.finish_confirming(Some(message), out)
+        stack::on_device::<H, _>(|marks| {
+            let mut signing = self.begin_unwiped(context, marks)?;
+            signing.update(message);
+            signing.finish_confirming(Some(message), out, marks)
+        })
     }
 }
 
@@ -177,10 +221,7 @@ impl<'r, H: Hash, F: NorFlash> StreamingSigner for DeviceSigner<'r, H, F> {
         context: Context<'_>,
         _: &mut R,
     ) -> Result<Self::Signing<'_>, Self::Error> {
-        context.require_empty(SignError::ContextUnsupported)?;
-        let index = self.signer.index_to_sign()?;
-        self.prepare(u32::MAX)?;
-        Ok(DeviceSigning { signing: self.signer.begin_at(index, &mut [])?, trees: &mut self.trees })
+        stack::on_device::<H, _>(|marks| self.begin_unwiped(context, marks))
     }
 }
 
@@ -202,7 +243,7 @@ impl<H: Hash, F: NorFlash> pqmote_sig::Signing for DeviceSigning<'_, '_, H, F> {
 
     /// After an error, `out` holds no part of a signature.
     fn finish(self, out: &mut [u8]) -> Result<&[u8], Self::Error> {
-        self.finish_confirming(None, out)
+        stack::on_device::<H, _>(|marks| self.finish_confirming(None, out, marks))
     }
 }
 
@@ -211,10 +252,11 @@ impl<H: Hash, F: NorFlash> DeviceSigning<'_, '_, H, F> {
         self,
         message: Option<&[u8]>,
         out: &'o mut [u8],
+        marks: &Marks,
     ) -> Result<&'o [u8], Failure<F>> {
         let Self { signing, trees } = self;
         let signed = signing.finish_with(message, out, |_, store, path| {
-            let mut level = trees.level(path.key, store, path.depth);
+            let mut level = trees.level(path.key, store, path.depth, marks);
             level.write_path(path.tree, path.index, path.out)
         });
         // A wrong leaf in RAM would spoil the signatures that follow, too.

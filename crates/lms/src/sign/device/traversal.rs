@@ -14,6 +14,7 @@ use core::ops::Range;
 use embedded_storage::nor_flash::NorFlash;
 use pqmote_core::bytes;
 use pqmote_core::hash::{Digest, Hash};
+use pqmote_core::stack::Marks;
 
 use super::Failure;
 use super::area::{Area, agree};
@@ -42,6 +43,7 @@ pub(super) struct Position {
 pub(super) struct Traversal<'a, H, F> {
     pub key: &'a Root<H>,
     pub fingerprint: Fingerprint,
+    pub marks: &'a Marks,
     pub depth: usize,
     pub shape: Shape,
     pub flash: &'a mut F,
@@ -77,7 +79,10 @@ impl<'a, H: Hash, F: NorFlash> Traversal<'a, H, F> {
         let start = self.start + turn * shape.area_len(page_len) as u32;
         let spare = self.start + shape.flash_len(page_len) as u32 - page_len;
         let known_answer = self.known_answer();
-        (Area { flash: self.flash, tree, known_answer, shape, start, spare }, self.ram)
+        (
+            Area { flash: self.flash, tree, known_answer, marks: self.marks, shape, start, spare },
+            self.ram,
+        )
     }
 
     pub(super) fn has_other_shape(&mut self) -> Result<bool, Failure<F>> {
