@@ -24,6 +24,8 @@ pub mod mldsa;
 pub mod mlkem;
 pub mod multivariate;
 pub mod ntru;
+#[cfg(all(feature = "residue", not(feature = "footprint")))]
+pub mod residue;
 pub mod rlwe;
 #[cfg(feature = "tls")]
 pub mod tls;

@@ -27,6 +27,15 @@ pub(super) unsafe fn fill_up_to_stack_pointer(bottom: *const u32, value: u32) ->
     top
 }
 
+/// Zeroes the registers that a callee saves, so that it saves none of the harness's secrets.
+#[inline(always)]
+pub fn forget_registers() {
+    // SAFETY: it changes only the registers that it names.
+    unsafe {
+        asm!(".irp register, r8, r9, r10, r11, r12", r"mov \register, r0", ".endr", inout("r0") 0 => _, inout("r1") 0 => _, inout("r2") 0 => _, inout("r3") 0 => _, inout("r4") 0 => _, inout("r5") 0 => _, out("r8") _, out("r9") _, out("r10") _, out("r11") _, out("r12") _, );
+    }
+}
+
 /// Writes the word 512 bytes below the stack pointer, for calibrating the stack meter.
 #[unsafe(naked)]
 pub extern "C" fn use_512_bytes_of_stack() {

@@ -15,7 +15,7 @@ use core::arch::asm;
 
 #[cfg(feature = "update")]
 pub use application::ApplicationMemory;
-pub use cpu::{entry, use_512_bytes_of_stack};
+pub use cpu::{entry, forget_registers, use_512_bytes_of_stack};
 pub use lent::Lent;
 
 unsafe extern "C" {

@@ -27,6 +27,15 @@ pub(super) unsafe fn fill_up_to_stack_pointer(bottom: *const u32, value: u32) ->
     top
 }
 
+/// Zeroes the registers that a callee saves, so that it saves none of the harness's secrets.
+#[inline(always)]
+pub fn forget_registers() {
+    // SAFETY: it changes only the registers that it names.
+    unsafe {
+        asm!("", inout("s2") 0 => _, inout("s3") 0 => _, inout("s4") 0 => _, inout("s5") 0 => _, inout("s6") 0 => _, inout("s7") 0 => _, inout("s8") 0 => _, inout("s9") 0 => _, inout("s10") 0 => _, inout("s11") 0 => _, clobber_abi("C"));
+    }
+}
+
 /// Writes the word 512 bytes below the stack pointer, for calibrating the stack meter.
 #[unsafe(naked)]
 pub extern "C" fn use_512_bytes_of_stack() {

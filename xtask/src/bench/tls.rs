@@ -53,11 +53,6 @@ fn samples(shape: Shape) -> Result<Samples> {
     Ok(Samples::mean_of(samples.collect::<Result<_>>()?))
 }
 
-/// One handshake with small records, for the program `tls-client`.
-pub fn sample(seed: u64) -> Result<Sample> {
-    Ok(record(SMALL_RECORDS, seed)?.sample)
-}
-
 /// Prints the bytes of each handshake that was measured.
 pub fn print_bytes(all: &[Figures]) -> Result<()> {
     for (case, shape) in CASES.iter().zip([USUAL, LONG_REPLY, SMALL_RECORDS, CLASSICAL]) {

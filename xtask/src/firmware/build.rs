@@ -18,6 +18,9 @@ use crate::setup;
 pub enum OptLevel {
     Speed,
     Size,
+    Smallest,
+    /// Cargo's own release profile.
+    SpeedWithoutLto,
 }
 
 impl OptLevel {
@@ -26,6 +29,8 @@ impl OptLevel {
         match self {
             Self::Speed => "3",
             Self::Size => "s",
+            Self::Smallest => "z",
+            Self::SpeedWithoutLto => "3 without LTO",
         }
     }
 
@@ -33,6 +38,8 @@ impl OptLevel {
         match self {
             Self::Speed => "release",
             Self::Size => "opt-s",
+            Self::Smallest => "opt-z",
+            Self::SpeedWithoutLto => "no-lto",
         }
     }
 }
@@ -165,6 +172,12 @@ impl Firmware {
     pub fn build(board: &'static Board, program: &str, opt: OptLevel) -> Result<Self> {
         let elf = Build { board, opt, footprint: false }.link_one(program)?;
         Ok(Self { board, elf, trigger: false })
+    }
+
+    /// Builds any number of programs at once.
+    pub fn build_all(board: &'static Board, programs: &[&str], opt: OptLevel) -> Result<Vec<Self>> {
+        let linked = Build { board, opt, footprint: false }.link(programs)?;
+        Ok(linked.into_iter().map(|elf| Self { board, elf, trigger: false }).collect())
     }
 
     /// Builds several programs at once.

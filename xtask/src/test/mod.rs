@@ -59,6 +59,7 @@ const ON_HOST: &[Step] = &[
     ("TLS with OpenSSL", tls::agrees_with_openssl),
     ("conformance", conformance),
     ("constant time: Valgrind", constant_time::under_valgrind),
+    ("stack residue on the host", stack_residue::check_host),
     ("targets", source::check_every_target),
     ("features", features::each_builds_alone),
 ];
@@ -88,7 +89,7 @@ const ON_CHIPS: &[Step] = &[
     ("constant time: short multiplies", constant_time::short_multiply),
     ("no panics", no_panic::check),
     ("benchmarks without panics", no_panic::check_benchmarks),
-    ("stack residue", stack_residue::check),
+    ("stack residue on a chip", stack_residue::check),
     ("boards: firmware links", boards::link),
     ("boards: probe-rs", boards::probe_rs_agrees),
 ];
