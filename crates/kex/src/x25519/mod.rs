@@ -18,7 +18,7 @@ use crate::{Error, KeyExchange, SharedSecret};
 const LEN: usize = 32;
 
 /// The stack of one operation on elements. The frames above it are measured.
-const ELEMENT_STACK: usize = if cfg!(target_arch = "arm") && LONG_MULTIPLY { 192 } else { 704 };
+const ELEMENT_STACK: usize = if cfg!(target_arch = "arm") && LONG_MULTIPLY { 216 } else { 704 };
 
 /// u = 9.
 static BASE_POINT: [u8; LEN] = {
