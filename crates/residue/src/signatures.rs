@@ -80,8 +80,10 @@ pub fn falcon<W: Watch, P: pqmote::falcon::ParameterSet>(
     use pqmote::falcon::{Form, SigningKey};
 
     let generate = || SigningKey::<P>::generate(&mut replay(seed), Form::Padded);
-    let made = W::wiped("generate", generate).ok()?;
-    let load = || SigningKey::<P>::from_bytes(made.expose(), Form::Padded);
-    let mut key = W::wiped("from_bytes", load).ok()?;
-    require(sign::<W>(&mut key, random, &mut [0; 1280])? == expected)
+    // Both stay in place: moved here, a key would leave bytes in registers that the next call saves.
+    let made = W::wiped("generate", generate);
+    let made = made.as_ref().ok()?;
+    let mut key =
+        W::wiped("from_bytes", || SigningKey::<P>::from_bytes(made.expose(), Form::Padded));
+    require(sign::<W>(key.as_mut().ok()?, random, &mut [0; 1280])? == expected)
 }
