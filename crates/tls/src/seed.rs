@@ -67,6 +67,9 @@ impl<'a> Seed<'a> {
     }
 }
 
+/// The stack of one HMAC. That is more than X25519 wipes, so a stream wipes its own.
+const HMAC_STACK: usize = 1408;
+
 /// HMAC-SHA-256 of a label and a counter, under the seed.
 pub struct Stream<'a> {
     seed: &'a [u8],
@@ -86,12 +89,14 @@ impl TryRng for Stream<'_> {
     }
 
     fn try_fill_bytes(&mut self, out: &mut [u8]) -> Result<(), Infallible> {
-        for chunk in out.chunks_mut(32) {
-            let input: [&[u8]; 2] = [&self.label.to_be_bytes(), &self.counter.to_be_bytes()];
-            bytes::copy(chunk, &Kdf::of::<Sha256>().hmac(self.seed, &input));
-            self.counter += 1;
-        }
-        Ok(())
+        wiping!(HMAC_STACK, {
+            for chunk in out.chunks_mut(32) {
+                let input: [&[u8]; 2] = [&self.label.to_be_bytes(), &self.counter.to_be_bytes()];
+                bytes::copy(chunk, &Kdf::of::<Sha256>().hmac(self.seed, &input));
+                self.counter += 1;
+            }
+            Ok(())
+        })
     }
 }
 
