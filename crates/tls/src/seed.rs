@@ -5,7 +5,8 @@
 
 use core::convert::Infallible;
 
-use pqmote_core::bytes;
+use pqmote_core::stack::GENERATOR;
+use pqmote_core::{bytes, wiping};
 use rand_core::{TryCryptoRng, TryRng, utils};
 use zeroize::Zeroize;
 
@@ -41,7 +42,8 @@ impl<'a> Seed<'a> {
 
     pub fn draw<R: TryCryptoRng + ?Sized>(&mut self, rng: &mut R) -> Result<(), Error> {
         require(self.0.len() == SEED_LEN, Error::HandshakeBufferTooSmall { needed: SEED_LEN })?;
-        rng.try_fill_bytes(self.0).or(Err(Error::RngFailed)).inspect_err(|_| self.wipe())
+        wiping!(GENERATOR, rng.try_fill_bytes(self.0).or(Err(Error::RngFailed)))
+            .inspect_err(|_| self.wipe())
     }
 
     pub fn wipe(&mut self) {
@@ -65,6 +67,9 @@ impl<'a> Seed<'a> {
     }
 }
 
+/// The stack of one HMAC. That is more than X25519 wipes, so a stream wipes its own.
+const HMAC_STACK: usize = 1408;
+
 /// HMAC-SHA-256 of a label and a counter, under the seed.
 pub struct Stream<'a> {
     seed: &'a [u8],
@@ -84,12 +89,14 @@ impl TryRng for Stream<'_> {
     }
 
     fn try_fill_bytes(&mut self, out: &mut [u8]) -> Result<(), Infallible> {
-        for chunk in out.chunks_mut(32) {
-            let input: [&[u8]; 2] = [&self.label.to_be_bytes(), &self.counter.to_be_bytes()];
-            bytes::copy(chunk, &Kdf::of::<Sha256>().hmac(self.seed, &input));
-            self.counter += 1;
-        }
-        Ok(())
+        wiping!(HMAC_STACK, {
+            for chunk in out.chunks_mut(32) {
+                let input: [&[u8]; 2] = [&self.label.to_be_bytes(), &self.counter.to_be_bytes()];
+                bytes::copy(chunk, &Kdf::of::<Sha256>().hmac(self.seed, &input));
+                self.counter += 1;
+            }
+            Ok(())
+        })
     }
 }
 
