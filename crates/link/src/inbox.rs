@@ -11,6 +11,8 @@ use crate::{Config, CounterStore, Event, Refusal};
 /// It guards against accidents only: whoever could forge it can forge the answer itself.
 const CRC: Crc<u32, NoTable> = Crc::<u32, NoTable>::new(&CRC_32_ISCSI);
 
+type Parse = fn(&[u8]) -> Result<Message<'_>, Refusal>;
+
 pub(crate) struct Inbox<'a, V: ?Sized, C> {
     key: &'a V,
     received: C,
@@ -66,14 +68,15 @@ impl<'a, V: Verifier + ?Sized, C: CounterStore> Inbox<'a, V, C> {
             } else if place == Place::EndOfMessage {
                 self.bytes.truncate(end.into());
                 // Unanswered, the sender asks again, hears of no bytes, and starts over.
-                self.judge(config).inspect_err(|_| self.bytes.clear())?;
+                self.judge(config, |bytes| Message::parse(bytes))
+                    .inspect_err(|_| self.bytes.clear())?;
             }
         }
 
         // A used counter is judged without its signature. So the answer that the signed part is
         // held tells the sender that its counter is new.
         if is_current && self.last_word.is_none() && place != Place::More && self.is_stale() {
-            self.judge(config)?;
+            self.judge(config, self.enough_to_judge())?;
         }
 
         if place != Place::More {
@@ -93,14 +96,23 @@ impl<'a, V: Verifier + ?Sized, C: CounterStore> Inbox<'a, V, C> {
         self.bytes.extend_from_slice(data)
     }
 
-    fn is_stale(&self) -> bool {
-        Message::parse(self.bytes).is_ok_and(|message| message.counter <= self.received.value())
+    /// With no accepted message to compare, the header decides. Waiting for the payload would trust
+    /// a length that may be left from another message under this counter.
+    fn enough_to_judge(&self) -> Parse {
+        match self.accepted {
+            Some(_) => |bytes| Message::parse(bytes),
+            None => |bytes| Message::parse_header(bytes).map(|(header, _)| header),
+        }
     }
 
-    fn judge(&mut self, config: &Config) -> Result<(), C::Error> {
+    fn is_stale(&self) -> bool {
+        self.enough_to_judge()(self.bytes).is_ok_and(|it| it.counter <= self.received.value())
+    }
+
+    fn judge(&mut self, config: &Config, parse: Parse) -> Result<(), C::Error> {
         let last = self.received.value();
-        let addressed = Message::parse(self.bytes)
-            .and_then(|message| message.check_addresses(config).map(|()| message));
+        let addressed =
+            parse(self.bytes).and_then(|message| message.check_addresses(config).map(|()| message));
         let (verdict, answer) = match addressed {
             Err(refusal) => (Err(refusal), Answer::Refused),
             // Its sender may have missed the answer, so it gets that again. After a reboot, only

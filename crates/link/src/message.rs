@@ -35,27 +35,31 @@ pub(crate) struct Message<'a> {
 
 impl<'a> Message<'a> {
     pub fn parse(bytes: &'a [u8]) -> Result<Self, Refusal> {
+        let (header, len) = Self::parse_header(bytes)?;
+        let (payload, signature) =
+            header.signature.split_at_checked(len).ok_or(Refusal::Truncated)?;
+        let signed = bytes.get(..HEADER_LEN + len).ok_or(Refusal::Truncated)?;
+        Ok(Self { payload, signed, signature, ..header })
+    }
+
+    /// The message as if it had no payload, and the length that it states for that.
+    pub fn parse_header(bytes: &'a [u8]) -> Result<(Self, usize), Refusal> {
         match bytes.split_first_chunk() {
-            Some((LABEL, rest)) => Self::after_label(bytes, rest).ok_or(Refusal::Truncated),
+            Some((LABEL, rest)) => Self::after_label(rest).ok_or(Refusal::Truncated),
             Some(_) => Err(Refusal::UnknownLabel),
             None => Err(Refusal::Truncated),
         }
     }
 
-    fn after_label(whole: &'a [u8], rest: &'a [u8]) -> Option<Self> {
+    fn after_label(rest: &'a [u8]) -> Option<(Self, usize)> {
         let (sender, rest) = rest.split_first_chunk()?;
         let (receiver, rest) = rest.split_first_chunk()?;
         let (counter, rest) = rest.split_first_chunk()?;
-        let (len, rest) = rest.split_first_chunk()?;
-        let (payload, signature) = rest.split_at_checked(u16::from_be_bytes(*len).into())?;
-        Some(Self {
-            sender: Address(*sender),
-            receiver: Address(*receiver),
-            counter: u64::from_be_bytes(*counter),
-            payload,
-            signed: whole.get(..HEADER_LEN + payload.len())?,
-            signature,
-        })
+        let (len, signature) = rest.split_first_chunk()?;
+        let (sender, receiver) = (Address(*sender), Address(*receiver));
+        let counter = u64::from_be_bytes(*counter);
+        let header = Self { sender, receiver, counter, payload: &[], signed: &[], signature };
+        Some((header, u16::from_be_bytes(*len).into()))
     }
 
     pub fn check_addresses(&self, config: &Config) -> Result<(), Refusal> {

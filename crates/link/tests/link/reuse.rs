@@ -122,3 +122,24 @@ fn only_the_first_message_after_a_start_takes_a_second_burst() {
         assert_eq!(run_with(&mut a, &mut b, None, None), answers);
     }
 }
+
+#[test]
+fn the_start_of_an_old_message_does_not_vouch_for_a_reused_counter() {
+    let ((_, mut b), shape) = (pair(), (20, 8));
+    let mut a = sender(shape, 4);
+    a.send(&[7; 200]);
+    run(&mut a, &mut b, perfect);
+    assert_eq!(b.seen(), [received(5, &[7; 200])]);
+    b.reboot();
+    a.link.resend();
+    b.hear(&a.hear(&[])[..4].concat());
+
+    // The third frame has the new length, and is lost.
+    let (mut a, mut frames) = (sender(shape, 4), 0);
+    a.send(b"shut");
+    run(&mut a, &mut b, |way, frame| {
+        frames += usize::from(way == Way::ToB);
+        if way == Way::ToB && frames == 3 { Vec::new() } else { frame }
+    });
+    assert_eq!(a.seen(), [Seen::Sent(5, Outcome::Refused)]);
+}

@@ -172,3 +172,18 @@ fn any_wrong_hash_while_a_device_of_version_1_rebuilds_its_root() {
         }
     }
 }
+
+/// The fingerprint and the MACs stay right, since they do not use it.
+#[test]
+fn a_stuck_unit_for_the_long_hashes() {
+    for device in [blank(), rootless()] {
+        let (public, unit) = (device.reference().public_key(), MockUnit::with_contexts(2));
+        let is_clean = device.boot(Offload { short: Sha256, long: &unit }, |signer| {
+            flip(&unit, unit.hashes.get());
+            unit.stuck_for.set(u64::MAX);
+            Ok(live(signer, &public))
+        });
+        assert_eq!(is_clean, Ok(false));
+        assert_eq!(device.boot(Sha256, |signer| Ok(live(signer, &public))), Ok(true));
+    }
+}
