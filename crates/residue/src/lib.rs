@@ -6,7 +6,7 @@
 
 #![no_std]
 
-#[path = "../../../examples/src/array_flash.rs"]
+#[path = "../../../benches/rig/firmware/src/array_flash.rs"]
 mod array_flash;
 mod exchanges;
 pub mod lms;

@@ -10,8 +10,13 @@ use core::cell::{RefCell, RefMut};
 
 use pqmote::hash::{Digest, Hash, HashError, HashFunction, Hasher, Offload, Sha256};
 use pqmote::lms::VerifyingKey;
-use pqmote::sig::{Verifier, VerifyError};
+use pqmote::sig::Verifier;
+use semihosting::{println, process};
 use sha2::Digest as _;
+
+include!("../../data/key.rs");
+static IMAGE: &[u8] = include_bytes!("../../data/image.bin");
+static SIGNATURE: &[u8] = include_bytes!("../../data/image.bin.sig");
 
 #[derive(Default)]
 struct Driver {
@@ -79,13 +84,14 @@ impl Hasher for UnitHasher<'_> {
     }
 }
 
-fn verify([key, message, signature]: &[&[u8]; 3]) -> Result<(), VerifyError> {
+#[examples::entry]
+fn main() -> ! {
     let driver = RefCell::new(Driver::default());
+    // LMS keeps one long hash open while it computes many short ones.
     let hash = Offload { short: Unit(&driver), long: Sha256 };
-    VerifyingKey::hss(hash, key)?.verify(message, signature)?;
-    // The tests run this program, and must notice if the peripheral stands idle.
-    assert!(driver.borrow().digests > 0);
-    Ok(())
+    let key = VerifyingKey::hss(hash, &PUBLIC_KEY).expect("a valid key");
+    println!("the signed image: {:?}", key.verify(IMAGE, SIGNATURE));
+    println!("the unit computed {} digests", driver.borrow().digests);
+    println!("another image: {:?}", key.verify(b"not what was signed", SIGNATURE));
+    process::exit(0)
 }
-
-pqmote_firmware::program!(verify);

@@ -1,28 +1,27 @@
-//! Agree on a key with X25519MLKEM768. Both sides run here, in the 16 KB of the smallest board.
+//! Two sides agree on a key with X25519MLKEM768. Both run here.
 //!
-//! The host supplies the random bytes, and the secret that it gets from them. In a product, give
-//! each side its chip's generator, and authenticate the two messages.
+//! The exchange does not say who the other side is. Sign its two messages, or use TLS.
 
 #![no_std]
 #![no_main]
 
+use examples::HostRng;
 use pqmote::mlkem::X25519MlKem768 as Group;
 use pqmote::prelude::*;
-use pqmote_firmware::kex::{Recorded, Refusal, expect_shared};
+use semihosting::{println, process};
 
-fn agree([random, expected]: &[&[u8]; 2]) -> Result<(), Refusal> {
-    let mut rng = Recorded(random);
-    let (mut outbound, mut inbound) = ([0; Group::OFFER_LEN], [0; Group::REPLY_LEN]);
+#[examples::entry]
+fn main() -> ! {
+    let (mut first, mut second) = ([0; Group::OFFER_LEN], [0; Group::REPLY_LEN]);
 
     // The initiator sends `offer`, and keeps `secret`.
-    let (secret, offer) = Group::offer(&mut rng, &mut outbound)?;
+    let (secret, offer) = Group::offer(&mut HostRng, &mut first).expect("an offer");
     // The responder sends `reply` back, and has its key.
-    let (responder, reply) = Group::reply(offer, &mut rng, &mut inbound)?;
-    // The initiator uses up `secret`, and has the same key.
-    let initiator = Group::finish(secret, reply)?;
+    let (theirs, reply) = Group::reply(offer, &mut HostRng, &mut second).expect("a reply");
+    // The initiator uses up `secret`, and has its key.
+    let ours = Group::finish(secret, reply).expect("a key");
 
-    expect_shared(&responder, expected)?;
-    expect_shared(&initiator, expected)
+    println!("{} bytes out, and {} back", offer.len(), reply.len());
+    println!("the keys are equal: {}", ours == theirs);
+    process::exit(0)
 }
-
-pqmote_firmware::program!(agree);

@@ -1,7 +1,4 @@
 //! The main job: decide whether a firmware image may run.
-//!
-//! The host flashes the key, the signature and the image beside this program. In a product, the key
-//! belongs in the bootloader's own write-protected flash (`pqmote pubkey --format rust`).
 
 #![no_std]
 #![no_main]
@@ -10,10 +7,16 @@ use pqmote::hash::Sha256;
 use pqmote::lms::VerifyingKey;
 use pqmote::prelude::*;
 use pqmote::sig::VerifyError;
+use semihosting::{println, process};
 
-fn check_image([key, image, signature]: &[&[u8]; 3]) -> Result<(), VerifyError> {
-    let key = VerifyingKey::hss(Sha256, key)?;
-    let mut verification = key.begin(signature)?;
+// In a product, the key lies in the bootloader's write-protected flash.
+include!("../../data/key.rs");
+static IMAGE: &[u8] = include_bytes!("../../data/image.bin");
+static SIGNATURE: &[u8] = include_bytes!("../../data/image.bin.sig");
+
+fn check(image: &[u8]) -> Result<(), VerifyError> {
+    let key = VerifyingKey::hss(Sha256, &PUBLIC_KEY)?;
+    let mut verification = key.begin(SIGNATURE)?;
     // Any pieces do: flash pages, or packets as they arrive.
     for page in image.chunks(4096) {
         verification.update(page);
@@ -21,4 +24,9 @@ fn check_image([key, image, signature]: &[&[u8]; 3]) -> Result<(), VerifyError> 
     verification.finish()
 }
 
-pqmote_firmware::program!(check_image);
+#[examples::entry]
+fn main() -> ! {
+    println!("the signed image: {:?}", check(IMAGE));
+    println!("another image: {:?}", check(b"not what was signed"));
+    process::exit(0)
+}

@@ -1,4 +1,4 @@
-//! LMS signing on a device. `examples/src/bin/lms-sign.rs` describes a sample.
+//! LMS signing on a device. `benches/rig/firmware/src/bin/lms-sign.rs` describes a sample.
 
 use anyhow::Result;
 use pqmote::hash::Sha256;

@@ -67,7 +67,7 @@ impl KeyPair {
         Ok(sig::sign(&mut SigningKey::<P>::new(&self.private)?, message, Context::EMPTY, 0)?)
     }
 
-    /// In the order of the fields that `examples/src/multivariate.rs` reads.
+    /// In the order of the fields that `benches/rig/firmware/src/multivariate.rs` reads.
     pub fn signing<P: SigningSet>(&self, message: Vec<u8>) -> Result<Sample> {
         let signature = self.sign::<P>(&message)?;
         Ok(vec![b"S".into(), message, self.private.clone(), signature])

@@ -41,7 +41,7 @@ const fn case<P: ParameterSet, const OPERATION: usize>(
     Case { name, profile: "fast", program, opt: OptLevel::Speed, inputs, boards: TUNED, budgets }
 }
 
-/// A sample of each operation, in the order of the fields that `examples/src/ntru.rs` reads.
+/// A sample of each operation, in the order of the fields that `benches/rig/firmware/src/ntru.rs` reads.
 pub fn seeded<P: ParameterSet>(seed: u64, message_len: usize) -> Result<[Sample; 3]> {
     let mut rng = SeededRng::new(seed);
     let (seeds, salt, message) = (rng.bytes(128), rng.bytes(32), rng.bytes(message_len));

@@ -71,7 +71,7 @@ pub fn seeded_sides<K: KeyExchange>(seed: u64) -> Result<[Sample; 2]> {
     Ok(sides([&random[INITIATOR], &random[RESPONDER]], &offer, &reply, shared.expose()))
 }
 
-/// In the order of the fields that `examples/src/rlwe.rs` reads.
+/// In the order of the fields that `benches/rig/firmware/src/rlwe.rs` reads.
 pub fn sides(random: [&[u8]; 2], offer: &[u8], reply: &[u8], shared: &[u8]) -> [Sample; 2] {
     [
         [b"I", reply, random[INITIATOR], offer, shared].map(Vec::from).into(),

@@ -61,7 +61,7 @@ fn keys(suite: Suite) -> Result<[Vec<u8>; 2]> {
     Ok([private, public])
 }
 
-/// Each side's sample, in the order of the fields that `examples/src/bin/thesis-tls.rs` reads.
+/// Each side's sample, in the order of the fields that `benches/rig/firmware/src/bin/thesis-tls.rs` reads.
 fn recorded(suite: Suite) -> Result<[Sample; 2]> {
     let ([private, public], random) = (keys(suite)?, [1, 2].map(|n| SeededRng::new(n).bytes(32)));
     // A side that is played again with more input sends the same bytes, and then more.

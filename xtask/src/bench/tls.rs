@@ -15,7 +15,7 @@ use super::{Figures, grouped};
 use crate::firmware::{OptLevel, Sample};
 use crate::tls::{AllGroups, AllSuites, HOST, Memory};
 
-/// As in `examples/src/tls.rs`.
+/// As in `benches/rig/firmware/src/tls.rs`.
 const SMALL_RECORD_LEN: usize = 1024 + RECORD_OVERHEAD;
 
 const fn case(name: &'static str, inputs: fn() -> Result<Samples>) -> Case {
@@ -65,7 +65,7 @@ pub fn print_bytes(all: &[Figures]) -> Result<()> {
 }
 
 struct Recording {
-    /// In the layout that `examples/src/tls.rs` describes.
+    /// In the layout that `benches/rig/firmware/src/tls.rs` describes.
     sample: Sample,
     /// From the client, and from the server.
     handshake_bytes: [usize; 2],

@@ -14,6 +14,8 @@ use super::{DoesNotFit, elf};
 use crate::project::{build_dir, cargo, describe, members, root};
 use crate::setup;
 
+const FOLDER: &str = "benches/rig/firmware";
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum OptLevel {
     Speed,
@@ -47,13 +49,13 @@ impl OptLevel {
 /// Cargo with these arguments, in the firmware workspace and set up for `board`.
 pub fn cargo_for(board: &Board, arguments: &str) -> Result<Command> {
     let mut cargo = cargo(arguments);
-    cargo.current_dir(root().join("examples")).args(["--quiet", "--locked"]);
+    cargo.current_dir(root().join(FOLDER)).args(["--quiet", "--locked"]);
     cargo.env("PQMOTE_BOARD", board.name).env("CARGO_TARGET_DIR", build_dir("firmware")?);
     setup::for_target(&mut cargo, board.target)?;
     Ok(cargo)
 }
 
-/// The features that `examples/Cargo.toml` requires for each program, joined by commas.
+/// The features that `benches/rig/firmware/Cargo.toml` requires for each program, joined by commas.
 fn required_features() -> Result<&'static BTreeMap<String, String>> {
     #[derive(Deserialize)]
     struct Package {
@@ -70,7 +72,7 @@ fn required_features() -> Result<&'static BTreeMap<String, String>> {
     if let Some(table) = TABLE.get() {
         return Ok(table);
     }
-    let packages = members::<Package>(&root().join("examples"))?;
+    let packages = members::<Package>(&root().join(FOLDER))?;
     let targets = packages.into_iter().flat_map(|package| package.targets);
     Ok(TABLE.get_or_init(|| targets.map(|bin| (bin.name, bin.features.join(","))).collect()))
 }

@@ -1,4 +1,4 @@
-//! The content of a board's input region, in the format that `examples/src/input.rs` reads.
+//! The content of a board's input region, in the format that `benches/rig/firmware/src/input.rs` reads.
 
 use anyhow::{Result, ensure};
 use pqmote_boards::Board;

@@ -1,4 +1,4 @@
-//! Builds the programs in `examples/`, runs them on a board, and reads what they log.
+//! Builds the programs in `benches/rig/firmware`, runs them on a board, and reads what they log.
 
 mod build;
 pub mod cycles;

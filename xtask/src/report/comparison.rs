@@ -12,7 +12,7 @@ const BOARD: &str = "qemu-m4";
 
 /// The crate's name, and the version that the firmware is built with.
 fn release(peer: &Peer) -> Result<String> {
-    let (lock, package) = (page::read("examples/Cargo.lock")?, peer.package);
+    let (lock, package) = (page::read("benches/rig/firmware/Cargo.lock")?, peer.package);
     let rest = lock.split_once(&format!("name = \"{package}\"\nversion = \""));
     let version = rest.and_then(|(_, rest)| rest.split('"').next());
     Ok(format!("{package} {}", version.with_context(|| format!("{package} is not locked"))?))

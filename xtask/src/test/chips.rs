@@ -126,15 +126,3 @@ pub fn only_the_named_hash_is_linked() -> Result<()> {
     }
     Ok(())
 }
-
-/// The example for a SHA-256 peripheral gives the right verdicts, on its mock.
-pub fn hash_unit() -> Result<()> {
-    let mut key = TestKey::new(pqmote::hash::Sha256, params(&[(5, 4), (5, 2)]), 0);
-    let samples = [b"signed", b"forged"]
-        .map(|message| vec![key.public_key(), message.into(), key.sign_at(40, b"signed")]);
-    let board = Board::named("qemu-m4").context("no qemu-m4")?;
-    let outcomes = Firmware::build(board, "hash-unit", OptLevel::Size)?.run(&samples)?;
-    let refusals: Vec<_> = outcomes.iter().map(|outcome| outcome.refusal.as_deref()).collect();
-    ensure!(refusals == [None, Some("Mismatch")], "the verdicts are {refusals:?}");
-    Ok(())
-}

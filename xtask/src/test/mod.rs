@@ -4,6 +4,7 @@ mod boards;
 mod chips;
 mod constant_time;
 mod digests;
+mod examples;
 mod falcon;
 mod features;
 mod host_services;
@@ -63,6 +64,7 @@ const ON_HOST: &[Step] = &[
     ("digests", digests::check),
     ("constant time: Valgrind", constant_time::under_valgrind),
     ("stack residue on the host", stack_residue::check_host),
+    ("examples", examples::each_runs),
     ("targets", source::check_every_target),
     ("features", features::each_builds_alone),
 ];
@@ -74,7 +76,6 @@ const ON_CHIPS: &[Step] = &[
     ("firmware self-test", chips::self_test),
     ("firmware LMS", chips::known_answers),
     ("firmware with one hash", chips::only_the_named_hash_is_linked),
-    ("firmware with a hash unit", chips::hash_unit),
     ("firmware Falcon", falcon::known_answers),
     ("firmware walnut", walnut::on_every_board),
     ("firmware ML-DSA", mldsa::known_answers),

@@ -17,8 +17,8 @@ use crate::setup;
 
 pub const GUIDE: &str = "docs/getting-started.md";
 
-/// The template's targets, and their emulators.
-const TARGETS: [(&str, &str); 2] = [
+/// The targets of the template and the examples, and their emulators.
+pub(super) const TARGETS: [(&str, &str); 2] = [
     ("thumbv7em-none-eabihf", "qemu-system-arm"),
     ("riscv32imac-unknown-none-elf", "qemu-system-riscv32"),
 ];

@@ -1,4 +1,4 @@
-//! Checks of the source, in all three workspaces.
+//! Checks of the source, in every workspace.
 
 use anyhow::Result;
 use pqmote_boards::Board;
@@ -21,7 +21,7 @@ pub const DENY_WARNINGS: [&str; 3] = ["--", "--deny", "warnings"];
 
 pub fn format() -> Result<()> {
     setup::component("fmt", "rustfmt")?;
-    for workspace in [".", "examples", "fuzz"] {
+    for workspace in [".", "benches/rig/firmware", "examples", "fuzz"] {
         run(cargo("fmt --all --check").current_dir(root().join(workspace)))?;
     }
     run(cargo("fmt --check").current_dir(root().join("template")))
