@@ -118,16 +118,19 @@ impl Build<'_> {
             (self, if self.footprint { "footprint" } else { "" });
         let key = |program: &str| PathBuf::from_iter([board.name, opt.name(), extra, program]);
 
-        let mut missing = BTreeMap::<_, Vec<_>>::new();
+        let mut missing = BTreeMap::<_, BTreeSet<_>>::new();
         for &program in programs.iter().filter(|program| !linked.contains_key(&key(program))) {
             let features = required_features()?.get(program);
             let features = features.with_context(|| format!("there is no program `{program}`"))?;
-            missing.entry(features).or_default().push(program);
+            missing.entry(features).or_default().insert(program);
         }
         let folder = build_dir("firmware")?.join(board.target).join(opt.profile());
         for (features, programs) in missing {
             if !self.footprint {
-                eprintln!("Building {} for {}", programs.join(", "), board.name);
+                match Vec::from_iter(&programs)[..] {
+                    [only] => eprintln!("Building {only} for {}", board.name),
+                    _ => eprintln!("Building {} programs for {}", programs.len(), board.name),
+                }
             }
             let arguments =
                 format!("build --profile {} --features={features},{extra}", opt.profile());

@@ -116,6 +116,7 @@ const ONLY_BY_NAME: &[Step] = &[
     ("timing at the other opt-levels", constant_time::check_other_levels),
     ("panics in the other builds", no_panic::check_other_builds),
     ("residue in the other builds", stack_residue::check_other_builds),
+    ("residue in the host's release build", stack_residue::check_host_release),
     ("every ML-DSA signature on every chip", mldsa::every_signature),
 ];
 

@@ -44,15 +44,18 @@ pub fn check_host() -> Result<()> {
     on_host("dev")
 }
 
+pub fn check_host_release() -> Result<()> {
+    on_host("release")
+}
+
 pub fn check_other_builds() -> Result<()> {
     let levels = [OptLevel::Size, OptLevel::Speed, OptLevel::Smallest, OptLevel::SpeedWithoutLto];
     let builds = emulated().flat_map(|board| levels.map(|opt| (board, opt)));
-    let on_chips = builds.map(|(board, opt)| match board.name {
+    all_of(builds.map(|(board, opt)| match board.name {
         _ if board.ram.len <= 16 << 10 => on_chip(board, opt, &[Group::Small]),
         CI_BOARD if CI_LEVELS.contains(&opt) => on_chip(board, opt, &[Group::More]),
         _ => on_chip(board, opt, &[Group::Small, Group::Large, Group::More]),
-    });
-    all_of(on_chips.chain([on_host("release")]))
+    }))
 }
 
 fn all_of(outcomes: impl IntoIterator<Item = Result<()>>) -> Result<()> {
