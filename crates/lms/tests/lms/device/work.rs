@@ -10,6 +10,8 @@ use super::{Device, missing, sign};
 fn no_signature_takes_more_than_a_few_leaves_of_hashing() {
     // 133 chains of four hashes, and the hash of their ends.
     const LEAF: u64 = 133 * 4 + 68;
+    // A known-answer check compares four hashes, and a tree's last leaf stores a node per height.
+    const COMPARISONS: u64 = 4 * 10;
     // Signing and checking take a leaf for each level; the window, one; the next tree, two.
     for (levels, indices, leaves) in [
         (&[(10, 2)][..], 500..530, 2),
@@ -30,7 +32,8 @@ fn no_signature_takes_more_than_a_few_leaves_of_hashing() {
                 unit.compressions.set(0);
                 sign(signer)?;
                 let work = unit.compressions.get();
-                assert!(work < leaves * LEAF + LEAF / 2, "{levels:?} at {index}: {work}");
+                let limit = leaves * LEAF + LEAF / 2 + COMPARISONS;
+                assert!(work < limit, "{levels:?} at {index}: {work}");
                 Ok(())
             })
         });
