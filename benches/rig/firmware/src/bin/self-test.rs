@@ -90,8 +90,9 @@ fn main() -> ! {
     require(abc[..16] == high && abc[16..] == low, "SHA-256 of \"abc\" is wrong");
 
     require(pqmote_core::keccak::KERNEL != "portable", "every board has a Keccak kernel");
-    // Of the boards' targets, only that of Cortex-M4 has the hard-float ABI.
-    let has_dsp = cfg!(target_abi = "eabihf");
+    // Cortex-M4 and Cortex-M33 have the hard-float ABI, but the M33's target does not promise DSP.
+    let is_m33 = cfg!(any(board = "mps2_an505", board = "rp2350"));
+    let has_dsp = cfg!(target_abi = "eabihf") && !is_m33;
     for kernel in [mlkem::KERNEL, mldsa::KERNEL, falcon::KERNEL, newhope::KERNEL] {
         require((kernel == "dsp") == has_dsp, "the wrong lattice kernels");
     }
