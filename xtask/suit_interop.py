@@ -87,6 +87,7 @@ def theirs():
     Path("theirs.pub").write_bytes(key)
 
     # pyhsslms as the hardware module.
+    Path("fw.suit").unlink()
     pqmote(CREATE)
     members = dict(load(Path("fw.suit").read_bytes()).value)
     Path("fw.sig").write_bytes(private.sign(pqmote("suit to-be-signed fw.suit --pub theirs.pub")))

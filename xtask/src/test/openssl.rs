@@ -44,7 +44,7 @@ impl Tools {
         let ours = context.map(|hex| format!("--context {hex}")).unwrap_or_default();
         let theirs =
             context.map(|hex| format!("-pkeyopt hexcontext-string:{hex}")).unwrap_or_default();
-        self.pqmote(&format!("sign --key {name}.key image {ours}"))?;
+        self.pqmote(&format!("sign --force --key {name}.key image {ours}"))?;
         let verify =
             format!("pkeyutl -verify -rawin -pubin -inkey {name}.pub -sigfile image.sig {theirs}");
         self.openssl(&format!("{verify} -in image"))?;
@@ -100,7 +100,7 @@ pub fn agrees() -> Result<()> {
     tools.openssl("ec -in their.key -out traditional.key")?;
     tools.openssl("req -x509 -key their.key -subj /CN=test -out their.crt")?;
     for (key, public) in [("their.key", "their.pub"), ("traditional.key", "their.crt")] {
-        tools.pqmote(&format!("sign --key {key} image"))?;
+        tools.pqmote(&format!("sign --force --key {key} image"))?;
         tools.pqmote(&format!("verify --pub {public} image"))?;
     }
     print!("The command agrees with {}", String::from_utf8_lossy(&tools.openssl("version")?));
