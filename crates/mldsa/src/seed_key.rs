@@ -1,5 +1,5 @@
 use pqmote_core::{Secret, wiping};
-use pqmote_sig::TryCryptoRng;
+use pqmote_sig::{FormatError, KeyPair, TryCryptoRng};
 use zeroize::Zeroize;
 
 use crate::params::ParameterSet;
@@ -32,6 +32,15 @@ impl<P: ParameterSet> SeedKey<P> {
         wiping!(P::KEY_STACK, Self::expand(seed))
     }
 
+    /// As [`from_seed`](Self::from_seed), for bytes whose length has to be checked.
+    #[inline(always)]
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
+        wiping!(P::KEY_STACK, {
+            FormatError::expect_len(bytes.len(), SEED_LEN)?;
+            Ok(Self::expand(bytes.first_chunk().ok_or(FormatError::Truncated)?))
+        })
+    }
+
     #[inline(always)]
     fn expand(seed: &[u8; SEED_LEN]) -> Self {
         let mut key = Self { seed: Secret::zeroed(), pair: P::BLANK_PAIR };
@@ -46,6 +55,11 @@ impl<P: ParameterSet> SeedKey<P> {
         self.seed.expose()
     }
 
+    /// The encoded private key, which is its seed.
+    pub fn expose(&self) -> &[u8] {
+        self.expose_seed()
+    }
+
     /// The expanded key, which can also sign deterministically, and sign a [`Mu`](crate::Mu).
     pub fn expanded_key(&self) -> ExpandedKey<'_, P> {
         ExpandedKey::trusted(&self.pair.as_ref()[..P::EXPANDED_KEY_LEN])
@@ -54,6 +68,36 @@ impl<P: ParameterSet> SeedKey<P> {
     /// The public key.
     pub fn public_key(&self) -> VerifyingKey<'_, P> {
         VerifyingKey::trusted(&self.pair.as_ref()[P::EXPANDED_KEY_LEN..])
+    }
+}
+
+impl<P: ParameterSet> KeyPair for SeedKey<P> {
+    const PUBLIC_KEY_LEN: usize = P::PUBLIC_KEY_LEN;
+
+    type VerifyingKey<'k> = VerifyingKey<'k, P>;
+    type LoadError = FormatError;
+
+    #[inline(always)]
+    fn generate<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, R::Error> {
+        Self::generate(rng)
+    }
+
+    #[inline(always)]
+    fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
+        Self::from_bytes(bytes)
+    }
+
+    #[inline(always)]
+    fn expose(&self) -> impl AsRef<[u8]> {
+        self.expose()
+    }
+
+    fn public_key(&self) -> impl AsRef<[u8]> {
+        self.public_key()
+    }
+
+    fn verifying_key(bytes: &[u8]) -> Result<VerifyingKey<'_, P>, FormatError> {
+        VerifyingKey::new(bytes)
     }
 }
 

@@ -96,6 +96,11 @@ impl<'a, P: ParameterSet> ExpandedKey<'a, P> {
     }
 
     /// The public key inside it.
+    pub fn public_key(&self) -> EncapsulationKey<'a, P> {
+        self.encapsulation_key()
+    }
+
+    /// The public key, under its name in FIPS 203.
     pub fn encapsulation_key(&self) -> EncapsulationKey<'a, P> {
         EncapsulationKey::trusted(self.parts().1.public_key)
     }

@@ -1,6 +1,6 @@
 use pqmote_core::stack::{Marks, wipe_to_marks};
 use pqmote_core::{Secret, wiping};
-use pqmote_kex::scheme::draw;
+use pqmote_kex::scheme::{as_array, draw};
 use pqmote_kex::{Error, SharedSecret, TryCryptoRng};
 
 use crate::kem::{self, Reencryption};
@@ -65,6 +65,12 @@ impl<P: ParameterSet> SeedKey<P> {
         wiping!(P::KEY_STACK, Self::expand(seed))
     }
 
+    /// As [`from_seed`](Self::from_seed), for bytes whose length has to be checked.
+    #[inline(always)]
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
+        wiping!(P::KEY_STACK, Ok(Self::expand(as_array(bytes)?)))
+    }
+
     #[inline(always)]
     fn expand(seed: &[u8; SEED_LEN]) -> Self {
         let mut key = Self { seed: Secret::zeroed(), key_hash: [0; 32], public_key: Bytes::ZERO };
@@ -79,7 +85,17 @@ impl<P: ParameterSet> SeedKey<P> {
         self.seed.expose()
     }
 
+    /// The encoded private key, which is its seed.
+    pub fn expose(&self) -> &[u8] {
+        self.expose_seed()
+    }
+
     /// The public key.
+    pub fn public_key(&self) -> EncapsulationKey<'_, P> {
+        self.encapsulation_key()
+    }
+
+    /// The public key, under its name in FIPS 203.
     pub fn encapsulation_key(&self) -> EncapsulationKey<'_, P> {
         EncapsulationKey::trusted(&self.public_key)
     }

@@ -36,6 +36,19 @@ fn every_set_passes_the_shared_suite() {
 }
 
 #[test]
+fn a_key_loads_from_what_it_exposes() {
+    let (key, stored) = (SeedKey::<MlKem512>::from_bytes(&SEED).unwrap(), expanded());
+    assert_eq!(key.expose(), SEED);
+    for public in [key.public_key(), ExpandedKey::new(&stored).unwrap().public_key()] {
+        assert_eq!(public.as_bytes(), &stored[PUBLIC_KEY..KEY_HASH]);
+    }
+    for actual in [0, 32, 63, 65] {
+        let error = SeedKey::<MlKem512>::from_bytes(&vec![3; actual]).err();
+        assert_eq!(error, Some(Error::WrongLength { expected: 64, actual }));
+    }
+}
+
+#[test]
 fn every_coefficient_of_a_public_key_must_be_below_q() {
     for index in 0..1024 {
         for (value, error) in

@@ -8,8 +8,8 @@ use pqmote_core::{Secret, wiping};
 pub use crate::classical::{PRIVATE_KEY_LEN, SIGNATURE_LEN, SignError};
 use crate::classical::{exactly, reserve, verify_in_one_piece};
 use crate::{
-    Context, FormatError, Signer, StatelessSigner, StreamingVerifier, TryCryptoRng, Verifier,
-    VerifyError,
+    Context, FormatError, KeyPair, Signer, StatelessSigner, StreamingVerifier, TryCryptoRng,
+    Verifier, VerifyError,
 };
 
 /// The bytes in a public key.
@@ -105,6 +105,11 @@ impl SigningKey {
     }
 
     /// The encoded private key, for storing.
+    pub fn expose(&self) -> &[u8; PRIVATE_KEY_LEN] {
+        self.0.as_bytes()
+    }
+
+    /// A copy of the encoded private key, which can outlive the key.
     pub fn to_bytes(&self) -> Secret<PRIVATE_KEY_LEN> {
         wiping!(GLUE, {
             let mut bytes = Secret::zeroed();
@@ -116,6 +121,36 @@ impl SigningKey {
     /// The encoded public key.
     pub fn public_key(&self) -> [u8; PUBLIC_KEY_LEN] {
         self.0.verifying_key().to_bytes()
+    }
+}
+
+impl KeyPair for SigningKey {
+    const PUBLIC_KEY_LEN: usize = PUBLIC_KEY_LEN;
+
+    type VerifyingKey<'k> = VerifyingKey;
+    type LoadError = FormatError;
+
+    #[inline(always)]
+    fn generate<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, R::Error> {
+        Self::generate(rng)
+    }
+
+    #[inline(always)]
+    fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
+        Self::from_bytes(bytes)
+    }
+
+    #[inline(always)]
+    fn expose(&self) -> impl AsRef<[u8]> {
+        self.expose()
+    }
+
+    fn public_key(&self) -> impl AsRef<[u8]> {
+        self.public_key()
+    }
+
+    fn verifying_key(bytes: &[u8]) -> Result<VerifyingKey, FormatError> {
+        VerifyingKey::new(bytes)
     }
 }
 

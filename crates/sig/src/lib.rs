@@ -6,6 +6,7 @@
 //! | verify a message that arrives in pieces | [`StreamingVerifier`], then [`Verification`] |
 //! | sign a message in memory | [`Signer`] |
 //! | sign a message that arrives in pieces | [`StreamingSigner`], then [`Signing`] |
+//! | make, store and load keys, whatever the scheme | [`KeyPair`] |
 //!
 //! The key decides the algorithm and its parameters; a signature never does.
 //!
@@ -21,6 +22,7 @@ mod context;
 pub mod ed25519;
 mod error;
 pub mod hybrid;
+mod key_pair;
 #[cfg(feature = "p256")]
 pub mod p256;
 mod references;
@@ -33,6 +35,7 @@ mod verify;
 
 pub use context::{Context, ContextTooLong};
 pub use error::{FormatError, VerifyError};
+pub use key_pair::KeyPair;
 pub use rand_core::TryCryptoRng;
 #[cfg(feature = "signature")]
 pub use rust_crypto::RustCrypto;

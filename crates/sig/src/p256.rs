@@ -7,6 +7,7 @@
 use ::p256::ecdsa::signature::hazmat::PrehashVerifier;
 use ::p256::ecdsa::{self, Signature};
 use pqmote_core::hash::{Digest, Hash, Hasher, Sha256};
+use pqmote_core::stack::GLUE;
 use pqmote_core::{Secret, wiping};
 use sha2::Digest as _;
 use zeroize::Zeroizing;
@@ -14,7 +15,7 @@ use zeroize::Zeroizing;
 pub use crate::classical::{PRIVATE_KEY_LEN, SIGNATURE_LEN, SignError};
 use crate::classical::{exactly, reserve, verify_in_one_piece};
 use crate::{
-    Context, FormatError, Signer, StatelessSigner, StreamingSigner, StreamingVerifier,
+    Context, FormatError, KeyPair, Signer, StatelessSigner, StreamingSigner, StreamingVerifier,
     TryCryptoRng, Verifier, VerifyError,
 };
 
@@ -143,7 +144,13 @@ impl SigningKey {
         key.map(Self).or(Err(FormatError::ValueOutOfRange))
     }
 
-    /// The encoded private key, for storing.
+    /// The encoded private key, for storing. It is a copy, which is wiped on drop.
+    #[inline(always)]
+    pub fn expose(&self) -> impl AsRef<[u8]> {
+        wiping!(GLUE, Exposed(self.to_bytes()))
+    }
+
+    /// A copy of the encoded private key, which can outlive the key.
     pub fn to_bytes(&self) -> Secret<PRIVATE_KEY_LEN> {
         wiping!(ENCODE_STACK, {
             let mut bytes = Secret::zeroed();
@@ -157,6 +164,45 @@ impl SigningKey {
         let mut bytes = [0; PUBLIC_KEY_LEN];
         pqmote_core::bytes::copy(&mut bytes, self.0.verifying_key().to_sec1_point(false).as_ref());
         bytes
+    }
+}
+
+/// What `expose` lends from, as the `p256` crate does not keep the scalar in its encoding.
+struct Exposed(Secret<PRIVATE_KEY_LEN>);
+
+impl AsRef<[u8]> for Exposed {
+    fn as_ref(&self) -> &[u8] {
+        self.0.expose()
+    }
+}
+
+impl KeyPair for SigningKey {
+    const PUBLIC_KEY_LEN: usize = PUBLIC_KEY_LEN;
+
+    type VerifyingKey<'k> = VerifyingKey;
+    type LoadError = FormatError;
+
+    #[inline(always)]
+    fn generate<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, R::Error> {
+        Self::generate(rng)
+    }
+
+    #[inline(always)]
+    fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
+        Self::from_bytes(bytes)
+    }
+
+    #[inline(always)]
+    fn expose(&self) -> impl AsRef<[u8]> {
+        self.expose()
+    }
+
+    fn public_key(&self) -> impl AsRef<[u8]> {
+        self.public_key()
+    }
+
+    fn verifying_key(bytes: &[u8]) -> Result<VerifyingKey, FormatError> {
+        VerifyingKey::new(bytes)
     }
 }
 

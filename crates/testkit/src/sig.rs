@@ -1,30 +1,45 @@
 //! The tests that every signature scheme must pass. Each panics at the first broken rule.
 //!
-//! Describe the scheme with a [`Scheme`], then call [`check`], or [`check_streaming`] if its signer
-//! takes a message in pieces.
+//! Call [`check`], or [`check_streaming`] if the signer takes a message in pieces. Give it [`Keys`]
+//! for a [`KeyPair`], and describe any other scheme with a [`Scheme`].
 
-use std::collections::BTreeSet;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
 
 use pqmote_sig::{
-    Context, FormatError, NoRng, Signer, Signing, StreamingSigner, StreamingVerifier, Verification,
-    Verifier, VerifyError,
+    Context, FormatError, KeyPair, NoRng, Signer, Signing, StreamingSigner, StreamingVerifier,
+    Verification, Verifier, VerifyError,
 };
 
 use crate::{FailingRng, SeededRng, flipped};
 
+/// The ways in which correct schemes differ.
+#[derive(Debug, Clone, Copy)]
+pub struct Habits {
+    /// Whether a slightly altered signature or key may still verify the message that was signed.
+    pub is_malleable: bool,
+    /// Whether signing draws randomness. If not, it must leave the generator alone.
+    pub uses_rng: bool,
+    /// Whether the scheme has context strings. If not, it must refuse them.
+    pub has_context: bool,
+}
+
+impl Habits {
+    /// It draws randomness, has no context strings, and is not malleable.
+    pub const RANDOMISED: Self = Self { is_malleable: false, uses_rng: true, has_context: false };
+    /// The same, with no randomness.
+    pub const DETERMINISTIC: Self = Self { uses_rng: false, ..Self::RANDOMISED };
+}
+
 /// A signature scheme with one parameter set.
 pub trait Scheme {
-    /// Whether a slightly altered signature or key may still verify the message that was signed.
-    const MALLEABLE: bool = false;
-    /// Whether signing draws randomness. If not, it must leave the generator alone.
-    const USES_RNG: bool = true;
-    /// Whether the scheme has context strings. If not, it must refuse them.
-    const HAS_CONTEXT: bool = false;
-
     /// The private key. One that borrows its bytes can leak them.
     type Signer: Signer;
     /// The public key.
     type Verifier<'k>: StreamingVerifier;
+
+    /// Which of the optional rules apply.
+    fn habits(&self) -> Habits;
 
     /// Key number `number`, with its encoded public key. The same number gives the same key in the
     /// same state. A stateful key must have 16 signatures left.
@@ -32,13 +47,89 @@ pub trait Scheme {
 
     /// Reads an encoded public key.
     fn verifier<'k>(&self, key: &'k [u8]) -> Result<Self::Verifier<'k>, FormatError>;
+
+    /// Checks the rules of [`KeyPair`], if the scheme has one.
+    fn check_keys(&self) {}
+}
+
+/// The key that `SeededRng::new(seed)` gives, and its encoded public key.
+pub fn seeded_key<K: KeyPair>(seed: u64) -> (K, Vec<u8>) {
+    let Ok(key) = K::generate(&mut SeededRng::new(seed));
+    let public = key.public_key().as_ref().into();
+    (key, public)
+}
+
+/// The [`Scheme`] of a [`KeyPair`] that signs as an `S`.
+pub struct Keys<K, S = K> {
+    habits: Habits,
+    into_signer: fn(K) -> S,
+    /// Each private key is generated once, as that is slow for some schemes.
+    exposed: RefCell<BTreeMap<u64, Vec<u8>>>,
+}
+
+impl<K> Keys<K> {
+    /// For a key that is its own signer.
+    pub const fn new(habits: Habits) -> Self {
+        Self::signing_through(habits, |key| key)
+    }
+}
+
+impl<K, S> Keys<K, S> {
+    /// For a key that has to be made into a signer.
+    pub const fn signing_through(habits: Habits, into_signer: fn(K) -> S) -> Self {
+        Self { habits, into_signer, exposed: RefCell::new(BTreeMap::new()) }
+    }
+}
+
+impl<K: KeyPair, S: Signer> Scheme for Keys<K, S> {
+    type Signer = S;
+    type Verifier<'k> = K::VerifyingKey<'k>;
+
+    fn habits(&self) -> Habits {
+        self.habits
+    }
+
+    fn key_pair(&self, number: u64) -> (S, Vec<u8>) {
+        let mut exposed = self.exposed.borrow_mut();
+        let generate = || seeded_key::<K>(number).0.expose().as_ref().into();
+        let key = K::from_bytes(exposed.entry(number).or_insert_with(generate)).expect("a key");
+        let public = key.public_key().as_ref().into();
+        ((self.into_signer)(key), public)
+    }
+
+    fn verifier<'k>(&self, key: &'k [u8]) -> Result<Self::Verifier<'k>, FormatError> {
+        K::verifying_key(key)
+    }
+
+    fn check_keys(&self) {
+        let (key, public) = seeded_key::<K>(0);
+        let private = key.expose().as_ref().to_vec();
+        self.exposed.borrow_mut().insert(0, private.clone());
+        assert_eq!(public.len(), K::PUBLIC_KEY_LEN);
+
+        let loaded = K::from_bytes(&private).expect("an exposed key loads");
+        assert_eq!(loaded.expose().as_ref(), private, "loading changed the private key");
+        assert_eq!(loaded.public_key().as_ref(), public, "loading changed the public key");
+        let [original, loaded] = [key, loaded].map(|key| {
+            sign(&mut (self.into_signer)(key), b"image", Context::EMPTY, 0).expect("a signature")
+        });
+        assert_eq!(loaded, original, "a loaded key signs otherwise");
+        let verifier = K::verifying_key(&public).expect("a public key");
+        assert_eq!(verdict(&verifier, b"image", &loaded), Ok(()));
+
+        for bytes in resized(&private) {
+            assert!(K::from_bytes(&bytes).is_err(), "a private key of {} bytes loads", bytes.len());
+        }
+        fails_with_each_draw(true, |rng| K::generate(rng).is_err());
+    }
 }
 
 /// Longer than two blocks of every hash in use, so that some split falls on each boundary.
 const MESSAGE_LEN: usize = 345;
 
-/// Checks the rules of [`Signer`], [`Verifier`] and [`StreamingVerifier`].
+/// Checks the rules of [`Signer`], [`Verifier`], [`StreamingVerifier`] and [`KeyPair`].
 pub fn check<S: Scheme>(scheme: &S) {
+    scheme.check_keys();
     let sample = Sample::new(scheme);
     sample.messages_of_many_lengths_verify();
     sample.any_split_gives_the_same_verdict();
@@ -65,6 +156,7 @@ pub fn check_streaming<S: Scheme<Signer: StreamingSigner>>(scheme: &S) {
 /// Key number 0, and its first signature, made with generator number 0.
 struct Sample<'s, S> {
     scheme: &'s S,
+    habits: Habits,
     key: Vec<u8>,
     message: Vec<u8>,
     signature: Vec<u8>,
@@ -75,7 +167,7 @@ impl<'s, S: Scheme> Sample<'s, S> {
         let (mut signer, key) = scheme.key_pair(0);
         let message = SeededRng::new(1).bytes(MESSAGE_LEN);
         let signature = sign(&mut signer, &message, Context::EMPTY, 0).expect("a signature");
-        Self { scheme, key, message, signature }
+        Self { scheme, habits: scheme.habits(), key, message, signature }
     }
 
     fn signer(&self) -> S::Signer {
@@ -169,7 +261,7 @@ impl<'s, S: Scheme> Sample<'s, S> {
         for &bit in &bits {
             let altered = flipped(bytes, bit);
             if judge(&self.message, &altered).is_ok() {
-                assert!(S::MALLEABLE, "bit {bit} of the {name} has no effect");
+                assert!(self.habits.is_malleable, "bit {bit} of the {name} has no effect");
                 assert!(judge(b"other", &altered).is_err(), "bit {bit} of the {name} forges");
                 accepted += 1;
             }
@@ -195,7 +287,7 @@ impl<'s, S: Scheme> Sample<'s, S> {
         let judge = |signature: &[u8], context| verdict_in(context, &key, &self.message, signature);
         for own in [context(&[0]), context(&[7; 255])] {
             let signed = sign(&mut signer, &self.message, own, 0);
-            if S::HAS_CONTEXT {
+            if self.habits.has_context {
                 let signature = signed.expect("a signature");
                 assert_eq!(judge(&signature, own), Ok(()));
                 assert_eq!(judge(&signature, context(&[1])), MISMATCH);
@@ -231,11 +323,17 @@ impl<'s, S: Scheme> Sample<'s, S> {
     fn randomness_is_used_as_declared(&self) {
         let mut signer = self.signer();
         let reseeded = sign(&mut signer, &self.message, Context::EMPTY, 1).expect("a signature");
-        assert_eq!(reseeded != self.signature, S::USES_RNG, "the effect of other randomness");
+        assert_eq!(
+            reseeded != self.signature,
+            self.habits.uses_rng,
+            "the effect of other randomness"
+        );
 
         let mut out = vec![0; signer.max_signature_len()];
-        assert_eq!(signer.sign(&self.message, &mut NoRng, &mut out).is_err(), S::USES_RNG);
-        fails_with_each_draw::<S>(|rng| signer.sign(&self.message, rng, &mut out).is_err());
+        assert_eq!(signer.sign(&self.message, &mut NoRng, &mut out).is_err(), self.habits.uses_rng);
+        fails_with_each_draw(self.habits.uses_rng, |rng| {
+            signer.sign(&self.message, rng, &mut out).is_err()
+        });
     }
 }
 
@@ -263,9 +361,9 @@ impl<S: Scheme<Signer: StreamingSigner>> Sample<'_, S> {
         let signed =
             signer.begin_with_context(context, &mut rng).and_then(|empty| empty.finish(&mut out));
         let outcome = signed.ok().map(|signed| verdict_in(context, &self.verifier(), &[], signed));
-        assert_eq!(outcome, S::HAS_CONTEXT.then_some(Ok(())), "a streamed context");
+        assert_eq!(outcome, self.habits.has_context.then_some(Ok(())), "a streamed context");
 
-        fails_with_each_draw::<S>(|rng| signer.begin(rng).is_err());
+        fails_with_each_draw(self.habits.uses_rng, |rng| signer.begin(rng).is_err());
     }
 }
 
@@ -316,12 +414,12 @@ fn stream(
     verification.finish()
 }
 
-fn fails_with_each_draw<S: Scheme>(mut fails: impl FnMut(&mut FailingRng) -> bool) {
+fn fails_with_each_draw(uses_rng: bool, mut fails: impl FnMut(&mut FailingRng) -> bool) {
     for draw in 0.. {
         let mut rng = FailingRng::at_draw(draw);
         assert_eq!(fails(&mut rng), rng.has_failed(), "draw {draw}");
         if !rng.has_failed() {
-            return assert_eq!(draw > 0, S::USES_RNG, "{draw} draws");
+            return assert_eq!(draw > 0, uses_rng, "{draw} draws");
         }
     }
 }

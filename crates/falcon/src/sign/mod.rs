@@ -11,10 +11,10 @@ use fn_dsa::{
     SigningKey as _, SigningKeyStandard,
 };
 use pqmote_core::{Secret, wiping};
-use pqmote_sig::{Context, FormatError, Signer, StatelessSigner, TryCryptoRng};
+use pqmote_sig::{Context, FormatError, KeyPair, Signer, StatelessSigner, TryCryptoRng};
 
 use self::stream::Stream;
-use crate::{Falcon1024, Form, ParameterSet, codec};
+use crate::{Falcon1024, Form, ParameterSet, VerifyingKey, codec};
 
 /// The longest message that can be signed: 256 MiB. The signer cannot stream, so the message must
 /// be in memory whole. Verifying has no limit. A release may raise this one.
@@ -87,6 +87,37 @@ impl<P: ParameterSet> SigningKey<P> {
     /// The encoded public key.
     pub fn public_key(&self) -> &[u8] {
         &self.public[..P::PUBLIC_KEY_LEN]
+    }
+}
+
+/// Its keys sign and verify in [`Form::Padded`].
+impl<P: ParameterSet> KeyPair for SigningKey<P> {
+    const PUBLIC_KEY_LEN: usize = P::PUBLIC_KEY_LEN;
+
+    type VerifyingKey<'k> = VerifyingKey<'k, P>;
+    type LoadError = FormatError;
+
+    #[inline(always)]
+    fn generate<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, R::Error> {
+        Self::generate(rng, Form::Padded)
+    }
+
+    #[inline(always)]
+    fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
+        Self::from_bytes(bytes, Form::Padded)
+    }
+
+    #[inline(always)]
+    fn expose(&self) -> impl AsRef<[u8]> {
+        self.expose()
+    }
+
+    fn public_key(&self) -> impl AsRef<[u8]> {
+        self.public_key()
+    }
+
+    fn verifying_key(bytes: &[u8]) -> Result<VerifyingKey<'_, P>, FormatError> {
+        VerifyingKey::new(bytes, Form::Padded)
     }
 }
 

@@ -4,16 +4,18 @@ use pqmote_core::hash::{Bits192, Hash, Sha256, Shake256};
 use pqmote_lms::{Params, PrivateKey, SigningKey, VerifyingKey};
 use pqmote_sig::FormatError;
 use pqmote_testkit::lms::params;
-use pqmote_testkit::sig::{Scheme, check_streaming};
+use pqmote_testkit::sig::{Habits, Scheme, check_streaming};
 use pqmote_testkit::{RamStore, SeededRng};
 
 struct Lms<H>(H, Params);
 
 impl<H: Hash + Copy> Scheme for Lms<H> {
-    const USES_RNG: bool = false;
-
     type Signer = SigningKey<'static, H, RamStore>;
     type Verifier<'k> = VerifyingKey<'k, H>;
+
+    fn habits(&self) -> Habits {
+        Habits::DETERMINISTIC
+    }
 
     fn key_pair(&self, number: u64) -> (Self::Signer, Vec<u8>) {
         let mut key = PrivateKey::generate(self.0, self.1, &mut SeededRng::new(number)).unwrap();

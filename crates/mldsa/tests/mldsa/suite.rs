@@ -1,38 +1,22 @@
 //! Each form of key against the rules that every signature scheme follows.
 
-use pqmote_mldsa::{
-    ExpandedKey, MlDsa44, MlDsa65, MlDsa87, ParameterSet, PreparedKey, SeedKey, VerifyingKey,
-};
+use pqmote_mldsa::{ExpandedKey, MlDsa44, MlDsa65, MlDsa87, PreparedKey, SeedKey};
 use pqmote_sig::FormatError;
-use pqmote_testkit::sig::{Scheme, check_streaming};
+use pqmote_testkit::sig::{Habits, Keys, Scheme, check_streaming};
 
 use crate::{key, prepared_bytes};
 
-struct Hedged<P>(P);
-
-impl<P: ParameterSet> Scheme for Hedged<P> {
-    const HAS_CONTEXT: bool = true;
-
-    type Signer = SeedKey<P>;
-    type Verifier<'k> = VerifyingKey<'k, P>;
-
-    fn key_pair(&self, number: u64) -> (SeedKey<P>, Vec<u8>) {
-        (key(number), key::<P>(number).public_key().as_bytes().into())
-    }
-
-    fn verifier<'k>(&self, key: &'k [u8]) -> Result<Self::Verifier<'k>, FormatError> {
-        VerifyingKey::new(key)
-    }
-}
+const HEDGED: Habits = Habits { has_context: true, ..Habits::RANDOMISED };
 
 struct DeterministicAndPrepared;
 
 impl Scheme for DeterministicAndPrepared {
-    const HAS_CONTEXT: bool = true;
-    const USES_RNG: bool = false;
-
     type Signer = ExpandedKey<'static, MlDsa44>;
     type Verifier<'k> = PreparedKey<'k, MlDsa44>;
+
+    fn habits(&self) -> Habits {
+        Habits { uses_rng: false, ..HEDGED }
+    }
 
     fn key_pair(&self, number: u64) -> (Self::Signer, Vec<u8>) {
         let key = Box::leak(Box::new(key(number)));
@@ -48,9 +32,9 @@ impl Scheme for DeterministicAndPrepared {
 
 #[test]
 fn every_set_passes_the_suite() {
-    check_streaming(&Hedged(MlDsa44));
-    check_streaming(&Hedged(MlDsa65));
-    check_streaming(&Hedged(MlDsa87));
+    check_streaming(&Keys::<SeedKey<MlDsa44>>::new(HEDGED));
+    check_streaming(&Keys::<SeedKey<MlDsa65>>::new(HEDGED));
+    check_streaming(&Keys::<SeedKey<MlDsa87>>::new(HEDGED));
 }
 
 #[test]

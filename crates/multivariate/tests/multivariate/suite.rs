@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use pqmote_multivariate::{ParameterSet, Rainbow2, SigningKey, SigningSet, Tts2, VerifyingKey};
 use pqmote_sig::FormatError;
 use pqmote_testkit::multivariate::TriangularKey;
-use pqmote_testkit::sig::{Scheme, check, check_streaming};
+use pqmote_testkit::sig::{Habits, Scheme, check, check_streaming};
 
 use crate::{for_each_signing_set, private_key, public_key};
 
@@ -14,17 +14,18 @@ for_each_signing_set!(passes_the_suite);
 
 /// A coefficient of the key has no effect on a signature in which one of its variables is zero.
 /// That every bit of a signature counts has a test of its own.
-const KEYS_ARE_MALLEABLE: bool = true;
+const HABITS: Habits = Habits { is_malleable: true, ..Habits::DETERMINISTIC };
 
 /// The suite's two key pairs, each derived once.
 struct Signing<P>([OnceCell<[&'static [u8]; 2]>; 2], PhantomData<P>);
 
 impl<P: SigningSet> Scheme for Signing<P> {
-    const MALLEABLE: bool = KEYS_ARE_MALLEABLE;
-    const USES_RNG: bool = false;
-
     type Signer = SigningKey<'static, P>;
     type Verifier<'k> = VerifyingKey<'k, P>;
+
+    fn habits(&self) -> Habits {
+        HABITS
+    }
 
     fn key_pair(&self, number: u64) -> (Self::Signer, Vec<u8>) {
         let [private, public] = *self.0[number as usize].get_or_init(|| {
@@ -46,11 +47,12 @@ fn passes_the_suite<P: SigningSet>() {
 struct Verifying<P>(PhantomData<P>);
 
 impl<P: ParameterSet> Scheme for Verifying<P> {
-    const MALLEABLE: bool = KEYS_ARE_MALLEABLE;
-    const USES_RNG: bool = false;
-
     type Signer = TriangularKey;
     type Verifier<'k> = VerifyingKey<'k, P>;
+
+    fn habits(&self) -> Habits {
+        HABITS
+    }
 
     fn key_pair(&self, number: u64) -> (TriangularKey, Vec<u8>) {
         let key = TriangularKey::new(number);

@@ -57,14 +57,13 @@ impl<const N: usize> CcaSecret<N> {
 /// # let mut rng = pqmote_testkit::SeededRng::new(1);
 ///
 /// let mut storage = Secret::<{ ExpandedKey::<512>::LEN }>::zeroed();
-/// let (secret, _) = Scheme::offer(&mut rng, &mut [0; Scheme::OFFER_LEN])?;
-/// let stored = secret.expand(&mut storage).expose();
+/// let stored = ExpandedKey::<512>::generate(&mut rng, &mut storage)?.expose();
 ///
 /// let key = ExpandedKey::<512>::new(stored)?;
 /// let mut buffer = [0; Scheme::REPLY_LEN];
 /// let (shared, reply) = Scheme::reply(key.public_key(), &mut rng, &mut buffer)?;
 /// assert_eq!(key.decapsulate(reply)?, shared);
-/// # Ok::<(), pqmote_kex::Error>(())
+/// # Ok::<(), Box<dyn core::error::Error>>(())
 /// ```
 pub struct ExpandedKey<'a, const N: usize> {
     /// It has [`Self::LEN`] bytes.
@@ -83,6 +82,19 @@ impl<'a, const N: usize> ExpandedKey<'a, N> {
         check_reduced(split_packed::<N>(bytes).0)?;
         pke::check_public_key::<N>(key.public_key())?;
         Ok(key)
+    }
+
+    /// A new key at the start of `out`. It draws what [`offer`](KeyExchange::offer) draws.
+    ///
+    /// If `LEN` is below [`Self::LEN`], the program does not build.
+    pub fn generate<R: TryCryptoRng + ?Sized, const LEN: usize>(
+        rng: &mut R,
+        out: &'a mut Secret<LEN>,
+    ) -> Result<Self, R::Error> {
+        let mut secret = CcaSecret { key_seed: Secret::zeroed(), rejection: Secret::zeroed() };
+        rng.try_fill_bytes(secret.key_seed.expose_mut())?;
+        rng.try_fill_bytes(secret.rejection.expose_mut())?;
+        Ok(secret.expand(out))
     }
 
     /// The encoded key, for storing.

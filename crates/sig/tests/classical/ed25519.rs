@@ -1,32 +1,12 @@
 use pqmote_sig::ed25519::{SigningKey, VerifyingKey};
 use pqmote_sig::{Context, FormatError, NoRng, NoRngError};
-use pqmote_testkit::SeededRng;
-use pqmote_testkit::sig::{Scheme, check, sign, verdict};
+use pqmote_testkit::sig::{Habits, Keys, check, seeded_key, sign, verdict};
 
 use crate::bytes;
 
-pub struct Ed25519;
-
-impl Scheme for Ed25519 {
-    const USES_RNG: bool = false;
-
-    type Signer = SigningKey;
-    type Verifier<'k> = VerifyingKey;
-
-    fn key_pair(&self, number: u64) -> (SigningKey, Vec<u8>) {
-        let key = SigningKey::generate(&mut SeededRng::new(number)).unwrap();
-        let public = key.public_key().into();
-        (key, public)
-    }
-
-    fn verifier(&self, key: &[u8]) -> Result<VerifyingKey, FormatError> {
-        VerifyingKey::new(key)
-    }
-}
-
 #[test]
 fn it_passes_the_suite() {
-    check(&Ed25519);
+    check(&Keys::<SigningKey>::new(Habits::DETERMINISTIC));
 }
 
 /// Tests 1 and 2 of section 7.1.
@@ -58,7 +38,7 @@ fn it_reproduces_rfc_8032() {
 
 #[test]
 fn adding_the_group_order_to_s_is_refused() {
-    let (mut key, public) = Ed25519.key_pair(0);
+    let (mut key, public) = seeded_key::<SigningKey>(0);
     let mut signature = sign(&mut key, b"", Context::EMPTY, 0).unwrap();
     let order = bytes("edd3f55c1a631258d69cf7a2def9de1400000000000000000000000000000010");
     let mut carry = 0;
@@ -94,6 +74,6 @@ fn private_keys_are_checked_and_not_printed() {
     assert_eq!(SigningKey::generate(&mut NoRng).err(), Some(NoRngError));
     assert_eq!(SigningKey::from_bytes(&[1; 31]).err(), Some(FormatError::Truncated));
     assert_eq!(SigningKey::from_bytes(&[1; 64]).err(), Some(FormatError::TrailingBytes));
-    assert_eq!(format!("{:?}", Ed25519.key_pair(0).0), "SigningKey(..)");
+    assert_eq!(format!("{:?}", seeded_key::<SigningKey>(0).0), "SigningKey(..)");
     assert!(std::mem::needs_drop::<SigningKey>(), "nothing wipes the key");
 }

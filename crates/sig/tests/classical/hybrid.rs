@@ -7,10 +7,8 @@ use pqmote_sig::{
     Context, FormatError, Signer, TryCryptoRng, Verification, Verifier, VerifyError, ed25519,
 };
 use pqmote_testkit::lms::params;
-use pqmote_testkit::sig::{Scheme, check, sign, verdict};
+use pqmote_testkit::sig::{Habits, Scheme, check, seeded_key, sign, verdict};
 use pqmote_testkit::{RamStore, SeededRng, fixture};
-
-use crate::ed25519::Ed25519;
 
 struct Signers(pqmote_lms::SigningKey<'static, Sha256, RamStore>, ed25519::SigningKey);
 
@@ -46,22 +44,27 @@ impl Signer for Signers {
 struct Both;
 
 impl Scheme for Both {
-    const USES_RNG: bool = false;
-
     type Signer = Signers;
     type Verifier<'k> = Hybrid<pqmote_lms::VerifyingKey<'k, Sha256>, ed25519::VerifyingKey>;
+
+    fn habits(&self) -> Habits {
+        Habits::DETERMINISTIC
+    }
 
     fn key_pair(&self, number: u64) -> (Signers, Vec<u8>) {
         let mut rng = SeededRng::new(!number);
         let mut lms = PrivateKey::generate(Sha256, params(&[(5, 2)]), &mut rng).unwrap();
-        let (classical, mut public) = Ed25519.key_pair(number);
+        let (classical, mut public) = seeded_key(number);
         public.extend(lms.public_key().unwrap().as_bytes());
         (Signers(pqmote_lms::SigningKey::new(lms, RamStore::at(0)), classical), public)
     }
 
     fn verifier<'k>(&self, key: &'k [u8]) -> Result<Self::Verifier<'k>, FormatError> {
         let (classical, lms) = key.split_at_checked(32).ok_or(FormatError::Truncated)?;
-        Ok(Hybrid::new(pqmote_lms::VerifyingKey::hss(Sha256, lms)?, Ed25519.verifier(classical)?))
+        Ok(Hybrid::new(
+            pqmote_lms::VerifyingKey::hss(Sha256, lms)?,
+            ed25519::VerifyingKey::new(classical)?,
+        ))
     }
 }
 

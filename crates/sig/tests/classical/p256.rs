@@ -1,7 +1,7 @@
 use pqmote_sig::p256::{SigningKey, VerifyingKey};
 use pqmote_sig::{Context, FormatError, NoRng, NoRngError, VerifyError};
-use pqmote_testkit::sig::{Scheme, check_streaming, sign, verdict};
-use pqmote_testkit::{ReplayRng, SeededRng};
+use pqmote_testkit::ReplayRng;
+use pqmote_testkit::sig::{Habits, Keys, check_streaming, sign, verdict};
 use sha2::{Digest, Sha256};
 
 use crate::bytes;
@@ -23,28 +23,9 @@ fn judge(key: &[&str], signature: &[&str]) -> Result<(), VerifyError> {
     verdict(&VerifyingKey::new(&joined(key))?, b"sample", &joined(signature))
 }
 
-struct P256;
-
-impl Scheme for P256 {
-    const USES_RNG: bool = false;
-
-    type Signer = SigningKey;
-    type Verifier<'k> = VerifyingKey;
-
-    fn key_pair(&self, number: u64) -> (SigningKey, Vec<u8>) {
-        let key = SigningKey::generate(&mut SeededRng::new(number)).unwrap();
-        let public = key.public_key().into();
-        (key, public)
-    }
-
-    fn verifier(&self, key: &[u8]) -> Result<VerifyingKey, FormatError> {
-        VerifyingKey::new(key)
-    }
-}
-
 #[test]
 fn it_passes_the_suite() {
-    check_streaming(&P256);
+    check_streaming(&Keys::<SigningKey>::new(Habits::DETERMINISTIC));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use core::{array, fmt};
 
 use pqmote_core::Secret;
-use pqmote_sig::{FormatError, TryCryptoRng};
+use pqmote_sig::{FormatError, KeyPair, TryCryptoRng};
 use zeroize::Zeroizing;
 
 use super::dice::Dice;
@@ -154,6 +154,37 @@ impl<V: ParameterSet> PrivateKey<V> {
     /// Computes the public key.
     pub fn public_key(&self) -> PublicKey<V> {
         PublicKey::of(&self.t, self.expose_braids())
+    }
+}
+
+/// To sign, join the key with a workspace in a [`SigningKey`](super::SigningKey).
+impl<V: ParameterSet> KeyPair for PrivateKey<V> {
+    const PUBLIC_KEY_LEN: usize = V::PUBLIC_KEY_LEN;
+
+    type VerifyingKey<'k> = VerifyingKey<'k, V>;
+    type LoadError = KeyError;
+
+    #[inline(always)]
+    fn generate<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, R::Error> {
+        Self::generate(rng)
+    }
+
+    #[inline(always)]
+    fn from_bytes(bytes: &[u8]) -> Result<Self, KeyError> {
+        Self::from_bytes(bytes)
+    }
+
+    #[inline(always)]
+    fn expose(&self) -> impl AsRef<[u8]> {
+        self.expose()
+    }
+
+    fn public_key(&self) -> impl AsRef<[u8]> {
+        self.public_key()
+    }
+
+    fn verifying_key(bytes: &[u8]) -> Result<VerifyingKey<'_, V>, FormatError> {
+        VerifyingKey::new(bytes)
     }
 }
 

@@ -4,29 +4,34 @@ use ::p256::ecdsa;
 use anyhow::{Context as _, Result, ensure};
 use curve25519_dalek::Scalar;
 use curve25519_dalek::edwards::CompressedEdwardsY;
-use getrandom::SysRng;
 use pkcs8::ObjectIdentifier;
 use pkcs8::der::asn1::OctetStringRef;
 use pkcs8::der::{Decode, Encode};
-use pqmote::sig::{Context, FormatError, ed25519, p256};
+use pqmote::sig::{Context, ed25519, p256};
 use sec1::{EcParameters, EcPrivateKey};
 
-use super::{LONGEST_IN_MEMORY, Operations, Secret, sign_in_memory, sign_streaming};
-use crate::message::{Message, Verdict};
+use super::{LONGEST_IN_MEMORY, Particulars, Secret, Stored, sign_in_memory, sign_streaming};
+use crate::message::Message;
 
 pub const SECP256R1: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.3.1.7");
 
 pub struct Ed25519;
 
-impl Ed25519 {
-    fn load(secret: &[u8]) -> Result<ed25519::SigningKey> {
+impl Stored for Ed25519 {
+    type Key = ed25519::SigningKey;
+
+    fn encode(key: &Self::Key) -> Result<Secret> {
+        Ok(Secret::new(OctetStringRef::new(key.expose())?.to_der()?))
+    }
+
+    fn decode(secret: &[u8]) -> Result<ed25519::SigningKey> {
         let seed =
             <&OctetStringRef>::from_der(secret).ok().context("it is not as RFC 8410 has it")?;
         Ok(ed25519::SigningKey::from_bytes(seed.as_bytes())?)
     }
 }
 
-impl Operations for Ed25519 {
+impl Particulars for Ed25519 {
     fn signature_len(&self) -> usize {
         ed25519::SIGNATURE_LEN
     }
@@ -38,35 +43,8 @@ impl Operations for Ed25519 {
             && CompressedEdwardsY(r).decompress().is_some_and(|r| r.is_torsion_free())
     }
 
-    fn public_key_lens(&self) -> &[usize] {
-        &[ed25519::PUBLIC_KEY_LEN]
-    }
-
-    fn check_public_key(&self, raw: &[u8]) -> Result<(), FormatError> {
-        ed25519::VerifyingKey::new(raw).map(drop)
-    }
-
-    fn generate(&self) -> Result<Secret> {
-        let seed = ed25519::SigningKey::generate(&mut SysRng)?.to_bytes();
-        Ok(Secret::new(OctetStringRef::new(seed.expose())?.to_der()?))
-    }
-
-    fn public_key(&self, secret: &[u8]) -> Result<Vec<u8>> {
-        Ok(Self::load(secret)?.public_key().into())
-    }
-
     fn sign(&self, secret: &[u8], message: &mut Message, context: Context<'_>) -> Result<Vec<u8>> {
-        sign_in_memory(Self::load(secret)?, message, context)
-    }
-
-    fn verify(
-        &self,
-        key: &[u8],
-        message: &mut Message,
-        signature: &[u8],
-        context: Context<'_>,
-    ) -> Result<Verdict> {
-        message.verify(&ed25519::VerifyingKey::new(key)?, signature, context)
+        sign_in_memory(Self::decode(secret)?, message, context)
     }
 
     fn longest_message(&self) -> Option<usize> {
@@ -76,8 +54,22 @@ impl Operations for Ed25519 {
 
 pub struct P256;
 
-impl P256 {
-    fn load(secret: &[u8]) -> Result<p256::SigningKey> {
+impl Stored for P256 {
+    type Key = p256::SigningKey;
+
+    const PUBLIC_KEY_LENS: &[usize] = &[p256::PUBLIC_KEY_LEN, p256::COMPRESSED_PUBLIC_KEY_LEN];
+
+    fn encode(key: &Self::Key) -> Result<Secret> {
+        let (scalar, point) = (key.expose(), key.public_key());
+        let stored = EcPrivateKey {
+            private_key: scalar.as_ref(),
+            parameters: None,
+            public_key: Some(&point),
+        };
+        Ok(Secret::new(stored.to_der()?))
+    }
+
+    fn decode(secret: &[u8]) -> Result<p256::SigningKey> {
         let stored = EcPrivateKey::from_der(secret).ok().context("it is not as RFC 5915 has it")?;
         let is_p256 = |curve| curve == EcParameters::NamedCurve(SECP256R1);
         ensure!(stored.parameters.is_none_or(is_p256), "its curve is not P-256");
@@ -89,40 +81,13 @@ impl P256 {
     }
 }
 
-impl Operations for P256 {
+impl Particulars for P256 {
     fn signature_len(&self) -> usize {
         p256::SIGNATURE_LEN
     }
 
-    fn fits_signature(&self, raw: &[u8]) -> bool {
-        raw.len() == p256::SIGNATURE_LEN
-    }
-
-    fn public_key_lens(&self) -> &[usize] {
-        &[p256::PUBLIC_KEY_LEN, p256::COMPRESSED_PUBLIC_KEY_LEN]
-    }
-
-    fn check_public_key(&self, raw: &[u8]) -> Result<(), FormatError> {
-        p256::VerifyingKey::new(raw).map(drop)
-    }
-
-    fn generate(&self) -> Result<Secret> {
-        let key = p256::SigningKey::generate(&mut SysRng)?;
-        let (scalar, point) = (key.to_bytes(), key.public_key());
-        let stored = EcPrivateKey {
-            private_key: scalar.expose(),
-            parameters: None,
-            public_key: Some(&point),
-        };
-        Ok(Secret::new(stored.to_der()?))
-    }
-
-    fn public_key(&self, secret: &[u8]) -> Result<Vec<u8>> {
-        Ok(Self::load(secret)?.public_key().into())
-    }
-
     fn sign(&self, secret: &[u8], message: &mut Message, context: Context<'_>) -> Result<Vec<u8>> {
-        let signature = sign_streaming(Self::load(secret)?, message, context)?;
+        let signature = sign_streaming(Self::decode(secret)?, message, context)?;
         if !Ed25519.fits_signature(&signature) {
             return Ok(signature);
         }
@@ -135,15 +100,5 @@ impl Operations for P256 {
     fn canonical_public_key(&self, raw: &[u8]) -> Vec<u8> {
         let key = ecdsa::VerifyingKey::from_sec1_bytes(raw);
         key.map_or_else(|_| raw.into(), |key| key.to_sec1_point(false).as_bytes().into())
-    }
-
-    fn verify(
-        &self,
-        key: &[u8],
-        message: &mut Message,
-        signature: &[u8],
-        context: Context<'_>,
-    ) -> Result<Verdict> {
-        message.verify(&p256::VerifyingKey::new(key)?, signature, context)
     }
 }

@@ -3,16 +3,26 @@
 use std::marker::PhantomData;
 
 use anyhow::Result;
-use getrandom::SysRng;
 use pqmote::falcon::{Form, ParameterSet, SigningKey, VerifyingKey};
 use pqmote::sig::{Context, FormatError, StreamingVerifier};
 
-use super::{LONGEST_IN_MEMORY, Operations, Secret, sign_in_memory};
-use crate::message::{Message, Verdict};
+use super::{LONGEST_IN_MEMORY, Particulars, Stored, sign_in_memory};
+use crate::message::Message;
 
 pub struct Falcon<P>(pub PhantomData<fn(P)>);
 
-impl<P: ParameterSet> Operations for Falcon<P> {
+impl<P: ParameterSet> Stored for Falcon<P> {
+    type Key = SigningKey<P>;
+
+    fn verifier_of<'k>(
+        signature: &[u8],
+        key: &'k [u8],
+    ) -> Result<VerifyingKey<'k, P>, FormatError> {
+        VerifyingKey::new(key, Form::of::<P>(signature))
+    }
+}
+
+impl<P: ParameterSet> Particulars for Falcon<P> {
     fn signature_len(&self) -> usize {
         P::PADDED_SIGNATURE_LEN
     }
@@ -24,34 +34,8 @@ impl<P: ParameterSet> Operations for Falcon<P> {
         VerifyingKey::<P>::new(&key, Form::of::<P>(raw)).is_ok_and(|key| key.begin(raw).is_ok())
     }
 
-    fn public_key_lens(&self) -> &[usize] {
-        &[P::PUBLIC_KEY_LEN]
-    }
-
-    fn check_public_key(&self, raw: &[u8]) -> Result<(), FormatError> {
-        VerifyingKey::<P>::new(raw, Form::Padded).map(drop)
-    }
-
-    fn generate(&self) -> Result<Secret> {
-        Ok(Secret::new(SigningKey::<P>::generate(&mut SysRng, Form::Padded)?.expose().into()))
-    }
-
-    fn public_key(&self, secret: &[u8]) -> Result<Vec<u8>> {
-        Ok(SigningKey::<P>::from_bytes(secret, Form::Padded)?.public_key().into())
-    }
-
     fn sign(&self, secret: &[u8], message: &mut Message, context: Context<'_>) -> Result<Vec<u8>> {
-        sign_in_memory(SigningKey::<P>::from_bytes(secret, Form::Padded)?, message, context)
-    }
-
-    fn verify(
-        &self,
-        key: &[u8],
-        message: &mut Message,
-        signature: &[u8],
-        context: Context<'_>,
-    ) -> Result<Verdict> {
-        message.verify(&VerifyingKey::<P>::new(key, Form::of::<P>(signature))?, signature, context)
+        sign_in_memory(Self::decode(secret)?, message, context)
     }
 
     fn longest_message(&self) -> Option<usize> {

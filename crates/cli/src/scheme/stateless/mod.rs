@@ -9,7 +9,7 @@ pub mod walnut;
 use anyhow::{Result, bail};
 use getrandom::SysRng;
 use pqmote::prelude::*;
-use pqmote::sig::{Context, FormatError, Signer, StreamingSigner};
+use pqmote::sig::{Context, FormatError, KeyPair, Signer, StreamingSigner};
 use zeroize::Zeroizing;
 
 use crate::message::{Message, Verdict};
@@ -20,13 +20,8 @@ pub const NOT_PREPARABLE: &str = "only an ML-DSA key has a prepared form";
 /// A private key as its file holds it.
 pub type Secret = Zeroizing<Vec<u8>>;
 
-pub trait Operations: Sync {
-    /// The most bytes in a signature that the command makes.
-    fn signature_len(&self) -> usize;
-
-    /// Whether the bytes have the form of a signature.
-    fn fits_signature(&self, raw: &[u8]) -> bool;
-
+/// What the commands do with a scheme. It follows from [`Stored`] and [`Particulars`].
+pub trait Operations: Particulars {
     /// The sizes that a raw public key can have.
     fn public_key_lens(&self) -> &[usize];
 
@@ -37,8 +32,6 @@ pub trait Operations: Sync {
     /// Checks `secret`, and computes its public key.
     fn public_key(&self, secret: &[u8]) -> Result<Vec<u8>>;
 
-    fn sign(&self, secret: &[u8], message: &mut Message, context: Context<'_>) -> Result<Vec<u8>>;
-
     /// The verdict, unless the message cannot be read.
     fn verify(
         &self,
@@ -47,6 +40,74 @@ pub trait Operations: Sync {
         signature: &[u8],
         context: Context<'_>,
     ) -> Result<Verdict>;
+}
+
+impl<S: Stored + Particulars> Operations for S {
+    fn public_key_lens(&self) -> &[usize] {
+        S::PUBLIC_KEY_LENS
+    }
+
+    fn check_public_key(&self, raw: &[u8]) -> Result<(), FormatError> {
+        S::Key::verifying_key(raw).map(drop)
+    }
+
+    fn generate(&self) -> Result<Secret> {
+        S::encode(&S::Key::generate(&mut SysRng)?)
+    }
+
+    fn public_key(&self, secret: &[u8]) -> Result<Vec<u8>> {
+        S::public_key_of(secret)
+    }
+
+    fn verify(
+        &self,
+        key: &[u8],
+        message: &mut Message,
+        signature: &[u8],
+        context: Context<'_>,
+    ) -> Result<Verdict> {
+        message.verify(&S::verifier_of(signature, key)?, signature, context)
+    }
+}
+
+/// A scheme's keys as files hold them: by default, in the library's own encoding.
+pub trait Stored {
+    type Key: KeyPair;
+
+    const PUBLIC_KEY_LENS: &[usize] = &[Self::Key::PUBLIC_KEY_LEN];
+
+    fn encode(key: &Self::Key) -> Result<Secret> {
+        Ok(Secret::new(key.expose().as_ref().into()))
+    }
+
+    fn decode(secret: &[u8]) -> Result<Self::Key> {
+        Ok(Self::Key::from_bytes(secret)?)
+    }
+
+    fn public_key_of(secret: &[u8]) -> Result<Vec<u8>> {
+        Ok(Self::decode(secret)?.public_key().as_ref().into())
+    }
+
+    /// `key` as a verifier of the form that the signature has.
+    fn verifier_of<'k>(
+        _signature: &[u8],
+        key: &'k [u8],
+    ) -> Result<<Self::Key as KeyPair>::VerifyingKey<'k>, FormatError> {
+        Self::Key::verifying_key(key)
+    }
+}
+
+/// What a [`KeyPair`] does not say about its scheme.
+pub trait Particulars: Sync {
+    /// The most bytes in a signature that the command makes.
+    fn signature_len(&self) -> usize;
+
+    /// Whether the bytes have the form of a signature.
+    fn fits_signature(&self, raw: &[u8]) -> bool {
+        raw.len() == self.signature_len()
+    }
+
+    fn sign(&self, secret: &[u8], message: &mut Message, context: Context<'_>) -> Result<Vec<u8>>;
 
     /// The form of a checked key that `keygen` writes, for a scheme that has several.
     fn canonical_public_key(&self, raw: &[u8]) -> Vec<u8> {

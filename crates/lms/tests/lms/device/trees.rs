@@ -5,7 +5,7 @@ use pqmote_core::hash::{Bits192, Sha256};
 use pqmote_lms::{DeviceError, DeviceSigner, FlashIndex, Params, SignError, VerifyingKey};
 use pqmote_sig::FormatError;
 use pqmote_testkit::lms::{TestKey, params};
-use pqmote_testkit::sig::{Scheme, check_streaming};
+use pqmote_testkit::sig::{Habits, Scheme, check_streaming};
 use pqmote_testkit::{MockUnit, Tear, seeded};
 use proptest::prelude::*;
 
@@ -44,10 +44,12 @@ fn every_shape_signs_across_its_boundaries_and_to_its_end() {
 struct OnDevice(Params);
 
 impl Scheme for OnDevice {
-    const USES_RNG: bool = false;
-
     type Signer = DeviceSigner<'static, Bits192<Sha256>, Flash>;
     type Verifier<'k> = VerifyingKey<'k, Bits192<Sha256>>;
+
+    fn habits(&self) -> Habits {
+        Habits::DETERMINISTIC
+    }
 
     fn key_pair(&self, number: u64) -> (Self::Signer, Vec<u8>) {
         let key = TestKey::new(Bits192(Sha256), self.0, number).private_with(Bits192(Sha256));
