@@ -21,9 +21,9 @@
 //! | `research` | **for study only**: `braid` and `multivariate`, with the broken WalnutDSA, Rainbow and TTS; `ntru`; `rlwe::research` |
 //! | `defmt` | `defmt::Format` for errors and parameters |
 //! | `embassy-boot-07` | `suit`, and `suit::EmbassyUpdater` for `embassy-boot` 0.7 |
-//! | `embedded-storage-03` | `counter`, and with `lms` signing on a device, over `embedded-storage` 0.3 |
-//! | `embedded-io-07` | signature readers, links and TLS over `embedded-io` 0.7 |
-//! | `embedded-io-async-07` | links and TLS over `embedded-io-async` 0.7 |
+//! | `embedded-storage-03` | `lms` and `counter`, and LMS signing on a device over `embedded-storage` 0.3 |
+//! | `embedded-io-07` | `link` over `embedded-io` 0.7; also TLS and LMS signature readers, if `tls` or `lms` is on |
+//! | `embedded-io-async-07` | `link` over `embedded-io-async` 0.7; also TLS, if `tls` is on |
 //! | `signature` | `sig::RustCrypto`, which makes any public key a `signature::Verifier` |
 //!
 //! No feature is on by default, and firmware links only what it calls.
