@@ -1,6 +1,6 @@
-//! The kernels for Arm cores with the DSP extension (Cortex-M4 and M7), and the crate's only
-//! `unsafe` code. They keep the bounds that `ntt` states, and agree modulo Q with their portable
-//! twins. No branch or address depends on a secret.
+//! The kernels for Arm cores with the DSP extension (Cortex-M4 and M7). They keep the bounds that
+//! `ntt` states, and agree modulo Q with their portable twins. No branch or address depends on a
+//! secret.
 //!
 //! Montgomery's product is `(y w - m Q) / R`, for `m = y w / Q` modulo R. Both terms have the same
 //! low word, so each can be rounded to its high word alone: the errors cancel, unless that low word

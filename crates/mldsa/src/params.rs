@@ -5,6 +5,7 @@ use core::fmt::Debug;
 use pqmote_core::keccak;
 
 use crate::codec::{T0_BITS, T1_BITS, packed_len};
+use crate::ntt::Transform;
 use crate::poly::Poly;
 use crate::prepared_key;
 
@@ -51,7 +52,7 @@ pub trait Internals {
 
     type VectorK: AsMut<[Poly]>;
     const ZERO_K: Self::VectorK;
-    type VectorL: AsMut<[Poly]>;
+    type VectorL: AsMut<[Transform]>;
     const ZERO_L: Self::VectorL;
 
     /// An expanded private key, and then its public key.
@@ -78,8 +79,8 @@ macro_rules! parameter_set {
 
             type VectorK = [Poly; Self::K];
             const ZERO_K: Self::VectorK = [Poly::ZERO; _];
-            type VectorL = [Poly; Self::L];
-            const ZERO_L: Self::VectorL = [Poly::ZERO; _];
+            type VectorL = [Transform; Self::L];
+            const ZERO_L: Self::VectorL = [Transform::ZERO; _];
 
             type KeyPair = [u8; Self::EXPANDED_KEY_LEN + Self::PUBLIC_KEY_LEN];
             const BLANK_PAIR: Self::KeyPair = [0; _];

@@ -5,7 +5,7 @@ use zeroize::Zeroize;
 
 pub(crate) const N: usize = 256;
 
-/// A polynomial or its transform, which replaces it in place. It is wiped on drop.
+/// A polynomial as its coefficients: an element of R_q. It is wiped on drop.
 pub struct Poly(pub(crate) [i32; N]);
 
 impl Poly {

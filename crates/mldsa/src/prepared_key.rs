@@ -6,9 +6,10 @@ use pqmote_core::keccak::Shake256;
 use pqmote_sig::{FormatError, VerifyError};
 
 use crate::codec::{pack, unpack_minus_t1};
-use crate::field::{canonical_sum, power_times_r};
+use crate::field::canonical_sum;
+use crate::ntt::Transform;
 use crate::params::ParameterSet;
-use crate::poly::{N, Poly};
+use crate::poly::N;
 use crate::verify::{Signature, verifier};
 use crate::{KeyError, KeyHash, Mu, VerifyingKey, ntt, sample};
 
@@ -89,17 +90,16 @@ impl<'a, P: ParameterSet> PreparedKey<'a, P> {
         start.iter_mut().zip(fields.into_iter().flatten()).for_each(|(to, from)| *to = *from);
 
         let (rho, t1) = key.as_bytes().split_at(32);
-        let (mut entry, one) = (Poly::ZERO, Poly([const { power_times_r(1, 0) }; N]));
+        let (mut entry, one) = (Transform::ZERO, Transform::R);
         let places = (0..P::K).flat_map(|row| (0..=P::L).map(move |column| (row, column)));
         for ((row, column), stored) in places.zip(rest.as_chunks_mut::<ENTRY_LEN>().0) {
             if column < P::L {
                 entry.clear();
                 sample::multiply_add_entry(&mut entry, rho, (row, column), &one);
             } else {
-                unpack_minus_t1(t1, row, &mut entry);
-                ntt::forward(&mut entry);
+                ntt::forward(&mut entry, |poly| unpack_minus_t1(t1, row, poly));
             }
-            pack(&entry.0, 24, stored, |x| canonical_sum(x, 0));
+            pack(entry.values(), 24, stored, |x| canonical_sum(x, 0));
         }
         end.copy_from_slice(&checksum(body));
         Ok(Self { bytes, set: PhantomData })

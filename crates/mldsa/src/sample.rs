@@ -8,8 +8,7 @@ use pqmote_core::keccak::{Reader, Shake128, Shake256};
 use zeroize::Zeroizing;
 
 use crate::codec::unpack_response;
-use crate::field::canonical;
-use crate::ntt;
+use crate::ntt::{self, Transform};
 use crate::params::{MAX_Z_BITS, ParameterSet};
 use crate::poly::{N, Poly};
 
@@ -17,10 +16,10 @@ use crate::poly::{N, Poly};
 /// it is sampled. Bounds: a factor within ±8 Q; adds up to ±0.6 Q.
 #[inline(never)]
 pub(crate) fn multiply_add_entry(
-    sum: &mut Poly,
+    sum: &mut Transform,
     rho: &[u8],
     (row, column): (usize, usize),
-    factor: &Poly,
+    factor: &Transform,
 ) {
     let mut xof = Shake128::new();
     let mut reader = xof.absorb(rho).absorb(&[column as u8, row as u8]).reader();
@@ -43,24 +42,20 @@ pub(crate) fn multiply_by_matrix<P: ParameterSet>(
     scratch: &mut Poly,
     column_of: impl Fn(usize, &mut Poly),
 ) {
-    product.iter_mut().for_each(Poly::clear);
-    for column in 0..P::L {
-        column_of(column, scratch);
-        ntt::forward(scratch);
-        for (row, sum) in product.iter_mut().enumerate() {
-            multiply_add_entry(sum, rho, (row, column), scratch);
-        }
-    }
-    product.iter_mut().for_each(leave_transform);
-}
-
-/// The inverse transform of a sum of products. Bounds: output in `0..Q`.
-#[inline(never)]
-pub(crate) fn leave_transform(sum: &mut Poly) {
-    ntt::inverse(sum);
-    for x in &mut sum.0 {
-        *x = canonical(*x);
-    }
+    ntt::inverse_each(
+        product,
+        // Inlined late, this closure compiles to other code than a plain loop.
+        #[inline(always)]
+        |product| {
+            product.iter_mut().for_each(Transform::clear);
+            for column in 0..P::L {
+                let factor = ntt::forward_in(scratch, |poly| column_of(column, poly));
+                for (row, sum) in product.iter_mut().enumerate() {
+                    multiply_add_entry(sum, rho, (row, column), factor);
+                }
+            }
+        },
+    );
 }
 
 /// Polynomial `index` of s1 and s2 (algorithms 31 and 33).

@@ -3,7 +3,7 @@
 use core::array::from_fn;
 
 use crate::field::{Q, canonical_sum};
-use crate::ntt::{self, portable};
+use crate::ntt::{kernel, portable};
 use crate::poly::Poly;
 
 /// The kernels that this build uses: `dsp` or `portable`.
@@ -28,8 +28,8 @@ pub fn kernels_agree(bytes: &[u8; 512]) -> bool {
     };
     // Just under 0.66 Q.
     const INVERSE_LIMIT: i32 = (Q >> 8) * 168;
-    agree([Q, 8 * Q], [ntt::forward, portable::forward])
-        && agree([16 * Q, INVERSE_LIMIT], [ntt::inverse, portable::inverse])
+    agree([Q, 8 * Q], [kernel::forward, portable::forward])
+        && agree([16 * Q, INVERSE_LIMIT], [kernel::inverse, portable::inverse])
         && [0, 1, 121, 200, 249, 255, 256].into_iter().all(|done| samplers_agree(bytes, done))
 }
 
@@ -43,7 +43,7 @@ fn samplers_agree(bytes: &[u8; 512], done: usize) -> bool {
     let lanes: [u64; 21] = from_fn(|i| u64::from_le_bytes(stream.as_chunks().0[i]));
     let factor = Poly(from_fn(|i| i32::from(bytes[256 + i] as i8).clamp(-127, 127) * (Q >> 4)));
     let (mut ours, mut twin) = (Poly(factor.0), Poly(factor.0));
-    ntt::multiply_add_accepted(&mut ours, &factor, done, lanes.as_chunks().0)
+    kernel::multiply_add_accepted(&mut ours, &factor, done, lanes.as_chunks().0)
         == portable::multiply_add_accepted(&mut twin, &factor, done, lanes.as_chunks().0)
         && ours.0 == twin.0
 }

@@ -11,6 +11,7 @@ use crate::codec::{absorb_high_bits, nth_mut, pack, unpack_secret, unpack_t0};
 use crate::field::canonical_sum;
 use crate::hint::HintBits;
 use crate::keygen::Fields;
+use crate::ntt::Transform;
 use crate::params::{MAX_COMMITMENT_LEN, ParameterSet};
 use crate::poly::Poly;
 use crate::rounding::decompose;
@@ -31,7 +32,7 @@ pub(crate) fn sign<'o, P: ParameterSet>(
     let (key, mut mask_seed) = (Fields::of::<P>(key, <[u8]>::split_at), Secret::zeroed());
     derive_mask_seed([key.signing_seed, randomness, mu.as_bytes()], mask_seed.expose_mut());
 
-    let (mut w, mut c, mut scratch) = (P::ZERO_K, Poly::ZERO, Poly::ZERO);
+    let (mut w, mut c, mut scratch) = (P::ZERO_K, Transform::ZERO, Poly::ZERO);
     let mut buffer = Secret::<MAX_COMMITMENT_LEN>::zeroed();
     let (w, commitment) = (w.as_mut(), &mut buffer.expose_mut()[..P::COMMITMENT_LEN]);
     for number in 0..MAX_ATTEMPTS {
@@ -40,8 +41,7 @@ pub(crate) fn sign<'o, P: ParameterSet>(
             sample::mask::<P>(mask_seed, kappa + column, y);
         });
         commit::<P>(mu, w, commitment);
-        sample::challenge(commitment, P::TAU, &mut c);
-        ntt::forward(&mut c);
+        ntt::forward(&mut c, |c| sample::challenge(commitment, P::TAU, c));
 
         let attempt = Attempt { key: &key, mask_seed, kappa, c: &c };
         if attempt.respond::<P>(w, &mut scratch, &mut out[P::COMMITMENT_LEN..]).is_ok() {
@@ -83,8 +83,7 @@ struct Attempt<'a> {
     key: &'a Fields<&'a [u8]>,
     mask_seed: &'a [u8; 64],
     kappa: usize,
-    /// The transform of c.
-    c: &'a Poly,
+    c: &'a Transform,
 }
 
 impl Attempt<'_> {

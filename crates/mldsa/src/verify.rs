@@ -5,6 +5,7 @@ use pqmote_sig::{FormatError, VerifyError};
 
 use crate::codec::{absorb_high_bits, nth, unpack_response};
 use crate::hint::Hint;
+use crate::ntt::Transform;
 use crate::params::{MAX_COMMITMENT_LEN, ParameterSet};
 use crate::poly::Poly;
 use crate::rounding::use_hint;
@@ -33,25 +34,25 @@ impl<'a> Signature<'a> {
     pub fn check<P: ParameterSet>(
         &self,
         mu: &Mu,
-        row_of: impl Fn(usize, &[Poly], &Poly, &mut Poly),
+        row_of: impl Fn(usize, &[Transform], &Transform, &mut Transform),
     ) -> Result<(), VerifyError> {
-        let (mut z, mut c, mut w) = (P::ZERO_L, Poly::ZERO, Poly::ZERO);
+        let (mut z, mut c, mut w) = (P::ZERO_L, Transform::ZERO, Poly::ZERO);
         for (column, z) in z.as_mut().iter_mut().enumerate() {
-            unpack_response::<P>(nth(self.z, P::Z_BITS, column), &mut z.0);
-            // Public, like all that a verifier sees.
-            if z.reaches(P::GAMMA1 - P::BETA).declassify() {
+            let is_short = ntt::try_forward(z, |z| {
+                unpack_response::<P>(nth(self.z, P::Z_BITS, column), &mut z.0);
+                // Public, like all that a verifier sees.
+                !z.reaches(P::GAMMA1 - P::BETA).declassify()
+            });
+            if !is_short {
                 return Err(VerifyError::Mismatch);
             }
-            ntt::forward(z);
         }
-        sample::challenge(self.commitment, P::TAU, &mut c);
-        ntt::forward(&mut c);
+        ntt::forward(&mut c, |c| sample::challenge(self.commitment, P::TAU, c));
 
         let mut hash = Shake256::new();
         hash.absorb(mu.as_bytes());
         for (row, positions) in self.hint.rows().enumerate() {
-            row_of(row, z.as_mut(), &c, &mut w);
-            sample::leave_transform(&mut w);
+            ntt::inverse(&mut w, |w| row_of(row, z.as_mut(), &c, w));
             for position in positions {
                 // This multiple of 2 γ2 has the corrected high bits.
                 let r = &mut w.0[usize::from(*position)];

@@ -49,8 +49,7 @@ impl<'a, P: ParameterSet> VerifyingKey<'a, P> {
     fn check(bytes: &[u8], mu: &Mu, signature: &Signature<'_>) -> Result<(), VerifyError> {
         let (rho, t1) = bytes.split_at_checked(32).ok_or(FormatError::Truncated)?;
         signature.check::<P>(mu, |row, z, c, sum| {
-            unpack_minus_t1(t1, row, sum);
-            ntt::forward(sum);
+            ntt::forward(sum, |poly| unpack_minus_t1(t1, row, poly));
             ntt::scale(sum, c);
             for (column, z) in z.iter().enumerate() {
                 sample::multiply_add_entry(sum, rho, (row, column), z);

@@ -3,7 +3,7 @@
 use pqmote_core::ct::{Mask, barrier};
 
 use crate::field::{Factor, Q, compress, decompress};
-use crate::ntt::Part;
+use crate::ntt::{Part, Transform};
 use crate::poly::Poly;
 
 /// The bytes in a polynomial with 12 bits per coefficient.
@@ -70,10 +70,10 @@ fn bits_at<const LEN: usize>(bytes: &[u8; LEN], start: usize, len: usize) -> u32
     (byte(0) | byte(1) | byte(2)) >> (start & 7)
 }
 
-/// ByteEncode12 of `poly * factor`. Bounds: any input.
+/// ByteEncode12 of `transform * factor`. Bounds: any input.
 #[inline(never)]
-pub(crate) fn encode(poly: &Poly, factor: Factor, out: &mut Encoded) {
-    pack::<12>(&poly.0, out, |x| factor.times_canonical(x));
+pub(crate) fn encode(transform: &Transform, factor: Factor, out: &mut Encoded) {
+    pack::<12>(transform.values(), out, |x| factor.times_canonical(x));
 }
 
 /// ByteDecode12 of one part, without the reduction. Bounds: output in `0..4096`.

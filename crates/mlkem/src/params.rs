@@ -7,6 +7,7 @@ use pqmote_kex::Error;
 use pqmote_kex::scheme::as_array;
 
 use crate::codec::POLY_LEN;
+use crate::ntt::Transform;
 use crate::poly::Poly;
 
 /// [`MlKem512`], [`MlKem768`] or [`MlKem1024`].
@@ -31,8 +32,8 @@ pub trait Internals {
     const STACK: usize = (Self::K + 1) * size_of::<Poly>() + 736 + keccak::STACK_LEN;
     const KEY_STACK: usize = Self::STACK + 112;
 
-    /// K polynomials.
-    type Vector: AsMut<[Poly]>;
+    /// K transforms.
+    type Vector: AsMut<[Transform]>;
     const ZERO_VECTOR: Self::Vector;
 
     type KeyBytes: Bytes;
@@ -89,8 +90,8 @@ macro_rules! parameter_set {
             const DU: usize = $du;
             const DV: usize = $dv;
 
-            type Vector = [Poly; $k];
-            const ZERO_VECTOR: Self::Vector = [Poly::ZERO; $k];
+            type Vector = [Transform; $k];
+            const ZERO_VECTOR: Self::Vector = [Transform::ZERO; $k];
 
             type KeyBytes = [u8; Self::ENCAPSULATION_KEY_LEN];
             type CiphertextBytes = [u8; Self::CIPHERTEXT_LEN];

@@ -9,7 +9,7 @@ use zeroize::Zeroizing;
 
 use crate::codec::{self, Encoded, POLY_LEN};
 use crate::field::{Factor, R};
-use crate::ntt::{self, PART};
+use crate::ntt::{self, PART, Transform};
 use crate::params::ParameterSet;
 use crate::poly::Poly;
 use crate::sample::{Noise, multiply_add_entry};
@@ -64,25 +64,23 @@ pub(crate) fn split_vector<P: ParameterSet>(key: &[u8]) -> (&[Encoded], &[u8]) {
 pub(crate) fn generate<P: ParameterSet>(
     d: &[u8; 32],
     public_key: &mut P::KeyBytes,
-    keep: &mut dyn FnMut(&Poly),
+    keep: &mut dyn FnMut(&Transform),
 ) {
-    let (mut seeds, mut s, mut t) = (Seeds::zeroed(), P::ZERO_VECTOR, Poly::ZERO);
+    let (mut seeds, mut s, mut t) = (Seeds::zeroed(), P::ZERO_VECTOR, Transform::ZERO);
     seeds.derive(d, &[P::K as u8]);
     let (rho, sigma) = seeds.halves();
     // It is the end of the public key.
     declassify(rho);
     let (s, mut noise) = (s.as_mut(), Noise::new(sigma));
     for s in &mut *s {
-        noise.add_to(s, P::ETA1);
-        ntt::forward(s);
+        ntt::forward(s, |s| noise.add_to(s, P::ETA1));
         keep(s);
     }
 
     let (encoded, end) = public_key.as_mut().split_at_mut(P::K * POLY_LEN);
     for (i, encoded) in (0..).zip(encoded.as_chunks_mut().0) {
         t.clear();
-        noise.add_to(&mut t, P::ETA1);
-        ntt::forward(&mut t);
+        ntt::forward(&mut t, |error| noise.add_to(error, P::ETA1));
         // The error is divided by R as the products are. Encoding multiplies both back.
         t.divide_by_r();
         for (j, s) in (0..).zip(&*s) {
@@ -127,24 +125,27 @@ pub(crate) fn encrypt<P: ParameterSet>(
     let (mut y, mut sum, mut noise) = (P::ZERO_VECTOR, Poly::ZERO, Noise::new(randomness));
     let y = y.as_mut();
     for y in &mut *y {
-        noise.add_to(y, P::ETA1);
-        ntt::forward(y);
+        ntt::forward(y, |y| noise.add_to(y, P::ETA1));
     }
 
     for i in 0..P::K {
-        for (j, y) in (0..).zip(&*y) {
-            multiply_add_entry(&mut sum, rho, [i as u8, j], y);
-        }
-        ntt::inverse(&mut sum);
+        // If the closure borrowed `i`, the compiler would lose the bounds of the offset below.
+        let row = i as u8;
+        ntt::inverse(&mut sum, |sum| {
+            for (j, y) in (0..).zip(&*y) {
+                multiply_add_entry(sum, rho, [row, j], y);
+            }
+        });
         noise.add_to(&mut sum, P::ETA2);
         ciphertext.put(&mut sum, 32 * P::DU * i, P::DU);
         sum.clear();
     }
 
-    for (t, y) in t.iter().zip(&*y) {
-        multiply_add_encoded(&mut sum, t, y);
-    }
-    ntt::inverse(&mut sum);
+    ntt::inverse(&mut sum, |sum| {
+        for (t, y) in t.iter().zip(&*y) {
+            multiply_add_encoded(sum, t, y);
+        }
+    });
     noise.add_to(&mut sum, P::ETA2);
     codec::add_message(&mut sum, message);
     ciphertext.put(&mut sum, 32 * P::DU * P::K, P::DV);
@@ -155,22 +156,29 @@ pub(crate) fn encrypt<P: ParameterSet>(
 pub(crate) fn decrypt<P: ParameterSet>(
     ciphertext: &P::CiphertextBytes,
     message: &mut [u8; 32],
-    mut multiply_add_secret: impl FnMut(&mut Poly, &Poly),
+    mut multiply_add_secret: impl FnMut(&mut Transform, &Transform),
 ) {
-    let (ciphertext, mut sum, mut u) = (ciphertext.as_ref(), Poly::ZERO, Poly::ZERO);
-    for i in 0..P::K {
-        with_bits!(P::DU, decompress_from(&mut u, &ciphertext[32 * P::DU * i..]));
-        ntt::forward(&mut u);
-        multiply_add_secret(&mut sum, &u);
-    }
-    ntt::inverse(&mut sum);
-    with_bits!(P::DV, subtract_from_decompressed(&mut sum, &ciphertext[32 * P::DU * P::K..]));
+    let (mut sum, mut u) = (Poly::ZERO, Transform::ZERO);
+    ntt::inverse(
+        &mut sum,
+        // Inlined late, this closure compiles to other code than a plain loop.
+        #[inline(always)]
+        |sum| {
+            for i in 0..P::K {
+                let bytes = &ciphertext.as_ref()[32 * P::DU * i..];
+                ntt::forward(&mut u, |u| with_bits!(P::DU, decompress_from(u, bytes)));
+                multiply_add_secret(sum, &u);
+            }
+        },
+    );
+    let v = &ciphertext.as_ref()[32 * P::DU * P::K..];
+    with_bits!(P::DV, subtract_from_decompressed(&mut sum, v));
     codec::compress_to::<1>(&sum, message);
 }
 
 /// Adds `encoded * factor / R` to `sum`. Bounds: as [`ntt::multiply_add`].
 #[inline(never)]
-pub(crate) fn multiply_add_encoded(sum: &mut Poly, encoded: &Encoded, factor: &Poly) {
+pub(crate) fn multiply_add_encoded(sum: &mut Transform, encoded: &Encoded, factor: &Transform) {
     let mut part = Zeroizing::new([0; PART]);
     for (index, bytes) in encoded.as_chunks().0.iter().enumerate() {
         codec::decode_part(&mut part, bytes);

@@ -3,24 +3,15 @@
 use zeroize::{Zeroize, optimization_barrier};
 
 use crate::arch;
-use crate::field::reduce;
 
 pub(crate) const N: usize = 256;
 
-/// A polynomial or its transform, which replaces it in place. It is wiped on drop.
+/// A polynomial as its coefficients: an element of R_q. It is wiped on drop.
 #[repr(C, align(4))]
 pub struct Poly(pub(crate) [i16; N]);
 
 impl Poly {
     pub(crate) const ZERO: Self = Self([0; N]);
-
-    /// Bounds: any input; output within ±1665.
-    #[inline(never)]
-    pub(crate) fn divide_by_r(&mut self) {
-        for x in &mut self.0 {
-            *x = reduce((*x).into()) as i16;
-        }
-    }
 
     #[inline(never)]
     pub(crate) fn clear(&mut self) {

@@ -4,7 +4,7 @@ use pqmote_core::keccak::{Reader, Shake128, Shake256};
 use zeroize::Zeroizing;
 
 use crate::arch;
-use crate::ntt::{self, PART};
+use crate::ntt::{self, PART, Transform};
 use crate::poly::Poly;
 
 /// Four fields of 24 bits, from 96 bits. Bits above the 24th are left over from their neighbours.
@@ -23,7 +23,12 @@ fn triples_of([a, b, c]: &[u64; 3]) -> [[u32; 4]; 2] {
 /// Adds `entry * factor / R` to `sum`, where `entry` is SampleNTT of `rho` and the two indices
 /// (algorithm 7). It is used as it is sampled. Bounds: as [`ntt::multiply_add`].
 #[inline(never)]
-pub(crate) fn multiply_add_entry(sum: &mut Poly, rho: &[u8; 32], indices: [u8; 2], factor: &Poly) {
+pub(crate) fn multiply_add_entry(
+    sum: &mut Transform,
+    rho: &[u8; 32],
+    indices: [u8; 2],
+    factor: &Transform,
+) {
     let mut xof = Shake128::new();
     let mut reader = xof.absorb(rho).absorb(&indices).reader();
     // Unless the block is a constant, `opt-level` `s` builds it in a second place first.

@@ -4,9 +4,9 @@ use pqmote_kex::scheme::{as_array, draw};
 use pqmote_kex::{Error, SharedSecret, TryCryptoRng};
 
 use crate::kem::{self, Reencryption};
+use crate::ntt::Transform;
 use crate::params::{Bytes, ParameterSet};
 use crate::pke::{self, Seeds, halves};
-use crate::poly::Poly;
 use crate::sample::Noise;
 use crate::{EncapsulationKey, SEED_LEN, ntt};
 
@@ -117,14 +117,13 @@ pqmote_core::opaque_debug!([P: ParameterSet] SeedKey<P>);
 
 #[inline(never)]
 fn decrypt<P: ParameterSet>(d: &[u8; 32], ciphertext: &P::CiphertextBytes, message: &mut [u8; 32]) {
-    let (mut seeds, mut s) = (Seeds::zeroed(), Poly::ZERO);
+    let (mut seeds, mut s) = (Seeds::zeroed(), Transform::ZERO);
     seeds.derive(d, &[P::K as u8]);
     let mut noise = Noise::new(seeds.halves().1);
     pke::decrypt::<P>(ciphertext, message, |sum, u| {
         s.clear();
-        noise.add_to(&mut s, P::ETA1);
-        ntt::forward(&mut s);
-        for (index, part) in s.0.as_chunks().0.iter().enumerate() {
+        ntt::forward(&mut s, |s| noise.add_to(s, P::ETA1));
+        for (index, part) in s.values().as_chunks().0.iter().enumerate() {
             ntt::multiply_add(sum, index, part, u);
         }
     });

@@ -1,15 +1,16 @@
 //! The number-theoretic transform (section 7.5), and products of transforms.
 
+mod arch;
 #[cfg(any(not(arm_dsp), feature = "self-test"))]
 mod factor;
 #[cfg(any(not(arm_dsp), feature = "self-test"))]
 pub(crate) mod portable;
 
 #[cfg(not(arm_dsp))]
-use self::portable as kernel;
+pub(crate) use self::portable as kernel;
 #[cfg(arm_dsp)]
-use crate::arch as kernel;
-use crate::field::{Q, multiply, power_times_r, product};
+pub(crate) use crate::arch as kernel;
+use crate::field::{Q, canonical, multiply, power_times_r, product};
 use crate::poly::{N, Poly};
 
 /// ζ = 1753 to a bit-reversed power (appendix B), times R. For constants only.
@@ -22,25 +23,84 @@ pub(crate) const SCALE: i32 = power_times_r(2, 24);
 /// What it multiplies its differences by.
 pub(crate) const LAST_ZETA: i32 = product(zeta(1), 1 << 24);
 
-/// Algorithm 41. Bounds: input within ±Q; output within ±8 Q.
-#[inline(always)]
-pub(crate) fn forward(poly: &mut Poly) {
-    kernel::forward(poly);
-}
-
-/// Algorithm 42, times R, which makes up for the division in a product.
+/// The transform of a polynomial: an element of T_q. It is wiped on drop.
 ///
-/// Bounds: input within ±16 Q; output within ±0.66 Q. An output that is congruent to a value
-/// within ±Q/3 is therefore that value.
-#[inline(always)]
-pub(crate) fn inverse(poly: &mut Poly) {
-    kernel::inverse(poly);
+/// A variable keeps one type for life. [`forward`] and [`inverse`] lend its memory as the other
+/// type to a closure, which writes their input there, and then work in place.
+#[repr(transparent)]
+pub struct Transform(Poly);
+
+impl Transform {
+    pub(crate) const ZERO: Self = Self(Poly::ZERO);
+    /// The transform of R, by which a product is the other factor.
+    pub(crate) const R: Self = Self(Poly([power_times_r(1, 0); N]));
+
+    #[inline(always)]
+    pub(crate) fn values(&self) -> &[i32; N] {
+        &self.0.0
+    }
+
+    #[inline(always)]
+    pub(crate) fn clear(&mut self) {
+        self.0.clear();
+    }
 }
 
-/// Multiplies a transform by `factor / R`. Bounds: inputs within ±8 Q; output within ±0.7 Q.
+/// Sets `out` to the transform of what `fill` writes (algorithm 41).
+///
+/// Bounds: input within ±Q; output within ±8 Q.
+#[inline(always)]
+pub(crate) fn forward(out: &mut Transform, fill: impl FnOnce(&mut Poly)) {
+    fill(&mut out.0);
+    kernel::forward(&mut out.0);
+}
+
+/// As [`forward`], if `fill` returns `true`. Returns what it did.
+#[inline(always)]
+#[must_use = "after `false`, there is no transform"]
+pub(crate) fn try_forward(out: &mut Transform, fill: impl FnOnce(&mut Poly) -> bool) -> bool {
+    let is_filled = fill(&mut out.0);
+    if is_filled {
+        kernel::forward(&mut out.0);
+    }
+    is_filled
+}
+
+/// As [`forward`], in the memory of `scratch`, which is then only good for overwriting.
+#[inline(always)]
+pub(crate) fn forward_in(scratch: &mut Poly, fill: impl FnOnce(&mut Poly)) -> &Transform {
+    let out = arch::room_for_transform(scratch);
+    forward(out, fill);
+    out
+}
+
+/// Sets `out` to the inverse of what `fill` writes (algorithm 42), times R, which makes up for the
+/// division in a product. Bounds: input within ±16 Q; output in `0..Q`.
+#[inline(always)]
+pub(crate) fn inverse(out: &mut Poly, fill: impl FnOnce(&mut Transform)) {
+    fill(arch::room_for_transform(out));
+    leave_transform(out);
+}
+
+/// As [`inverse`], for a vector.
+#[inline(always)]
+pub(crate) fn inverse_each(out: &mut [Poly], fill: impl FnOnce(&mut [Transform])) {
+    fill(arch::room_for_transforms(out));
+    out.iter_mut().for_each(leave_transform);
+}
+
 #[inline(never)]
-pub(crate) fn scale(poly: &mut Poly, factor: &Poly) {
-    for (x, factor) in poly.0.iter_mut().zip(&factor.0) {
+fn leave_transform(sum: &mut Poly) {
+    kernel::inverse(sum);
+    for x in &mut sum.0 {
+        *x = canonical(*x);
+    }
+}
+
+/// Multiplies by `factor / R`. Bounds: inputs within ±8 Q; output within ±0.7 Q.
+#[inline(never)]
+pub(crate) fn scale(transform: &mut Transform, factor: &Transform) {
+    for (x, factor) in transform.0.0.iter_mut().zip(factor.values()) {
         *x = multiply(*x, *factor);
     }
 }
@@ -48,9 +108,9 @@ pub(crate) fn scale(poly: &mut Poly, factor: &Poly) {
 /// Adds `entry * factor / R` to `sum`, where `entry` has three little-endian bytes to a
 /// coefficient. Bounds: any entry, and a factor within ±8 Q; adds up to ±0.6 Q.
 #[inline(never)]
-pub(crate) fn multiply_add_stored(sum: &mut Poly, entry: &[u8; 3 * N], factor: &Poly) {
-    let terms = entry.as_chunks().0.iter().zip(&factor.0);
-    for (x, (&[low, middle, high], factor)) in sum.0.iter_mut().zip(terms) {
+pub(crate) fn multiply_add_stored(sum: &mut Transform, entry: &[u8; 3 * N], factor: &Transform) {
+    let terms = entry.as_chunks().0.iter().zip(factor.values());
+    for (x, (&[low, middle, high], factor)) in sum.0.0.iter_mut().zip(terms) {
         *x += multiply(i32::from_le_bytes([low, middle, high, 0]), *factor);
     }
 }
@@ -60,15 +120,16 @@ pub(crate) fn multiply_add_stored(sum: &mut Poly, entry: &[u8; 3 * N], factor: &
 /// candidates, which are public. Bounds: as [`multiply_add_stored`].
 #[inline(always)]
 pub(crate) fn multiply_add_accepted(
-    sum: &mut Poly,
-    factor: &Poly,
+    sum: &mut Transform,
+    factor: &Transform,
     done: usize,
     lanes: &[[u64; 3]],
 ) -> usize {
-    kernel::multiply_add_accepted(sum, factor, done, lanes)
+    kernel::multiply_add_accepted(&mut sum.0, &factor.0, done, lanes)
 }
 
-/// As [`multiply_add_accepted`], slowly, for the four candidates in three words.
+/// As [`multiply_add_accepted`], slowly, for the four candidates in three words. It is part of the
+/// kernels, which take a `Poly` whichever domain its numbers are in.
 #[cold]
 #[inline(never)]
 pub(crate) fn multiply_add_singly(
@@ -98,12 +159,14 @@ fn candidates([a, b, c]: [u32; 3]) -> [i32; 4] {
     [candidate(a), candidate(a >> 24 | b << 8), candidate(b >> 16 | c << 16), candidate(c >> 8)]
 }
 
-/// Replaces `poly` by its product with the polynomial whose transform is `factor`. Bounds: as
-/// [`forward`] and [`inverse`].
-pub(crate) fn convolve(poly: &mut Poly, factor: &Poly) {
-    forward(poly);
-    scale(poly, factor);
-    inverse(poly);
+/// Replaces `poly` by its product with the polynomial whose transform is `factor`.
+///
+/// Bounds: input within ±Q; output within ±0.66 Q. An output that is congruent to a value within
+/// ±Q/3 is therefore that value.
+pub(crate) fn convolve(poly: &mut Poly, factor: &Transform) {
+    kernel::forward(poly);
+    scale(arch::room_for_transform(poly), factor);
+    kernel::inverse(poly);
 }
 
 #[cfg(test)]
@@ -127,8 +190,8 @@ mod tests {
     #[test]
     fn convolution_is_the_product_modulo_x256_plus_1() {
         let b: [i32; N] = from_fn(|i| (i * i * i * 97) as i32 % Q);
-        let mut factor = Poly(b);
-        forward(&mut factor);
+        let mut factor = Transform::ZERO;
+        forward(&mut factor, |poly| poly.0 = b);
         for a in extremes(Q - 1) {
             let term = |i: usize, j: usize| {
                 i64::from(a[j]) * i64::from(if j <= i { b[i - j] } else { -b[N + i - j] })
@@ -145,12 +208,12 @@ mod tests {
     #[test]
     fn extreme_inputs_keep_the_bounds() {
         for mut poly in extremes(Q).chain(extremes(-Q)).map(Poly) {
-            forward(&mut poly);
+            kernel::forward(&mut poly);
             assert!(is_within(&poly, 8 * Q));
         }
         // The second size has the largest remainder that `reduce` leaves in a sum of four.
         for mut poly in extremes(16 * Q).chain(extremes((127 << 20) - 1)).map(Poly) {
-            inverse(&mut poly);
+            kernel::inverse(&mut poly);
             assert!(is_within(&poly, Q / 100 * 66));
         }
     }

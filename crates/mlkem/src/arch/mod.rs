@@ -1,7 +1,8 @@
 //! The kernels, and the crate's only `unsafe` code. `build.rs` picks one set for the target.
 //!
 //! Every set has `forward`, `inverse` and `multiply_add`, as `ntt` describes them, and
-//! `accept` and `add_centred_nibbles`, as `sample` does.
+//! `accept` and `add_centred_nibbles`, as `sample` does. They work in place, so they take a `Poly`
+//! whichever domain its numbers are in.
 
 #![allow(unsafe_code)]
 
@@ -15,6 +16,7 @@ pub(crate) use dsp::{forward, inverse, multiply_add};
 #[cfg(arm_dsp)]
 pub(crate) use dsp_sampling::{accept, add_centred_nibbles};
 
+use crate::ntt::Transform;
 #[cfg(vector_unit)]
 pub(crate) use crate::ntt::lanes::{forward, inverse, multiply_add};
 #[cfg(not(any(arm_dsp, vector_unit)))]
@@ -27,5 +29,12 @@ pub(crate) use crate::sample::{accept, add_centred_nibbles};
 #[inline(always)]
 pub(crate) fn words(poly: &mut Poly) -> &mut [u32; N >> 1] {
     // SAFETY: a `Poly` has this size and alignment, and any bits are a value of either type.
+    unsafe { &mut *core::ptr::from_mut(poly).cast() }
+}
+
+/// The same memory, for `ntt::inverse` to have its input written in.
+#[inline(always)]
+pub(crate) fn room_for_transform(poly: &mut Poly) -> &mut Transform {
+    // SAFETY: a `Transform` is a transparent wrapper of a `Poly`.
     unsafe { &mut *core::ptr::from_mut(poly).cast() }
 }

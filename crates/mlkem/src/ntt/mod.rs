@@ -6,8 +6,8 @@ pub(crate) mod lanes;
 pub(crate) mod portable;
 
 use crate::arch;
-use crate::field::{Factor, Q, R, power};
-use crate::poly::Poly;
+use crate::field::{Factor, Q, R, power, reduce};
+use crate::poly::{N, Poly};
 
 /// 17 to the power BitRev7(i) (appendix A).
 const fn zeta(i: usize) -> i32 {
@@ -34,26 +34,61 @@ pub(crate) const PART: usize = 64;
 /// One of the four parts of a transform.
 pub(crate) type Part = [i16; PART];
 
-/// Algorithm 9. Bounds: input within ±Q; each layer adds 1665, so the output is within ±15,000.
-#[inline(always)]
-pub(crate) fn forward(poly: &mut Poly) {
-    arch::forward(poly);
+/// The transform of a polynomial: an element of T_q. It is wiped on drop.
+///
+/// A variable keeps one type for life. [`forward`] and [`inverse`] lend its memory as the other
+/// type to a closure, which writes their input there, and then work in place.
+#[repr(transparent)]
+pub struct Transform(Poly);
+
+impl Transform {
+    pub(crate) const ZERO: Self = Self(Poly::ZERO);
+
+    #[inline(always)]
+    pub(crate) fn values(&self) -> &[i16; N] {
+        &self.0.0
+    }
+
+    #[inline(always)]
+    pub(crate) fn clear(&mut self) {
+        self.0.clear();
+    }
+
+    /// Bounds: any input; output within ±1665.
+    #[inline(never)]
+    pub(crate) fn divide_by_r(&mut self) {
+        for x in &mut self.0.0 {
+            *x = reduce((*x).into()) as i16;
+        }
+    }
 }
 
-/// Algorithm 10, times R, which makes up for [`multiply_add`].
+/// Sets `out` to the transform of what `fill` writes (algorithm 9). If `out` is zero, `fill` starts
+/// from zero.
+///
+/// Bounds: input within ±Q; each layer adds 1665, so the output is within ±15,000.
+#[inline(always)]
+pub(crate) fn forward(out: &mut Transform, fill: impl FnOnce(&mut Poly)) {
+    fill(&mut out.0);
+    arch::forward(&mut out.0);
+}
+
+/// Sets `out` to the inverse of what `fill` writes (algorithm 10), times R, which makes up for
+/// [`multiply_add`]. If `out` is zero, `fill` starts from zero.
 ///
 /// Bounds: input within ±8191; output within ±1665.
 #[inline(always)]
-pub(crate) fn inverse(poly: &mut Poly) {
-    arch::inverse(poly);
+pub(crate) fn inverse(out: &mut Poly, fill: impl FnOnce(&mut Transform)) {
+    fill(arch::room_for_transform(out));
+    arch::inverse(out);
 }
 
 /// Adds `a * b / R` to `sum` (algorithms 11 and 12), in the part with this index.
 ///
 /// Bounds: `a` and `b` within ±15,000; adds at most ±1665.
 #[inline(always)]
-pub(crate) fn multiply_add(sum: &mut Poly, index: usize, a: &Part, b: &Poly) {
-    arch::multiply_add(sum, index & 3, a, b);
+pub(crate) fn multiply_add(sum: &mut Transform, index: usize, a: &Part, b: &Transform) {
+    arch::multiply_add(&mut sum.0, index & 3, a, &b.0);
 }
 
 /// One for every four coefficients: neighbouring pairs are modulo X^2 - zeta and X^2 + zeta.
@@ -69,7 +104,12 @@ mod tests {
     use core::array::from_fn;
 
     use super::*;
-    use crate::poly::N;
+
+    fn transform(coefficients: [i16; N]) -> Transform {
+        let mut out = Transform::ZERO;
+        forward(&mut out, |poly| poly.0 = coefficients);
+        out
+    }
 
     fn residues(poly: &Poly) -> [i32; N] {
         poly.0.map(|x| i32::from(x).rem_euclid(Q))
@@ -89,14 +129,14 @@ mod tests {
                 let term = i32::from(a[i]) * i32::from(b[j]) * if i + j < N { 1 } else { -1 };
                 expected[(i + j) % N] = (expected[(i + j) % N] + term).rem_euclid(Q);
             }
-            let (mut a, mut b, mut product) = (Poly(a), Poly(b), Poly::ZERO);
-            forward(&mut a);
-            forward(&mut b);
-            assert!(a.0.iter().all(|x| x.abs() <= 15_000));
-            for (index, part) in residues(&b).map(|x| x as i16).as_chunks().0.iter().enumerate() {
-                multiply_add(&mut product, index, part, &a);
-            }
-            inverse(&mut product);
+            let ([a, b], mut product) = ([a, b].map(transform), Poly::ZERO);
+            assert!(a.values().iter().all(|x| x.abs() <= 15_000));
+            let b = residues(&b.0).map(|x| x as i16);
+            inverse(&mut product, |product| {
+                for (index, part) in b.as_chunks().0.iter().enumerate() {
+                    multiply_add(product, index, part, &a);
+                }
+            });
             assert_eq!(residues(&product), expected);
         }
     }
@@ -104,10 +144,12 @@ mod tests {
     #[test]
     fn the_inverse_takes_its_largest_inputs() {
         for input in extremes(8191) {
-            let mut poly = Poly(input);
-            inverse(&mut poly);
-            forward(&mut poly);
-            assert_eq!(residues(&poly), input.map(|x| (i32::from(x) * R).rem_euclid(Q)));
+            let mut poly = Poly::ZERO;
+            inverse(&mut poly, |values| values.0.0 = input);
+            assert_eq!(
+                residues(&transform(poly.0).0),
+                input.map(|x| (i32::from(x) * R).rem_euclid(Q))
+            );
         }
     }
 }
