@@ -15,18 +15,38 @@ cpufeatures::new!(has_avx2, "avx2");
 
 /// [`Hash::chains`](crate::hash::Hash::chains). Returns `false`, with nothing done, on a processor
 /// that has no kernel for it.
+#[inline]
 pub(crate) fn sha256_chains<const N: usize>(
     prefix: &[u8; 22],
     first: u8,
     last: u8,
     values: &mut [Digest],
 ) -> bool {
+    const { assert!(N == 24 || N == 32) };
+    let chains = if N == 24 { chains_192 } else { chains_256 };
+    chains(&Start::new(prefix, first, last), values)
+}
+
+// These two are not generic, so that the large kernels are compiled once, at this crate's
+// `opt-level`, and not again in every crate that makes a key.
+#[inline(never)]
+fn chains_192(start: &Start, values: &mut [Digest]) -> bool {
+    chains::<24>(start, values)
+}
+
+#[inline(never)]
+fn chains_256(start: &Start, values: &mut [Digest]) -> bool {
+    chains::<32>(start, values)
+}
+
+#[inline(always)]
+fn chains<const N: usize>(start: &Start, values: &mut [Digest]) -> bool {
     if has_sha_ni::get() && !cfg!(pqmote_without_sha_ni) {
         // SAFETY: the processor has the features that the function enables.
-        unsafe { sha_ni::chains::<N>(&Start::new(prefix, first, last), values) };
+        unsafe { sha_ni::chains::<N>(start, values) };
     } else if has_avx2::get() {
         // SAFETY: the processor has AVX2.
-        unsafe { avx2::chains::<N>(&Start::new(prefix, first, last), values) };
+        unsafe { avx2::chains::<N>(start, values) };
     } else {
         return false;
     }
