@@ -171,7 +171,11 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(pqmote_testkit::seeded(2048))]
+        #![proptest_config(ProptestConfig {
+            // The default, ChaCha, is not optimised in test builds and would take most of the time.
+            rng_algorithm: proptest::test_runner::RngAlgorithm::XorShift,
+            ..pqmote_testkit::seeded(2048)
+        })]
 
         /// Files are copied, restored and adopted at will.
         #[test]
