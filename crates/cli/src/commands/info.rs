@@ -70,7 +70,7 @@ fn facts(file: &[u8], path: &Path) -> Result<Facts> {
         Ok(scheme::PublicKey::Lms(key)) => of_public_key(&key),
         Ok(scheme::PublicKey::Stateless(scheme, raw)) => {
             let mut facts = of_stateless("public key", scheme, &raw);
-            if secret::may_be_seed(file) {
+            if secret::Findings::of(file).may_be_seed {
                 report::warn(format!("{} {}", path.display(), secret::MAY_BE_SEED));
                 facts.retain(|(name, _)| *name != "public_key");
             }

@@ -12,7 +12,7 @@ use crate::{input, report};
 pub fn run(args: &Pubkey) -> Result<()> {
     let (file, path) = (read_small(&args.public_key)?, &args.public_key);
     ensure!(
-        args.alg.is_some() || !secret::may_be_seed(&file),
+        args.alg.is_some() || !secret::Findings::of(&file).may_be_seed,
         "{} {}. If you know that it is the public key, add `--alg ed25519`",
         path.display(),
         secret::MAY_BE_SEED

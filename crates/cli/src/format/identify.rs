@@ -6,7 +6,7 @@ use super::{Kind, device, public_key, secret, signature};
 
 impl Kind {
     pub fn of(bytes: &[u8]) -> Option<Self> {
-        if let Some(secret) = secret::recognise(bytes) {
+        if let Some(secret) = secret::Findings::of(bytes).secret {
             Some(secret)
         } else if starts_as_envelope(bytes) {
             Some(Self::Envelope)

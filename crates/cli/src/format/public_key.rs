@@ -7,7 +7,7 @@ use super::{der, secret};
 use crate::scheme::{PublicKey, Scheme};
 
 pub fn decode(file: &[u8]) -> Result<PublicKey> {
-    if let Some(secret) = secret::recognise(file) {
+    if let Some(secret) = secret::Findings::of(file).secret {
         bail!("it holds {secret}");
     }
     let blocks = text::decode(file, |raw| Scheme::with_key_len(raw.len()).is_some())?;

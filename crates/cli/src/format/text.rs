@@ -25,8 +25,11 @@ pub fn decode(file: &[u8], could_be_raw: impl Fn(&[u8]) -> bool) -> Result<Vec<B
 
 pub fn has_private_pem(file: &[u8]) -> bool {
     // As a C string, it ends in a zero.
-    let text =
-        as_text(file.strip_suffix(b"\n\0").unwrap_or(file)).ok().flatten().unwrap_or_default();
+    let text = as_text(file.strip_suffix(b"\n\0").unwrap_or(file));
+    text.ok().flatten().is_some_and(|text| names_private_key(&text))
+}
+
+pub fn names_private_key(text: &str) -> bool {
     text.to_ascii_uppercase().contains("PRIVATE KEY-----")
 }
 
@@ -36,7 +39,8 @@ pub fn pem(label: &str, der: &[u8]) -> Result<Vec<u8>> {
         .into())
 }
 
-fn blocks(text: &str) -> Result<Vec<Block>> {
+/// As [`decode`], for a file that is text.
+pub fn blocks(text: &str) -> Result<Vec<Block>> {
     ensure!(!text.chars().all(is_blank), "it is empty");
     let blocks = pem_blocks(text)?;
     if blocks.is_empty() {
@@ -48,15 +52,20 @@ fn blocks(text: &str) -> Result<Vec<Block>> {
 
 /// `None` for binary data. DER and LMS data always have control characters.
 pub fn as_text(file: &[u8]) -> Result<Option<String>> {
+    let is_binary = |c: char| c.is_ascii_control() && !is_blank(c);
     // A byte order mark overrides the encoding.
-    let (text, encoding, _) = UTF_8.decode(file);
-    let is_text = !text.chars().any(|c| c.is_ascii_control() && !is_blank(c));
+    if encoding_rs::Encoding::for_bom(file).is_none_or(|(encoding, _)| encoding == UTF_8) {
+        // In UTF-8 a control character is one byte, so binary data need not be decoded.
+        let is_text = !file.iter().any(|&byte| is_binary(byte.into()));
+        return Ok(is_text.then(|| UTF_8.decode(file).0.into()));
+    }
+    let text = UTF_8.decode(file).0;
     ensure!(
-        is_text || encoding == UTF_8,
+        !text.chars().any(is_binary),
         "it is binary data that was saved as UTF-16 text, as PowerShell's `>` does, which \
          destroys it. Copy the original file instead"
     );
-    Ok(is_text.then(|| text.into()))
+    Ok(Some(text.into()))
 }
 
 /// White space, and what pasting and joining files leave that nobody sees: a zero-width space, a

@@ -18,6 +18,7 @@ pub struct Image {
     /// One for each function that was asked for.
     pub digests: Vec<Digest>,
     head: Vec<u8>,
+    findings: secret::Findings,
 }
 
 impl Image {
@@ -32,6 +33,7 @@ impl Image {
         Ok(Self {
             size,
             digests: hashers.into_iter().map(|hasher| hasher.finish()).collect(),
+            findings: secret::Findings::of(&head),
             head,
         })
     }
@@ -39,7 +41,7 @@ impl Image {
     /// Fails for what no flag makes an image of.
     pub fn check_plausible(&self, path: &Path) -> Result<()> {
         ensure!(self.size > 0, "{} is empty", path.display());
-        match secret::recognise(&self.head) {
+        match &self.findings.secret {
             Some(secret) => bail!("{} is {secret}, where an image is needed", path.display()),
             None => Ok(()),
         }
@@ -48,7 +50,7 @@ impl Image {
     /// Fails for what may be a secret, though nothing marks it as one.
     pub fn check_publishable(&self, path: &Path) -> Result<()> {
         ensure!(
-            !secret::may_be_seed(&self.head),
+            !self.findings.may_be_seed,
             "{} is 32 bare bytes, which may be a secret seed",
             path.display()
         );
