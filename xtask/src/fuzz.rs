@@ -6,8 +6,8 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use crate::project::{self, build_dir, cargo, root};
-use crate::setup;
+use pqmote_runner::project::{self, build_dir, cargo, root};
+use pqmote_runner::setup;
 
 pub fn run(only: Option<&str>, seconds: u32, keep: bool) -> Result<()> {
     let mut names = Vec::new();
@@ -43,7 +43,7 @@ fn checks(task: &str, name: &str, folder: &Path) -> Result<()> {
 }
 
 fn lib_fuzzer(name: &str, folders: &[&Path], flags: &[&str]) -> Result<()> {
-    let mut fuzz = Command::new(setup::cargo_fuzz()?);
+    let mut fuzz = Command::new(setup::cargo_tool("cargo-fuzz")?);
     // The sanitizers need a nightly compiler, and the parsers are safe Rust.
     fuzz.current_dir(root()).args(["fuzz", "run", "--sanitizer", "none", "--debug-assertions"]);
     fuzz.arg("--target-dir").arg(build_dir("fuzz")?).arg(name).args(folders);

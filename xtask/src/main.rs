@@ -1,17 +1,12 @@
 //! Sets up, builds, runs and measures pqmote: `cargo xtask --help`.
 
 mod bench;
-mod conformance;
 mod demo;
 mod device;
-mod firmware;
 mod fuzz;
 mod profile;
-mod project;
 mod report;
-mod setup;
 mod test;
-mod tls;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -20,6 +15,8 @@ use anyhow::Result;
 use clap::Parser;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use pqmote_boards::{BOARDS, Board};
+use pqmote_checks::vectors;
+use pqmote_schemes::REGISTRY;
 
 /// Sets up, builds, runs and measures pqmote.
 #[derive(Parser)]
@@ -42,6 +39,8 @@ enum Task {
     Device(device::Task),
     /// Run everything that CI checks
     Test(test::Options),
+    /// Format all Rust, also what `cargo fmt` does not find
+    Fmt,
     /// Measure time, stack and flash
     Bench(bench::Options),
     /// Measure everything and write the docs' tables and plots, or rank the schemes for a device
@@ -89,11 +88,12 @@ fn run(task: Task) -> Result<bool> {
         Task::Demo { name, board, image } => demo::run(name, board, image.as_deref())?,
         Task::Device(task) => device::run(&task)?,
         Task::Test(options) => return test::run(&options),
+        Task::Fmt => test::source::format(false)?,
         Task::Bench(options) => bench::command(&options)?,
         Task::Report(options) => report::command(&options)?,
         Task::Profile(options) => profile::command(&options)?,
-        Task::Conformance { vectors, folders, slow } => {
-            return conformance::run(&vectors, &folders, slow);
+        Task::Conformance { vectors: root, folders, slow } => {
+            return vectors::run(REGISTRY, &root, &folders, slow);
         }
         Task::Fuzz { target, seconds, keep } => fuzz::run(target.as_deref(), seconds, keep)?,
     }

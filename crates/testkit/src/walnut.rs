@@ -46,9 +46,4 @@ impl Signed {
             letters: signer.statistics().unwrap().letters,
         }
     }
-
-    /// What the verifying firmware takes: the public key, the digest and the signature.
-    pub fn into_fields(self) -> Vec<Vec<u8>> {
-        vec![self.public_key, self.digest, self.signature]
-    }
 }

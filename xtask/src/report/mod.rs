@@ -13,9 +13,11 @@ use std::fs;
 use anyhow::{Context, Result, ensure};
 
 use self::update::Costs;
-use crate::bench::record::Record;
-use crate::bench::{self, cases, peers};
-use crate::project::root;
+use crate::bench;
+use pqmote_checks::Standing::{Recommended, Research};
+use pqmote_checks::bench::Record;
+use pqmote_runner::project::root;
+use pqmote_schemes::{REGISTRY, thesis};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -56,13 +58,13 @@ fn benchmarks(record: &Record) -> Result<(&'static str, String)> {
     let others = ["qemu-m0", "qemu-m3", "qemu-m33", "qemu-rv32"];
     let peers = [
         comparison::versions()?,
-        tables::cortex_m4(record, peers::CASES.iter())?,
-        tables::on_boards(record, peers::CASES.iter(), &["qemu-rv32"]),
+        tables::cortex_m4(record, REGISTRY.peer_cases())?,
+        tables::on_boards(record, REGISTRY.peer_cases(), &["qemu-rv32"]),
     ];
     let sections = [
-        ("Cortex-M4", tables::cortex_m4(record, cases::recommended())?),
-        ("other cores", tables::on_boards(record, cases::recommended(), &others)),
-        ("schemes", schemes::recommended()),
+        ("Cortex-M4", tables::cortex_m4(record, REGISTRY.cases_of(Recommended))?),
+        ("other cores", tables::on_boards(record, REGISTRY.cases_of(Recommended), &others)),
+        ("schemes", schemes::sizes(Recommended)),
         ("peers", peers.join("\n")),
         ("pqm4", comparison::with_pqm4(record)?),
         ("compiler", format!("Built with Rust {}.\n", record.rust)),
@@ -73,16 +75,16 @@ fn benchmarks(record: &Record) -> Result<(&'static str, String)> {
 fn research(record: &Record) -> Result<(&'static str, String)> {
     let others = ["qemu-m0", "qemu-m3", "qemu-rv32"];
     let sections = [
-        ("Cortex-M4", tables::cortex_m4(record, cases::research())?),
-        ("other cores", tables::on_boards(record, cases::research(), &others)),
-        ("schemes", schemes::research()),
+        ("Cortex-M4", tables::cortex_m4(record, REGISTRY.cases_of(Research))?),
+        ("other cores", tables::on_boards(record, REGISTRY.cases_of(Research), &others)),
+        ("schemes", schemes::sizes(Research)),
     ];
     page::with_sections("docs/research-benchmarks.md", &sections)
 }
 
 fn derived(record: &Record) -> Result<Vec<(&'static str, String)>> {
     let costs = Costs::measure(record)?;
-    let suites = bench::thesis::table(|case, board| record.values(case, "fast", board))?;
+    let suites = thesis::table(|case, board| record.values(case, "fast", board))?;
     Ok(vec![
         benchmarks(record)?,
         research(record)?,

@@ -4,7 +4,7 @@ use std::fs;
 
 use anyhow::{Context, Result};
 
-use crate::project::root;
+use pqmote_runner::project::root;
 
 const END: &str = "<!-- End of the report's part. -->\n";
 
@@ -27,14 +27,4 @@ pub fn with_sections(
         page = format!("{before}{begin}\n{text}\n{END}{after}");
     }
     Ok((path, page))
-}
-
-/// The first `left` columns are text, and the others numbers.
-pub fn table(titles: &[&str], left: usize, rows: impl IntoIterator<Item = Vec<String>>) -> String {
-    let rule = (0..titles.len()).map(|column| if column < left { "---" } else { "---:" });
-    let lines = [titles.join(" | "), Vec::from_iter(rule).join(" | ")].into_iter();
-    lines
-        .chain(rows.into_iter().map(|row| row.join(" | ")))
-        .map(|it| format!("| {it} |\n"))
-        .collect()
 }

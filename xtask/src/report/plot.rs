@@ -1,6 +1,6 @@
 //! Bar charts in SVG: panels side by side, which share their rows.
 
-use crate::bench::grouped;
+use pqmote_checks::text::grouped;
 
 const LABEL_WIDTH: usize = 200;
 const PANEL_WIDTH: usize = 220;

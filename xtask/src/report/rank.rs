@@ -5,9 +5,9 @@ use pqmote_boards::Board;
 
 use super::schemes::{Signature, signatures};
 use super::update::envelope_lens;
-use crate::bench::record::Record;
-use crate::bench::{cases, grouped};
-use crate::demo::scratch::Scratch;
+use pqmote_checks::bench::{EMULATED, Record};
+use pqmote_checks::text::grouped;
+use pqmote_runner::Scratch;
 
 #[derive(clap::Args)]
 #[group(requires_all = ["ram", "flash", "image", "link"])]
@@ -77,11 +77,7 @@ impl Device {
     /// The scheme's verifier, and what SUIT adds to that of LMS.
     fn needs(&self, scheme: Signature, record: &Record, scratch: &Scratch) -> Result<Needs> {
         let board = self.board.map_or("qemu-m4", |board| board.name);
-        ensure!(
-            cases::EMULATED.contains(&board),
-            "there are figures for {}",
-            cases::EMULATED.join(", ")
-        );
+        ensure!(EMULATED.contains(&board), "there are figures for {}", EMULATED.join(", "));
         let values = |case| record.values(case, "fast", board);
         let (own, suit, lms) =
             (values(scheme.case)?, values("suit-verify-lms-50k")?, values("lms-verify-h10w4")?);
@@ -125,7 +121,7 @@ fn reason(needs: &Needs, fitting: &[Needs]) -> String {
 
 pub fn print(device: &Device, record: &Record) -> Result<()> {
     let scratch = Scratch::new()?;
-    let sound = signatures().into_iter().filter(Signature::is_post_quantum);
+    let sound = signatures().filter(Signature::is_post_quantum);
     let all: Result<_> = sound.map(|scheme| device.needs(scheme, record, &scratch)).collect();
     let (fitting, others) = device.rank(all?);
 
@@ -175,8 +171,12 @@ mod tests {
     fn what_fits_is_ranked_by_the_bytes_sent() {
         let (ram, flash) = (EXAMPLE.ram, EXAMPLE.flash);
         let figures = [[ram, flash, 30], [ram + 1, 1, 10], [1, flash + 1, 15], [1, flash, 20]];
-        let all = (signatures().into_iter().zip(figures)).map(|(scheme, [ram, flash, sent])| {
-            Needs { scheme, ram, flash, sent, instructions: sent }
+        let all = (signatures().zip(figures)).map(|(scheme, [ram, flash, sent])| Needs {
+            scheme,
+            ram,
+            flash,
+            sent,
+            instructions: sent,
         });
         let (fitting, others) = EXAMPLE.rank(all.collect());
         assert_eq!(Vec::from_iter(fitting.iter().map(|needs| needs.sent)), [20, 30]);

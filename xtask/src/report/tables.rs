@@ -2,10 +2,9 @@
 
 use anyhow::Result;
 
-use super::page;
-use crate::bench::cases::Case;
-use crate::bench::grouped;
-use crate::bench::record::Record;
+use pqmote_checks::bench::Case;
+use pqmote_checks::bench::Record;
+use pqmote_checks::text::{grouped, table};
 
 const MODELLED: &str = "qemu-m4";
 
@@ -26,7 +25,7 @@ pub fn cortex_m4<'a>(record: &Record, cases: impl Iterator<Item = &'a Case>) -> 
     };
     let titles =
         ["Case", "Profile", "`opt-level`", "Modelled cycles", "Instructions", "Stack", "Flash"];
-    Ok(page::table(&titles, 3, cases.map(row).collect::<Result<Vec<_>>>()?))
+    Ok(table(&titles, 3, cases.map(row).collect::<Result<Vec<_>>>()?))
 }
 
 /// A cell is instructions, stack and flash.
@@ -45,5 +44,5 @@ pub fn on_boards<'a>(
     let row = |case| {
         start(case).into_iter().chain(boards.iter().map(|board| cell(case, board))).collect()
     };
-    page::table(&[&["Case", "Profile", "`opt-level`"], boards].concat(), 3, cases.map(row))
+    table(&[&["Case", "Profile", "`opt-level`"], boards].concat(), 3, cases.map(row))
 }

@@ -4,12 +4,11 @@ use std::fs;
 
 use anyhow::Result;
 
-use super::page;
 use super::plot::{self, Group, Row, Scale};
 use super::schemes::{Signature, signatures};
-use crate::bench::grouped;
-use crate::bench::record::Record;
-use crate::demo::scratch::Scratch;
+use pqmote_checks::bench::Record;
+use pqmote_checks::text::{grouped, table};
+use pqmote_runner::Scratch;
 
 /// The cases of Banegas et al.: a title, the image's bytes, and whether the verifier is added.
 const UPDATES: [(&str, u64, bool); 4] = [
@@ -52,7 +51,7 @@ impl Costs {
             let envelopes: [_; UPDATES.len()] = envelope_lens(&scratch, &scheme, images)?;
             Ok((scheme, std::array::from_fn(|n| envelopes[n] + added[n])))
         };
-        signatures().into_iter().map(of).collect::<Result<_>>().map(Self)
+        signatures().map(of).collect::<Result<_>>().map(Self)
     }
 
     pub fn table(&self) -> String {
@@ -71,7 +70,7 @@ impl Costs {
                 .chain(UPDATES.into_iter().enumerate().map(cell))
                 .collect()
         });
-        page::table(&[&["Bytes sent"][..], &UPDATES.map(|(title, ..)| title)].concat(), 1, rows)
+        table(&[&["Bytes sent"][..], &UPDATES.map(|(title, ..)| title)].concat(), 1, rows)
     }
 
     pub fn plot(&self) -> String {

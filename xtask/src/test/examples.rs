@@ -8,8 +8,8 @@ use anyhow::{Result, ensure};
 
 use super::outside::TARGETS;
 use super::source::DENY_WARNINGS;
-use crate::project::{build_dir, capture, cargo, root, run};
-use crate::setup;
+use pqmote_runner::project::{build_dir, capture, cargo, root, run};
+use pqmote_runner::setup;
 
 const VERDICTS: [&str; 2] = ["the signed image: Ok(())", "another image: Err(Mismatch)"];
 

@@ -1,14 +1,11 @@
 //! What the features of the published crates need.
 
-use std::collections::BTreeMap;
-
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use pqmote_boards::BOARDS;
-use serde::Deserialize;
 
 use super::source::DENY_WARNINGS;
-use crate::project::{self, cargo, describe, root, run};
-use crate::setup;
+use pqmote_runner::project::{self, cargo, describe, root, run, target_dir};
+use pqmote_runner::setup;
 
 /// The command, and what the build scripts call.
 const FOR_HOSTS: [&str; 2] = ["pqmote-cli", "pqmote-platform"];
@@ -16,35 +13,20 @@ const FOR_HOSTS: [&str; 2] = ["pqmote-cli", "pqmote-platform"];
 /// It has neither `std` nor atomic swaps.
 const SMALLEST_TARGET: &str = "thumbv6m-none-eabi";
 
-#[derive(Deserialize)]
-struct Package {
-    name: String,
-    /// The registries that it may go to. `None` is any.
-    publish: Option<Vec<String>>,
-    features: BTreeMap<String, Vec<String>>,
-}
-
 /// Each published crate builds with no feature, and with each alone: the libraries for a chip.
 pub fn each_builds_alone() -> Result<()> {
-    let mut builds = 0;
-    for Package { name, publish, features } in project::members(root())? {
-        if publish.is_some() {
-            continue;
-        }
-        for feature in [""].into_iter().chain(features.keys().map(String::as_str)) {
-            let mut clippy = cargo("clippy --quiet --locked");
-            clippy.args(["--package", &name, "--features", feature]);
-            if !FOR_HOSTS.contains(&name.as_str()) {
-                setup::for_target(&mut clippy, SMALLEST_TARGET)?;
-            }
-            run(clippy.args(DENY_WARNINGS))
-                .with_context(|| format!("{name} with only `{feature}`"))?;
-            builds += 1;
-        }
-    }
-    ensure!(builds > 0, "no published crate was found");
-    println!("{builds} builds with one feature or none");
-    Ok(())
+    let program = setup::cargo_tool("cargo-hack")?;
+    let hack = |option: &str| {
+        let mut hack = project::command(&program);
+        hack.current_dir(root()).env("CARGO_TARGET_DIR", target_dir());
+        hack.args("hack clippy --quiet --locked --each-feature --exclude-all-features".split(' '));
+        hack.args(FOR_HOSTS.iter().flat_map(|package| [option, package]));
+        hack
+    };
+    let mut libraries = hack("--exclude");
+    libraries.args(["--workspace", "--ignore-private"]);
+    run(setup::for_target(&mut libraries, SMALLEST_TARGET)?.args(DENY_WARNINGS))?;
+    run(hack("--package").args(DENY_WARNINGS))
 }
 
 /// Only a host build that asks for `falcon-sign` has `fn-dsa`, or any crate with `alloc` or `std`.

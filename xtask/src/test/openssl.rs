@@ -6,9 +6,9 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use super::Skipped;
-use crate::project::{self, describe};
-use crate::setup;
+use pqmote_checks::Skipped;
+use pqmote_runner::project::{self, describe};
+use pqmote_runner::setup;
 
 struct Tools {
     pqmote: PathBuf,

@@ -11,9 +11,9 @@ use tempfile::TempDir;
 
 use super::manual::{Page, Session};
 use super::packages;
-use crate::project::{self, build_dir, cargo, pqmote_command, root, run};
 use crate::report::page::read;
-use crate::setup;
+use pqmote_runner::project::{self, build_dir, cargo, pqmote_command, root, run};
+use pqmote_runner::setup;
 
 pub const GUIDE: &str = "docs/getting-started.md";
 

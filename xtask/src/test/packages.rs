@@ -7,9 +7,9 @@ use std::process::Command;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
-use super::Skipped;
-use crate::project::{self, build_dir, cargo, pqmote_command, root, run};
-use crate::setup;
+use pqmote_checks::Skipped;
+use pqmote_runner::project::{self, build_dir, cargo, pqmote_command, root, run};
+use pqmote_runner::setup;
 
 #[derive(Deserialize)]
 struct Package {

@@ -8,8 +8,8 @@ use anyhow::{Context, Result, ensure};
 use clap::CommandFactory;
 
 use crate::Task;
-use crate::bench::cases;
-use crate::project::root;
+use pqmote_runner::project::root;
+use pqmote_schemes::REGISTRY;
 
 /// Checks `text` if it is a call of the command, of xtask or of an example.
 pub fn check_mention(text: &str, pqmote: &Path) -> Result<()> {
@@ -43,8 +43,8 @@ pub fn check_task(arguments: &[&str]) -> Result<()> {
             let exists = crate::test::step_names().any(|name| name.contains(part));
             ensure!(exists, "no step has `{part}` in its name");
         }
-        ("bench", _, Some(part)) => _ = cases::matching(part)?,
-        ("profile", _, Some(name)) => _ = cases::named(name)?,
+        ("bench", _, Some(part)) => _ = REGISTRY.cases_matching(part)?,
+        ("profile", _, Some(name)) => _ = REGISTRY.case(name)?,
         _ => {}
     }
     Ok(())

@@ -14,8 +14,8 @@ use anyhow::{Context, Result, bail, ensure};
 use self::page::Block;
 pub use self::page::Page;
 pub use self::shell::Session;
-use crate::project::{capture, cargo, pqmote_command, root};
 use crate::report::page::read;
+use pqmote_runner::project::{capture, cargo, pqmote_command, root};
 
 /// Pages with one fault each, and a part of the complaint that it must draw.
 const FAULTY: &[(&str, &str)] = &[

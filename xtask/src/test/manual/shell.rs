@@ -6,12 +6,12 @@ use std::time::Duration;
 use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
-use pqmote::hash::Sha256;
+use pqmote_testkit::hash::Sha256;
 use pqmote_testkit::lms::{TestKey, params};
 
 use super::commands;
 use super::page::{Block, Page};
-use crate::project::capture;
+use pqmote_runner::project::capture;
 
 /// The command is built already, and `cargo xtask` is this program. Tasks that CI runs anyway, or
 /// cannot run, are only noted in `$UNRUN`: one to a line, with a tab after each argument.

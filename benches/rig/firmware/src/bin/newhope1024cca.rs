@@ -1,6 +1,0 @@
-//! Benchmark and known answers: either side of NewHope1024-CCA.
-
-#![no_std]
-#![no_main]
-
-pqmote_firmware::side_program!(pqmote::rlwe::NewHope1024Cca);

@@ -1,6 +1,0 @@
-//! Benchmark and known answers: either side of NewHope512-CCA.
-
-#![no_std]
-#![no_main]
-
-pqmote_firmware::side_program!(pqmote::rlwe::NewHope512Cca);

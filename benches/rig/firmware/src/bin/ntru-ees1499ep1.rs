@@ -1,9 +1,0 @@
-//! Benchmark: NTRUEncrypt's three operations with ees1499ep1.
-
-#![no_std]
-#![no_main]
-
-#[pqmote_firmware::arch::entry]
-fn main() -> ! {
-    pqmote_firmware::ntru::main::<pqmote::ntru::Ees1499Ep1>()
-}

@@ -1,0 +1,3 @@
+//! Cargo wants a target here. The programs' code is in the folders of `../schemes`.
+
+#![no_std]

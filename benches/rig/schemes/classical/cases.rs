@@ -1,0 +1,74 @@
+//! The cases and their inputs.
+
+use anyhow::{Result, anyhow};
+use p256::ecdsa;
+use p256::ecdsa::signature::hazmat::PrehashSigner;
+use pqmote::kex::{KeyExchange, X25519};
+use pqmote::sig::{self, KeyPair, Signer, ed25519};
+use pqmote_checks::bench::{ALL, Case, MESSAGE_LEN, Samples, TUNED};
+use pqmote_checks::signature::Signed;
+use pqmote_runner::{Sample, program};
+use pqmote_runtime::inputs::{KeyGeneration, Signing, Verification};
+use pqmote_testkit::{ReplayRng, SeededRng};
+
+const SAMPLES: u64 = 8;
+
+pub const P256_VERIFY: Case =
+    Case::new(program!("p256-verify", "chip/operations", harness::run(verify_p256_digest)), || {
+        Samples::seeded(SAMPLES, |seed| signed_digest(seed).map_err(|error| anyhow!("{error}")))
+    });
+
+pub const MULTIPLY: Case =
+    Case::new(program!("x25519", "chip/operations", harness::run(multiply)), || {
+        Samples::seeded(SAMPLES, multiplication)
+    });
+
+/// Signing is the code of other crates, so only the report measures it.
+pub const CASES: &[Case] = &[
+    Case::new(
+        program!(
+            "ed25519-verify",
+            "chip/operations",
+            harness::run(verify::<sig::ed25519::SigningKey>)
+        ),
+        || {
+            Samples::seeded(SAMPLES, |it| {
+                Ok(Signed::seeded::<ed25519::SigningKey>(it)?.verification())
+            })
+        },
+    )
+    .on(TUNED),
+    Case::new(
+        program!("ed25519-sign", "chip/operations", harness::run(sign::<sig::ed25519::SigningKey>)),
+        || Samples::seeded(SAMPLES, signing::<ed25519::SigningKey>),
+    ),
+    // The boards of WalnutDSA's paper, which compares with it.
+    P256_VERIFY.on(&["qemu-m3", "qemu-rv32"]),
+    Case::new(
+        program!("p256-sign", "chip/operations", harness::run(sign::<sig::p256::SigningKey>)),
+        || Samples::seeded(SAMPLES, signing::<sig::p256::SigningKey>),
+    ),
+    MULTIPLY.on(ALL),
+];
+
+fn signing<K: KeyPair + Signer<Error: Send + Sync + 'static>>(seed: u64) -> Result<Sample> {
+    let mut rng = SeededRng::new(seed);
+    let (key, message, random) = (&rng.bytes(32), &rng.bytes(MESSAGE_LEN), &rng.bytes(32));
+    let out = &mut [0; 64];
+    let signature = K::from_bytes(key)?.sign(message, &mut ReplayRng(random), out)?;
+    Ok(Sample::of(Signing { key, message, random, signature }))
+}
+
+fn signed_digest(seed: u64) -> Result<Sample, ecdsa::Error> {
+    let mut rng = SeededRng::new(seed);
+    let (key, digest) = (ecdsa::SigningKey::from_slice(&rng.bytes(32))?, rng.bytes(32));
+    let signature: ecdsa::Signature = key.sign_prehash(&digest)?;
+    let (point, signature) = (key.verifying_key().to_sec1_point(false), signature.to_bytes());
+    Ok(Sample::of(Verification { key: point.as_bytes(), message: &digest, signature: &signature }))
+}
+
+fn multiplication(seed: u64) -> Result<Sample> {
+    let (scalar, out) = (&SeededRng::new(seed).bytes(32), &mut [0; X25519::OFFER_LEN]);
+    let (_, point) = X25519::offer(&mut ReplayRng(scalar), out)?;
+    Ok(Sample::of(KeyGeneration { random: scalar, key: point }))
+}

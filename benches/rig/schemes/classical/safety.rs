@@ -1,0 +1,56 @@
+//! The rows for timing, residue and panics.
+
+use anyhow::Result;
+use pqmote::kex::X25519;
+use pqmote::sig::{ed25519, p256};
+use pqmote_checks::no_panic::NoPanic;
+use pqmote_checks::residue::Group::Small;
+use pqmote_checks::residue::{self, Row, Scenario, signature};
+use pqmote_checks::timing::{self, Timing};
+use pqmote_runner::code;
+use pqmote_runtime::residue::MESSAGE;
+use pqmote_testkit::SeededRng;
+use sha2::{Digest, Sha512};
+
+use super::cases::MULTIPLY;
+
+pub const TIMING: Timing = Timing {
+    rows: &[timing::Row {
+        unwatched: &["7Element3add", "7Element3sub", "7Element3mul"],
+        ..timing::Row::new(MULTIPLY.program, || MULTIPLY.first_samples(2))
+    }],
+    one_set: &[MULTIPLY.program],
+    ..Timing::NONE
+};
+
+/// The two verifiers are other crates' code, which can panic.
+pub const NO_PANIC: NoPanic =
+    NoPanic { calls: code!("", &[unknown::both_sides::<kex::X25519>]), crates: &["pqmote_kex"] };
+
+pub const RESIDUE: &[Row] = &[
+    Row::new(
+        "x25519",
+        Small,
+        code!("chip/residue", residue::exchange::<W, kex::X25519>),
+        residue::exchange::<X25519>,
+    ),
+    Row::new("ed25519", Small, code!("chip/residue", ed25519::<W>), ed25519),
+    Row::new("p256", Small, code!("chip/residue", p256::<W>), p256),
+];
+
+fn ed25519(rng: &mut SeededRng) -> Result<Scenario> {
+    let seed = rng.bytes(32);
+    let signature = signature(&mut ed25519::SigningKey::from_bytes(&seed)?, &[])?;
+    // RFC 8032, section 5.1.6.
+    let expanded = Sha512::digest(&seed);
+    let nonce = Sha512::digest([&expanded[32..], MESSAGE].concat());
+    let secrets = [("seed", &seed[..]), ("expanded key", &expanded), ("nonce", &nonce)];
+    Ok(Scenario::new(&seed, &[], &signature).hiding(&secrets))
+}
+
+fn p256(rng: &mut SeededRng) -> Result<Scenario> {
+    let key = rng.bytes(32);
+    let signature = signature(&mut p256::SigningKey::from_bytes(&key)?, &[])?;
+    let limbs: Vec<_> = key.iter().rev().copied().collect();
+    Ok(Scenario::new(&key, &[], &signature).hiding(&[("key", &key), ("scalar", &limbs)]))
+}

@@ -1,0 +1,27 @@
+//! TLS 1.3.
+
+mod cases;
+pub mod demo;
+mod inputs;
+mod interop;
+mod memory;
+mod openssl;
+mod parties;
+mod residue;
+mod session;
+mod vectors;
+
+use pqmote_checks::{Scheme, Step};
+
+pub const SCHEME: Scheme = Scheme {
+    cases: cases::CASES,
+    remarks: cases::print_bytes,
+    vectors: &[("tls13", vectors::run)],
+    residue: residue::ROWS,
+    steps: &[
+        Step::new("TLS with OpenSSL", interop::agrees_with_openssl),
+        Step::new("firmware TLS", demo::check),
+    ],
+    programs: &[demo::PROGRAM],
+    ..Scheme::EMPTY
+};

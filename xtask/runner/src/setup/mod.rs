@@ -1,0 +1,13 @@
+//! Installs what a task needs and the machine lacks, and says so first.
+
+mod packages;
+mod targets;
+
+pub use packages::{cargo_tool, component, openssl, python_peers, qemu, strace, valgrind};
+pub use targets::{for_target, sysroot_flag, toolchain};
+
+/// Held while something is installed, since steps that run side by side may need the same thing.
+fn one_at_a_time() -> impl Sized {
+    static INSTALLING: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    INSTALLING.lock()
+}

@@ -1,0 +1,30 @@
+//! `cargo xtask demo`. Each demonstration is in its scheme's folder.
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use clap::ValueEnum;
+use pqmote_boards::Board;
+use pqmote_schemes::{link, lms, suit, tls};
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Demo {
+    /// Boot version 1, install a signed version 2, and refuse four bad updates
+    Update,
+    /// Accept a signed image and refuse a tampered one
+    Verify,
+    /// Have two boards exchange signed messages, through a meddling relay and power cuts
+    Link,
+    /// Fetch a page over post-quantum TLS, through a UART
+    Tls,
+}
+
+pub fn run(demo: Demo, board: Option<&'static Board>, image: Option<&Path>) -> Result<()> {
+    match demo {
+        Demo::Update => suit::demo::run(board, image),
+        Demo::Verify => lms::demo::run(board, image),
+        _ if image.is_some() => bail!("only the demos `update` and `verify` take --image"),
+        Demo::Link => link::demo::run(board),
+        Demo::Tls => tls::demo::run(board),
+    }
+}
