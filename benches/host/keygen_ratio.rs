@@ -5,7 +5,9 @@
 //! hyperthread slows them more than the single stream: the fastest slices show the undisturbed core.
 
 use std::hint::black_box;
+use std::path::Path;
 use std::time::Instant;
+use std::{env, fs};
 
 use pqmote::hash::Sha256;
 use pqmote::lms::PrivateKey;
@@ -52,8 +54,14 @@ fn main() {
             "{name}: {keygen:.2} ns a compression, {bulk:.2} ns a bulk block, ratio {:.3}",
             keygen / bulk
         );
+        keygen / bulk
     };
-    report("whole run     ", |times| times.iter().sum::<f64>() / times.len() as f64);
-    report("fastest slices", |times| times.iter().copied().fold(f64::INFINITY, f64::min));
+    let whole = report("whole run     ", |times| times.iter().sum::<f64>() / times.len() as f64);
+    let fastest = report("fastest slices", |times| times.iter().copied().fold(f64::INFINITY, f64::min));
     println!("target: a ratio of at most {TARGET}");
+    // `cargo xtask report --host` collects it from there, with criterion's results.
+    if let Some(folder) = env::var_os("CRITERION_HOME") {
+        let file = Path::new(&folder).join("keygen-ratio.json");
+        fs::write(file, format!("[{whole:.3}, {fastest:.3}]")).unwrap();
+    }
 }

@@ -8,7 +8,7 @@ use pqmote::hash::{HashFunction, Sha256};
 use pqmote::lms::{Params, VerifyingKey};
 use pqmote::prelude::*;
 use pqmote_testkit::lms::{TestKey, params};
-use pqmote_testkit::{STANDARD_HASHES, SeededRng, with_hash};
+use pqmote_testkit::{SeededRng, with_hash};
 
 fn h10w4() -> Params {
     params(&[(10, 4)])
@@ -30,7 +30,7 @@ fn beside_the_peer(criterion: &mut Criterion) {
         [HssParameter::<Sha256_256>::new(LmotsAlgorithm::LmotsW4, LmsAlgorithm::LmsH10)];
     let peer_keygen = |cache| hbs_lms::keygen(&peer_params, &Seed::default(), cache).unwrap();
 
-    let mut group = criterion.benchmark_group("keygen");
+    let mut group = criterion.benchmark_group("lms-h10w4-keygen");
     group.sample_size(20);
     group.bench_function("pqmote", |b| b.iter(|| TestKey::new(Sha256, h10w4(), 0).public_key()));
     group.bench_function("hbs-lms", |b| {
@@ -43,7 +43,7 @@ fn beside_the_peer(criterion: &mut Criterion) {
     let public = key.public_key();
     let mut peer_cache = &mut vec![0; 128 * 1024][..];
     let (peer_key, _) = peer_keygen(Some(&mut peer_cache));
-    let mut group = criterion.benchmark_group("sign");
+    let mut group = criterion.benchmark_group("lms-h10w4-sign");
     group.bench_function("pqmote", |b| b.iter(|| key.sign_at(0, black_box(b"message"))));
     group.bench_function("hbs-lms", |b| {
         b.iter(|| {
@@ -55,7 +55,7 @@ fn beside_the_peer(criterion: &mut Criterion) {
 
     let samples = signed(|index, message| key.sign_at(index, message));
     let mut samples = samples.iter().cycle();
-    let mut group = criterion.benchmark_group("verify");
+    let mut group = criterion.benchmark_group("lms-h10w4-verify");
     group.bench_function("pqmote", |b| {
         b.iter(|| {
             let (message, signature) = samples.next().unwrap();
@@ -70,21 +70,25 @@ fn beside_the_peer(criterion: &mut Criterion) {
     });
 }
 
-fn with_each_hash(criterion: &mut Criterion) {
-    let mut group = criterion.benchmark_group("hashes");
-    group.sample_size(10);
-    for function in
-        STANDARD_HASHES.into_iter().chain([HashFunction::Sha3_256, HashFunction::AsconHash256])
-    {
+fn with_other_hashes(criterion: &mut Criterion) {
+    use HashFunction::*;
+    for (name, function) in [
+        ("sha256-192", Sha256_192),
+        ("shake256", Shake256),
+        ("shake256-192", Shake256_192),
+        ("sha3-256", Sha3_256),
+        ("ascon-hash256", AsconHash256),
+    ] {
+        let case = |operation| format!("lms-h10w4-{operation}-{name}");
         with_hash!(function, |hash| {
-            group.bench_function(format!("keygen/{function:?}"), |b| {
+            criterion.benchmark_group(case("keygen")).sample_size(10).bench_function("pqmote", |b| {
                 b.iter(|| TestKey::new(hash, h10w4(), 0).public_key());
             });
             let mut key = TestKey::new(hash, h10w4(), 0);
             let (public, samples) =
                 (key.public_key(), signed(|index, message| key.sign_at(index, message)));
             let mut samples = samples.iter().cycle();
-            group.bench_function(format!("verify/{function:?}"), |b| {
+            criterion.benchmark_group(case("verify")).bench_function("pqmote", |b| {
                 b.iter(|| {
                     let (message, signature) = samples.next().unwrap();
                     VerifyingKey::hss(hash, &public).unwrap().verify(message, signature).unwrap();
@@ -97,6 +101,6 @@ fn with_each_hash(criterion: &mut Criterion) {
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
     beside_the_peer(&mut criterion);
-    with_each_hash(&mut criterion);
+    with_other_hashes(&mut criterion);
     criterion.final_summary();
 }

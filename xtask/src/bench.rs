@@ -78,7 +78,7 @@ pub fn record_everything() -> Result<()> {
     let runs_on = |case: &Case, board: &Board| REGISTRY.reported_on(case).contains(&board.name);
     let all = measure::all(&REGISTRY.cases_matching("")?, runs_on, false)?;
     // This took long, so what was measured is kept even if a case failed.
-    let written = report::write(&Record::new(&all)?);
+    let written = report::write(&Record::read()?.replaced(&all)?);
     fail_on(all.problems()).and(written)
 }
 

@@ -42,26 +42,6 @@ pub fn headline(record: &Record) -> Result<String> {
     Ok(table(&["Cortex-M4", "Modelled cycles", "Instructions", "Stack", "Flash"], 1, rows?))
 }
 
-/// Our case, what pqm4 cc2c1b9 calls its code for that, and its modelled cycles, to the nearest
-/// thousand. They were measured apart from this repository, with gcc 12.2.
-const PQM4: [(&str, &str, u64); 6] = [
-    ("mlkem768-keygen", "m4fspeed", 606_000),
-    ("mlkem768-encaps", "m4fspeed", 624_000),
-    ("mlkem768-decaps", "m4fspeed, which does not check the key", 669_000),
-    ("mldsa44-verify", "m4f", 1_340_000),
-    ("mldsa44-sign", "m4f, in 45 KB of stack", 3_546_000),
-    ("mldsa44-sign", "m4fstack, in 5 KB", 10_797_000),
-];
-
-pub fn with_pqm4(record: &Record) -> Result<String> {
-    let row = |(case, code, theirs): (&str, &str, u64)| {
-        let ratio = record.values(case, "fast", BOARD)?.cycles()? as f64 / theirs as f64;
-        Ok(vec![case.into(), code.into(), grouped(theirs), format!("{ratio:.2}")])
-    };
-    let rows: Result<Vec<_>> = PQM4.into_iter().map(row).collect();
-    Ok(table(&["Case", "pqm4", "Its modelled cycles", "Ours over its"], 2, rows?))
-}
-
 pub fn plot(record: &Record) -> Result<String> {
     let row = |name: String, case, stands_out| {
         let label = format!("{name} (O{})", REGISTRY.case(case)?.opt.name());

@@ -1,6 +1,8 @@
 //! `cargo xtask report`: the docs' tables and plots, or the schemes that suit a device.
 
 mod comparison;
+mod elsewhere;
+mod host;
 pub mod page;
 mod plot;
 mod rank;
@@ -24,15 +26,20 @@ pub struct Options {
     /// Measure nothing, and write the docs from the recorded figures
     #[arg(long, conflicts_with = "Device")]
     recorded: bool,
+    /// Measure this machine instead of the boards. MACHINE describes it, after "Measured on"
+    #[arg(long, value_name = "MACHINE", conflicts_with_all = ["Device", "recorded"])]
+    host: Option<String>,
     #[command(flatten, next_help_heading = "To rank the schemes instead")]
     device: Option<rank::Device>,
 }
 
 pub fn command(options: &Options) -> Result<()> {
-    match &options.device {
-        Some(device) => rank::print(device, &Record::read()?),
-        None if options.recorded => write(&Record::read()?),
-        None => bench::record_everything(),
+    let mut record = Record::read()?;
+    match (&options.device, &options.host) {
+        (Some(device), _) => rank::print(device, &record),
+        (_, Some(machine)) => host::measure(&mut record, machine).and_then(|()| write(&record)),
+        _ if options.recorded => write(&record),
+        _ => bench::record_everything(),
     }
 }
 
@@ -66,7 +73,9 @@ fn benchmarks(record: &Record) -> Result<(&'static str, String)> {
         ("other cores", tables::on_boards(record, REGISTRY.cases_of(Recommended), &others)),
         ("schemes", schemes::sizes(Recommended)),
         ("peers", peers.join("\n")),
-        ("pqm4", comparison::with_pqm4(record)?),
+        ("C and assembly", elsewhere::on_cortex_m4(record, Recommended)?),
+("host", host::text(record)?),
+("key generation", elsewhere::keygen(record)?),
         ("compiler", format!("Built with Rust {}.\n", record.rust)),
     ];
     page::with_sections("docs/benchmarks.md", &sections)
@@ -78,6 +87,7 @@ fn research(record: &Record) -> Result<(&'static str, String)> {
         ("Cortex-M4", tables::cortex_m4(record, REGISTRY.cases_of(Research))?),
         ("other cores", tables::on_boards(record, REGISTRY.cases_of(Research), &others)),
         ("schemes", schemes::sizes(Research)),
+("C and assembly", elsewhere::on_cortex_m4(record, Research)?),
     ];
     page::with_sections("docs/research-benchmarks.md", &sections)
 }

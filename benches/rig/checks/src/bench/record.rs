@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use anyhow::{Context, Result, ensure};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::measure::Measurements;
 use super::{Case, EMULATED, Figures, Values};
@@ -18,10 +20,19 @@ pub struct Record {
     pub rust: String,
     /// By `CASE PROFILE BOARD`. `None` is a case that does not fit.
     figures: BTreeMap<String, Option<Values>>,
+    /// What is not measured on the boards, by its name.
+    #[serde(flatten)]
+    sections: BTreeMap<String, Value>,
 }
 
 fn key(name: &str, profile: &str, board: &str) -> String {
     format!("{name} {profile} {board}")
+}
+
+/// A named object or array, with a line for each row.
+fn block(name: &str, brackets: &str, rows: Vec<String>) -> String {
+    let (open, close) = brackets.split_at(1);
+    format!("{name:?}: {open}\n    {}\n  {close}", rows.join(",\n    "))
 }
 
 impl Record {
@@ -32,17 +43,32 @@ impl Record {
 
     /// The file's path and text, with a line for each measurement.
     pub fn to_file(&self) -> Result<(&'static str, String)> {
-        let line = |(key, values)| Ok(format!("    {key:?}: {}", serde_json::to_string(values)?));
-        let lines = self.figures.iter().map(line).collect::<Result<Vec<_>>>()?.join(",\n");
-        Ok((
-            PATH,
-            format!("{{\n  \"rust\": {:?},\n  \"figures\": {{\n{lines}\n  }}\n}}\n", self.rust),
-        ))
+        let figure = |(key, values)| Ok(format!("{key:?}: {}", serde_json::to_string(values)?));
+        let figures = self.figures.iter().map(figure).collect::<Result<_>>()?;
+        let mut parts = vec![format!("\"rust\": {:?}", self.rust), block("figures", "{}", figures)];
+        parts.extend(self.sections.iter().map(|(name, section)| match section {
+            Value::Array(rows) => block(name, "[]", rows.iter().map(Value::to_string).collect()),
+            Value::Object(rows) => {
+                block(name, "{}", rows.iter().map(|(key, it)| format!("{key:?}: {it}")).collect())
+            }
+            other => format!("{name:?}: {other}"),
+        }));
+        Ok((PATH, format!("{{\n  {}\n}}\n", parts.join(",\n  "))))
     }
 
-    /// A record of these measurements alone.
-    pub fn new(measured: &Measurements) -> Result<Self> {
-        Self { rust: rust_version()?, ..Self::default() }.updated(measured)
+    pub fn section<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
+        let section = self.sections.get(name).with_context(|| format!("{PATH} has no `{name}`"))?;
+        T::deserialize(section).with_context(|| format!("`{name}` in {PATH}"))
+    }
+
+    pub fn set_section(&mut self, name: &str, section: impl Serialize) -> Result<()> {
+        self.sections.insert(name.into(), serde_json::to_value(section)?);
+        Ok(())
+    }
+
+    /// With these measurements in the place of all those on boards.
+    pub fn replaced(self, measured: &Measurements) -> Result<Self> {
+        Self { rust: rust_version()?, figures: BTreeMap::new(), ..self }.updated(measured)
     }
 
     pub fn updated(mut self, measured: &Measurements) -> Result<Self> {
@@ -116,6 +142,12 @@ mod tests {
   "figures": {
     "lms-verify-h10w4 fast qemu-m0": null,
     "lms-verify-h10w4 fast qemu-m4": {"modelled_cycles":1000000,"instructions":900000,"stack":700,"flash":4000}
+  },
+  "a list": [
+    {"seconds":5.6}
+  ],
+  "a table": {
+    "machine": "ours"
   }
 }
 "#;
