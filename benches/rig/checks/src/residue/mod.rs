@@ -38,8 +38,8 @@ const PIECE_LEN: usize = 16;
 /// The shortest wipe.
 const ZEROS_LEN: usize = 32;
 
-/// On a host, the wipe calls `memset`, whose frame lies beneath the zeros.
-const MEMSET_FRAME: usize = 128;
+/// On other hosts than x86-64, the wipe calls `memset`, whose frame lies beneath the zeros.
+const MEMSET_FRAME: usize = if cfg!(target_arch = "x86_64") { 0 } else { 128 };
 
 pub fn check(registry: Registry) -> Result<()> {
     let board = named(CI_BOARD)?;
@@ -159,9 +159,12 @@ fn faults(runs: [(&Scenario, &Call); 2], wipes_frame: usize) -> [Option<String>;
     let unwiped = one.beneath_the_wipe().max(other.beneath_the_wipe());
     [
         copy.map(|name| format!("it leaves a copy of the {name}")),
-        differing.last().filter(|_| ["wiped", "same"].contains(&&*one.claim)).map(|(depth, _)| {
-            format!("{} bytes depend on the secrets, down to depth {depth}", differing.len())
-        }),
+        differing.last().filter(|_| ["wiped", "same"].contains(&&*one.claim)).map(
+            |(depth, both)| {
+                let count = differing.len();
+                format!("{count} bytes depend on the secrets, down to {both:02x?} at depth {depth}")
+            },
+        ),
         (unwiped > wipes_frame && ["wiped", "beneath"].contains(&&*one.claim)).then(|| {
             let used = one.stack.len();
             format!("at least {} of its {used} bytes are not wiped", unwiped.min(used))

@@ -1,6 +1,6 @@
 //! For every other processor.
 
-use zeroize::{optimization_barrier, zeroize_stack};
+use zeroize::optimization_barrier;
 
 #[inline(always)]
 pub(crate) fn pointer() -> usize {
@@ -24,6 +24,28 @@ pub(crate) fn call_beneath<A, T>(operation: impl FnOnce(A) -> T, argument: A) ->
     super::in_a_frame_of_its_own(operation, argument)
 }
 
+/// 64 bytes to a round. A function in Rust would first save registers, above the zeros, and one of
+/// them can hold what the operation left in the unused half of its result.
+///
+/// It lowers the stack pointer before each write, restores it, and changes only scratch registers.
+#[cfg(kernel = "x86_64")]
+#[unsafe(naked)]
+pub(crate) extern "sysv64" fn zero_down_to(bottom: usize) {
+    core::arch::naked_asm!(
+        "mov rdx, rsp",
+        "xor eax, eax",
+        "2:",
+        ".rept 8",
+        "push rax",
+        ".endr",
+        "cmp rsp, rdi",
+        "ja 2b",
+        "mov rsp, rdx",
+        "ret",
+    )
+}
+
+#[cfg(not(kernel = "x86_64"))]
 #[inline(always)]
 pub(crate) fn zero_down_to(bottom: usize) {
     // A function aligns its frame by pushing this register, with what the operation left there.
@@ -36,8 +58,11 @@ pub(crate) fn zero_down_to(bottom: usize) {
 }
 
 /// Rust has no array of a length chosen at run time, so this rounds up to one of a few.
+#[cfg(not(kernel = "x86_64"))]
 #[inline(never)]
 fn zero_an_array(bottom: usize) {
+    use zeroize::zeroize_stack;
+
     macro_rules! sizes {
         ($($kib:literal)*) => { [$(($kib << 10, zeroize_stack::<{ $kib << 10 }> as fn())),*] };
     }
