@@ -57,7 +57,8 @@ fn main() {
         keygen / bulk
     };
     let whole = report("whole run     ", |times| times.iter().sum::<f64>() / times.len() as f64);
-    let fastest = report("fastest slices", |times| times.iter().copied().fold(f64::INFINITY, f64::min));
+    let fastest =
+        report("fastest slices", |times| times.iter().copied().fold(f64::INFINITY, f64::min));
     println!("target: a ratio of at most {TARGET}");
     // `cargo xtask report --host` collects it from there, with criterion's results.
     if let Some(folder) = env::var_os("CRITERION_HOME") {

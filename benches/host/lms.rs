@@ -81,9 +81,12 @@ fn with_other_hashes(criterion: &mut Criterion) {
     ] {
         let case = |operation| format!("lms-h10w4-{operation}-{name}");
         with_hash!(function, |hash| {
-            criterion.benchmark_group(case("keygen")).sample_size(10).bench_function("pqmote", |b| {
-                b.iter(|| TestKey::new(hash, h10w4(), 0).public_key());
-            });
+            criterion.benchmark_group(case("keygen")).sample_size(10).bench_function(
+                "pqmote",
+                |b| {
+                    b.iter(|| TestKey::new(hash, h10w4(), 0).public_key());
+                },
+            );
             let mut key = TestKey::new(hash, h10w4(), 0);
             let (public, samples) =
                 (key.public_key(), signed(|index, message| key.sign_at(index, message)));

@@ -43,7 +43,8 @@ pub fn on_cortex_m4(record: &Record, standing: Standing) -> Result<String> {
     let all: Vec<OnCortexM4> = record.section("elsewhere-cortex-m4")?;
     let is_shown = |it: &OnCortexM4| REGISTRY.cases_of(standing).any(|case| case.name == it.case);
     let rows: Result<Vec<_>> = all.into_iter().filter(is_shown).map(row).collect();
-    let titles = ["Case", "Code", "Modelled cycles", "Instructions", "Stack", "Flash", "Ours over its"];
+    let titles =
+        ["Case", "Code", "Modelled cycles", "Instructions", "Stack", "Flash", "Ours over its"];
     Ok(table(&titles, 2, rows?))
 }
 

@@ -34,7 +34,8 @@ pub fn measure(record: &mut Record, machine: &str) -> Result<()> {
     let json = |path: &Path| anyhow::Ok(serde_json::from_slice::<Value>(&read(path)?)?);
     let mut medians = BTreeMap::new();
     for file in files_under(folder.path())?.iter().filter(|it| it.ends_with("new/benchmark.json")) {
-        let median = json(&file.with_file_name("estimates.json"))?["median"]["point_estimate"].take();
+        let median =
+            json(&file.with_file_name("estimates.json"))?["median"]["point_estimate"].take();
         let name = String::deserialize(&json(file)?["full_id"])?;
         medians.insert(name, f64::deserialize(median)?.round() as u64);
     }
@@ -45,7 +46,8 @@ pub fn measure(record: &mut Record, machine: &str) -> Result<()> {
 }
 
 pub fn text(record: &Record) -> Result<String> {
-    let Host { machine, rust, keygen_ratios: [whole, fastest], medians } = record.section(SECTION)?;
+    let Host { machine, rust, keygen_ratios: [whole, fastest], medians } =
+        record.section(SECTION)?;
     let mut rows = Vec::new();
     for (name, &ours) in medians.iter().filter(|(name, _)| name.ends_with(OURS)) {
         let (case, _) = name.split_once('/').context("a benchmark has no group")?;

@@ -74,8 +74,8 @@ fn benchmarks(record: &Record) -> Result<(&'static str, String)> {
         ("schemes", schemes::sizes(Recommended)),
         ("peers", peers.join("\n")),
         ("C and assembly", elsewhere::on_cortex_m4(record, Recommended)?),
-("host", host::text(record)?),
-("key generation", elsewhere::keygen(record)?),
+        ("host", host::text(record)?),
+        ("key generation", elsewhere::keygen(record)?),
         ("compiler", format!("Built with Rust {}.\n", record.rust)),
     ];
     page::with_sections("docs/benchmarks.md", &sections)
@@ -87,7 +87,7 @@ fn research(record: &Record) -> Result<(&'static str, String)> {
         ("Cortex-M4", tables::cortex_m4(record, REGISTRY.cases_of(Research))?),
         ("other cores", tables::on_boards(record, REGISTRY.cases_of(Research), &others)),
         ("schemes", schemes::sizes(Research)),
-("C and assembly", elsewhere::on_cortex_m4(record, Research)?),
+        ("C and assembly", elsewhere::on_cortex_m4(record, Research)?),
     ];
     page::with_sections("docs/research-benchmarks.md", &sections)
 }

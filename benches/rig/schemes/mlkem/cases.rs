@@ -16,17 +16,24 @@ const SAMPLES: u64 = 8;
 
 macro_rules! case {
     ($name:literal, generate, $set:ident) => {
-        case!(@ $name, key_generation, $set, harness::run_with_output(&mut Secret::zeroed(), generate::<mlkem::$set, { mlkem::$set::EXPANDED_KEY_LEN }>))
+        case!(@ $name, key_generation, $set, harness::run_with_output(
+            &mut Secret::<{ mlkem::$set::EXPANDED_KEY_LEN }>::zeroed(),
+            generate::<mlkem::$set, _>
+        ))
     };
     ($name:literal, encapsulate, $set:ident) => {
-        case!(@ $name, encapsulation, $set, harness::run_with_output(&mut [0; mlkem::$set::CIPHERTEXT_LEN], encapsulate::<mlkem::$set, _>))
+        case!(@ $name, encapsulation, $set, harness::run_with_output(
+            &mut [0; mlkem::$set::CIPHERTEXT_LEN],
+            encapsulate::<mlkem::$set, _>
+        ))
     };
     ($name:literal, decapsulate, $set:ident) => {
         case!(@ $name, decapsulation, $set, harness::run(decapsulate::<mlkem::$set>))
     };
     (@ $name:literal, $input:ident, $set:ident, $main:expr) => {
         Case::new(program!($name, "chip/operations", $main), || {
-            Samples::seeded(SAMPLES, |seed| Ok(Exchange::of::<$set, { $set::EXPANDED_KEY_LEN }>(seed)?.$input()))
+            let exchange = Exchange::of::<$set, { $set::EXPANDED_KEY_LEN }>;
+            Samples::seeded(SAMPLES, |seed| Ok(exchange(seed)?.$input()))
         })
     };
 }

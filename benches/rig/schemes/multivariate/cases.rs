@@ -45,7 +45,10 @@ macro_rules! cases {
     ($($name:literal: $set:ty, $verifier:expr, $signer:expr;)*) => {
         &[
             $(
-                Case::new($verifier, verifying::<$set>).named(concat!($name, "-verify")).on(TUNED).within(STACK),
+                Case::new($verifier, verifying::<$set>)
+                    .named(concat!($name, "-verify"))
+                    .on(TUNED)
+                    .within(STACK),
                 Case::new($signer, signing::<$set>).named(concat!($name, "-sign")).on(TUNED),
                 Case::new($signer, keygen::<$set>).named(concat!($name, "-keygen")).on(TUNED),
             )*

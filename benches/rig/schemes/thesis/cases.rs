@@ -28,8 +28,10 @@ macro_rules! suites {
         const SUITES: &[(&str, Suite)] = &[$(($title, Suite::$suite)),*];
 
         pub const CASES: &[Case] = &[$(
-            Case::new(PROGRAM, || side(Suite::$suite, CLIENT)).named(concat!("thesis-", $name, "-client")),
-            Case::new(PROGRAM, || side(Suite::$suite, SERVER)).named(concat!("thesis-", $name, "-server")),
+            Case::new(PROGRAM, || side(Suite::$suite, CLIENT))
+                .named(concat!("thesis-", $name, "-client")),
+            Case::new(PROGRAM, || side(Suite::$suite, SERVER))
+                .named(concat!("thesis-", $name, "-server")),
         )*];
     };
 }

@@ -2,6 +2,7 @@
 
 use pqmote::Secret;
 use pqmote::mldsa::{ExpandedKey, Mu, ParameterSet, SeedKey};
+use pqmote::sig::KeyPair;
 use pqmote_runtime::residue::{Claim, Secrets, Watch, replay, require, sign, stream};
 
 /// An ML-DSA key of `KEY_LEN` bytes, with signatures of `LEN`.
@@ -27,6 +28,7 @@ pub fn seed_key<W: Watch, P: ParameterSet, const LEN: usize>(
 ) -> Option<()> {
     let (seed, out) = (seed.first_chunk()?, &mut [0; LEN]);
     require(W::wiped("generate", || SeedKey::<P>::generate(&mut replay(seed))).is_ok())?;
+    require(W::wiped("from_bytes", || <SeedKey<P> as KeyPair>::from_bytes(seed)).is_ok())?;
     let mut key = W::wiped("from_seed", || SeedKey::<P>::from_seed(seed));
     require(sign::<W>(&mut key, random, out)? == expected)?;
     require(stream::<W>(&mut key, random, out, Claim::Wiped)? == expected)

@@ -36,6 +36,7 @@ pub fn seed_key<W: Watch, P: ParameterSet>(
 ) -> Option<()> {
     let (seed, mut out) = (seed.first_chunk()?, [0; MESSAGE_LEN]);
     require(W::wiped("generate", || SeedKey::<P>::generate(&mut replay(seed))).is_ok())?;
+    require(W::wiped("from_bytes", || SeedKey::<P>::from_bytes(seed)).is_ok())?;
     let key = W::wiped("from_seed", || SeedKey::<P>::from_seed(seed));
     let (_, ciphertext) =
         key.encapsulation_key().encapsulate(&mut replay(random), &mut out).ok()?;
