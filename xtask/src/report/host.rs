@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use pqmote_checks::bench::Record;
 use pqmote_checks::text::table;
 use pqmote_runner::project::{self, cargo, read, run, rust_version};
@@ -49,8 +49,9 @@ pub fn text(record: &Record) -> Result<String> {
     let Host { machine, rust, keygen_ratios: [whole, fastest], medians } =
         record.section(SECTION)?;
     let mut rows = Vec::new();
-    for (name, &ours) in medians.iter().filter(|(name, _)| name.ends_with(OURS)) {
-        let (case, _) = name.split_once('/').context("a benchmark has no group")?;
+    let suffix = format!("/{OURS}");
+    let ours = medians.iter().filter_map(|(name, &ours)| Some((name.strip_suffix(&suffix)?, ours)));
+    for (case, ours) in ours.collect::<BTreeMap<_, _>>() {
         let mut start = vec![case.to_owned(), duration(ours)];
         for (other, &theirs) in &medians {
             let peer = other.strip_prefix(&format!("{case}/")).filter(|peer| *peer != OURS);
