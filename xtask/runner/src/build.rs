@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::PathBuf;
 use std::process::Command;
 use std::sync::{Mutex, PoisonError};
 
@@ -83,12 +82,14 @@ impl Build<'_> {
     /// The programs' ELF files. Each is linked once per run of xtask, with only the features that
     /// it requires, so that its figures do not depend on what is built beside it.
     fn link(self, programs: &[Program]) -> Result<Vec<Vec<u8>>> {
-        static LINKED: Mutex<BTreeMap<PathBuf, Vec<u8>>> = Mutex::new(BTreeMap::new());
+        static LINKED: Mutex<BTreeMap<[&str; 7], Vec<u8>>> = Mutex::new(BTreeMap::new());
         static BUILDING: Mutex<()> = Mutex::new(());
         let linked = || LINKED.lock().unwrap_or_else(PoisonError::into_inner);
         let Self { board, opt, footprint } = self;
         let part = if footprint { "footprint" } else { "whole" };
-        let key = |it: &Program| PathBuf::from_iter([board.name, opt.name(), part, it.name]);
+        let key = |&Program { name, code, .. }: &Program| {
+            [board.name, opt.name(), part, name, code.declared_in, code.modules, code.expression]
+        };
         let is_missing = |program: &&Program| !linked().contains_key(&key(program));
 
         while let Some(first) = programs.iter().find(is_missing) {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use anyhow::{Result, ensure};
 use pqmote_boards::Board;
 use pqmote_runtime::input::{Input, Sink};
+use pqmote_runtime::inputs::Verification;
 
 use crate::DoesNotFit;
 
@@ -45,8 +46,12 @@ impl Sample {
         &self.bytes
     }
 
-    /// With a bit flipped in the middle of its last string of bytes.
+    /// With a bit flipped in its last string of bytes, or in the message of a [`Verification`]: a
+    /// malformed signature could be refused before all of the work is done.
     pub fn tampered(&self) -> Result<Self> {
+        if let Some(input @ Verification { message: [first, rest @ ..], .. }) = self.read() {
+            return Ok(Self::of(Verification { message: &[&[first ^ 1], rest].concat(), ..input }));
+        }
         ensure!(!self.last_string.is_empty(), "the input ends with nothing to check");
         let mut tampered = self.clone();
         tampered.bytes[self.last_string.start.midpoint(self.last_string.end)] ^= 1;
@@ -80,7 +85,7 @@ pub(crate) fn batches<'a>(mut samples: &'a [Sample], board: &Board) -> Result<Ve
 
 #[cfg(test)]
 mod tests {
-    use pqmote_runtime::inputs::{Decapsulation, Verification};
+    use pqmote_runtime::inputs::Decapsulation;
 
     use super::*;
 
@@ -107,9 +112,11 @@ mod tests {
     }
 
     #[test]
-    fn tampering_changes_the_last_string_alone() {
+    fn tampering_changes_the_message_or_else_the_last_string() {
         let expected = Sample::of(Verification { signature: b"shg", ..INPUT });
         assert!(Sample::of(INPUT).tampered().unwrap() == expected);
+        let signed = |message| Sample::of(Verification { message, ..INPUT });
+        assert!(signed(b"text").tampered().unwrap() == signed(b"uext"));
         assert!(Sample::of(Task::Rest).tampered().is_err());
     }
 }

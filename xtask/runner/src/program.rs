@@ -67,7 +67,7 @@ fn stem(file: &Path) -> Result<&str> {
 /// One binary. It holds only what its code calls, so its size is its own.
 #[derive(Clone, Copy)]
 pub struct Program {
-    /// No other program has it.
+    /// The binary's, in messages and on disk.
     pub name: &'static str,
     /// What `main` does. It never returns.
     pub code: Code,

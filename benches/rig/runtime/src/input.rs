@@ -88,7 +88,7 @@ impl<'a> Field<'a> for &'a [u8] {
 /// Declares a struct or an enum that is an [`Input`]. Its lifetime, if it has one, is named `'a`.
 ///
 /// A benchmark also runs with a bit flipped in its input's last string of bytes, and must refuse
-/// that. So put the signature or the expected result last.
+/// that. So put the expected result last.
 #[macro_export]
 macro_rules! input {
     (

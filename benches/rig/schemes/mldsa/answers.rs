@@ -87,8 +87,9 @@ fn on_host<P: ParameterSet>() -> Result<Case> {
 
 fn answers_of<P: ParameterSet>(set: Set, case: &Case) -> Result<Vec<Answer>> {
     let mut answers = Vec::new();
-    let mut add =
-        |task: Task<'_>, refusal| answers.push(Answer::new(KnownAnswer { set, task }, refusal));
+    let mut add = |task: Task<'_>, refusal| {
+        answers.push(Answer::new(KnownAnswer { set, task }, refusal).of_case(&case.name))
+    };
     if let (Some(random), Some(key)) = (&case.seed, &case.expanded) {
         let input = KeyGeneration { random, key };
         add(Task::Generate { input }, case.is_bad.then_some("OtherResult"));

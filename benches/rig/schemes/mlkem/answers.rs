@@ -30,7 +30,9 @@ pub fn both_sides_agree() -> Result<()> {
 pub fn known_answers() -> Result<()> {
     let mut all = Vec::new();
     for path in published::find("ml-kem").map_or(Ok(Vec::new()), |it| files_under(&it))? {
-        all.extend(mlkem::read(&path)?.iter().flatten().filter_map(|case| answer(&case.check)));
+        for case in mlkem::read(&path)?.iter().flatten() {
+            all.extend(answer(&case.check).map(|answer| answer.of_case(&case.name)));
+        }
     }
     for seed in 0..4 {
         for samples in [on_host::<MlKem512>, on_host::<MlKem768>, on_host::<MlKem1024>] {

@@ -83,17 +83,19 @@ impl Decoder {
         let (mut parts, mut effects, mut len) = (HashMap::new(), Vec::new(), 0);
         for instruction in self.0.disasm_all(code, start.into())?.iter() {
             let (registers, number) = operands(self.0.insn_detail(instruction)?.arch_detail());
-            let (pc, mnemonic) = (instruction.address() as u32, instruction.mnemonic());
+            let (pc, mnemonic) =
+                (instruction.address() as u32, instruction.mnemonic().unwrap_or(""));
             let part = parts.get(&registers.last().copied()).copied().unwrap_or(0_u32);
             let mut begin = |part| {
                 parts.insert(registers.first().copied(), part);
                 Effect::Other
             };
             let name = self.0.insn_name(instruction.id()).unwrap_or_default();
-            let effect = match (Slow::of_mnemonic(mnemonic.unwrap_or_default()), &name[..]) {
+            let effect = match (Slow::of_mnemonic(mnemonic), &name[..]) {
                 (Some(slow), _) => Effect::Slow(slow),
                 (_, "b" | "bl") => Effect::Refers(number),
-                (_, "movw") => begin(number),
+                // Capstone counts it as a `mov`.
+                _ if mnemonic.starts_with("movw") => begin(number),
                 (_, "movt") => Effect::Refers(number << 16 | part),
                 (_, "jal" | "c.j" | "c.jal") => Effect::Refers(pc.wrapping_add(number)),
                 (_, "lui" | "c.lui") => begin(number << 12),

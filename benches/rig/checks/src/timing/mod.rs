@@ -43,6 +43,7 @@ pub struct Timing {
     /// Functions that take no secret, so that their time does not matter.
     pub public: &'static [&'static str],
     /// Functions that divide a length by a constant, which the compiler does with a long multiply.
+    /// They are excused in this scheme's programs only.
     pub divide_a_length: &'static [&'static str],
 }
 
