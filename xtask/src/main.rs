@@ -93,7 +93,8 @@ fn run(task: Task) -> Result<bool> {
         Task::Report(options) => report::command(&options)?,
         Task::Profile(options) => profile::command(&options)?,
         Task::Conformance { vectors: root, folders, slow } => {
-            return vectors::run(REGISTRY, &root, &folders, slow);
+            let effort = if slow { vectors::Effort::Slow } else { vectors::Effort::Usual };
+            return vectors::run(REGISTRY, &root, &folders, effort);
         }
         Task::Fuzz { target, seconds, keep } => fuzz::run(target.as_deref(), seconds, keep)?,
     }

@@ -76,7 +76,14 @@ pub fn all() -> Vec<Step> {
 
 fn host_tests() -> Result<()> {
     setup::strace()?;
-    project::run(&mut cargo("test --quiet --locked --workspace --all-features --no-fail-fast"))
+    // Among the others, these would get other features than xtask has, and be built again.
+    let rig = ["xtask", "pqmote-checks", "pqmote-runner", "pqmote-schemes"];
+    let test = |option, others: &[&str]| {
+        let mut test = cargo("test --quiet --locked --no-fail-fast");
+        project::run(test.args(others).args(rig.iter().flat_map(|package| [option, *package])))
+    };
+    let of_the_rig = test("--package", &[]);
+    test("--exclude", &["--workspace", "--all-features"]).and(of_the_rig)
 }
 
 fn conformance() -> Result<()> {
@@ -84,6 +91,9 @@ fn conformance() -> Result<()> {
     let found = suites.iter().filter_map(|(folder, _)| published::find(folder)).count();
     let folder = published::folder().filter(|_| found > 0);
     let folder = folder.context(Skipped("PQMOTE_VECTORS names no folder of published vectors"))?;
-    ensure!(vectors::run(REGISTRY, &folder, &[], false)?, "a vector failed, or none ran");
+    ensure!(
+        vectors::run(REGISTRY, &folder, &[], vectors::Effort::Brief)?,
+        "a vector failed, or none ran"
+    );
     Ok(())
 }

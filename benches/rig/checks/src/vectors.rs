@@ -9,8 +9,19 @@ use serde::de::DeserializeOwned;
 
 use crate::Registry;
 
-/// Runs the files in a folder. The flag asks for the slow cases too.
-pub type Suite = fn(&Path, bool) -> Result<Tally>;
+/// Runs the files in a folder.
+pub type Suite = fn(&Path, Effort) -> Result<Tally>;
+
+/// How many of the slow cases to run. Only LMS has such.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// A few of each parameter set that [`Usual`](Self::Usual) covers.
+    Brief,
+    /// Those that take seconds.
+    Usual,
+    /// All, which takes days.
+    Slow,
+}
 
 /// Counts of outcomes.
 #[derive(Debug, Default, Clone, Copy)]
@@ -130,7 +141,7 @@ pub fn suites(registry: Registry) -> Vec<(&'static str, Suite)> {
 }
 
 /// Whether some case ran and none failed. With no `folders`, it runs all that it has a suite for.
-pub fn run(registry: Registry, vectors: &Path, folders: &[String], slow: bool) -> Result<bool> {
+pub fn run(registry: Registry, vectors: &Path, folders: &[String], effort: Effort) -> Result<bool> {
     let suites = suites(registry);
     let known: Vec<_> = suites.iter().map(|(folder, _)| *folder).collect();
     let folders: Vec<_> = folders.iter().map(|folder| folder.trim_end_matches('/')).collect();
@@ -148,7 +159,7 @@ pub fn run(registry: Registry, vectors: &Path, folders: &[String], slow: bool) -
     {
         let folder = vectors.join(name);
         if folder.is_dir() {
-            let tally = suite(&folder, slow)?;
+            let tally = suite(&folder, effort)?;
             let is_empty = tally.passed + tally.failed + tally.skipped == 0;
             tallies.push(if is_empty { Tally::SKIPPED } else { tally });
         } else {

@@ -10,9 +10,9 @@ use pqmote_testkit::sig::sign;
 use pqmote_testkit::vectors::falcon::Case;
 use pqmote_testkit::vectors::kat;
 
-use pqmote_checks::vectors::{Tally, each_file_ending};
+use pqmote_checks::vectors::{Effort, Tally, each_file_ending};
 
-pub fn run(folder: &Path, _slow: bool) -> Result<Tally> {
+pub fn run(folder: &Path, _: Effort) -> Result<Tally> {
     each_file_ending("rsp", folder, |path, file| {
         let run_case = |record: &kat::Record| {
             let count = record.get("count").unwrap_or("?");

@@ -6,9 +6,9 @@ use anyhow::{Result, ensure};
 use pqmote::hash::{AsconHash256, Digest, Hash, Hasher};
 use pqmote_testkit::vectors::kat;
 
-use pqmote_checks::vectors::{Tally, each_file_ending};
+use pqmote_checks::vectors::{Effort, Tally, each_file_ending};
 
-pub fn run(folder: &Path, _slow: bool) -> Result<Tally> {
+pub fn run(folder: &Path, _: Effort) -> Result<Tally> {
     each_file_ending("txt", folder, |path, file| {
         let run_case = |record: &kat::Record| match file.contains("XOF") {
             true => Tally::SKIPPED,

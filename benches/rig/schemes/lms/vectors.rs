@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use pqmote::hash::{Digest, Hash};
-use pqmote::lms::{Height, KeyInfo, SignatureInfo, VerifyingKey, Width};
+use pqmote::hash::{Digest, Hash, HashFunction};
+use pqmote::lms::{Height, KeyInfo, Level, SignatureInfo, VerifyingKey, Width};
 use pqmote::sig::Verifier;
 use pqmote_lms::hazmat;
 use pqmote_testkit::lms::TestKey;
@@ -12,10 +12,36 @@ use pqmote_testkit::vectors::lms::{self, Case, SecretKey, Signed};
 use pqmote_testkit::with_hash;
 use rayon::prelude::*;
 
-use pqmote_checks::vectors::{Tally, each_file};
+use pqmote_checks::vectors::{Effort, Tally, each_file};
 
-pub fn run(folder: &Path, slow: bool) -> Result<Tally> {
-    let mut hashes_with_h15 = Vec::new();
+/// Chooses the cases whose whole tree is built.
+struct Plan {
+    effort: Effort,
+    /// Those that were only for their key.
+    built: Vec<(HashFunction, Height, Width)>,
+}
+
+impl Plan {
+    fn builds_tree(&mut self, case: &Case) -> bool {
+        let Some(SecretKey { hash, params, .. }) = case.secret else { return false };
+        let Level { height, width } = params.levels()[0];
+        if self.effort == Effort::Slow || !case.signatures.is_empty() {
+            return self.effort == Effort::Slow || height.get() <= 10;
+        }
+        let mut alike = self.built.iter().filter(|it| (it.0, it.1) == (hash, height));
+        let builds = match height {
+            Height::H5 => true,
+            Height::H10 => self.effort == Effort::Usual || !alike.any(|it| it.2 == width),
+            Height::H15 => matches!(width, Width::W1 | Width::W2) && alike.next().is_none(),
+            _ => false,
+        };
+        self.built.extend(builds.then_some((hash, height, width)));
+        builds
+    }
+}
+
+pub fn run(folder: &Path, effort: Effort) -> Result<Tally> {
+    let mut plan = Plan { effort, built: Vec::new() };
     let tally = each_file(folder, |path, file| {
         let tally = match lms::read(path) {
             Err(error) => Tally::of(file, Err(error)),
@@ -24,17 +50,8 @@ pub fn run(folder: &Path, slow: bool) -> Result<Tally> {
                 return Ok(None);
             }
             Ok(Some(cases)) => {
-                let mut builds_tree = |case: &Case| {
-                    let Some(SecretKey { hash, params, .. }) = case.secret else { return false };
-                    let level = params.levels()[0];
-                    let first_cheap_h15 = case.signatures.is_empty()
-                        && level.height == Height::H15
-                        && matches!(level.width, Width::W1 | Width::W2)
-                        && !hashes_with_h15.contains(&hash);
-                    hashes_with_h15.extend(first_cheap_h15.then_some(hash));
-                    slow || level.height.get() <= 10 || first_cheap_h15
-                };
-                let planned: Vec<_> = cases.iter().map(|case| (case, builds_tree(case))).collect();
+                let planned: Vec<_> =
+                    cases.iter().map(|case| (case, plan.builds_tree(case))).collect();
                 let named = |(case, builds): (&Case, bool)| {
                     run_case(&format!("{file}, {}", case.name), case, builds)
                 };

@@ -13,9 +13,9 @@ use pqmote_testkit::vectors::mldsa::{self, Case, Input, Randomness, Signed};
 use sha2::Digest;
 use shake::{ExtendableOutput, Shake128, Shake256};
 
-use pqmote_checks::vectors::{Tally, each_file, tally_cases};
+use pqmote_checks::vectors::{Effort, Tally, each_file, tally_cases};
 
-pub fn run(folder: &Path, _slow: bool) -> Result<Tally> {
+pub fn run(folder: &Path, _: Effort) -> Result<Tally> {
     let tally = each_file(folder, |path, file| {
         let run_case = |case: &Case| Tally::of(format!("{file}, {}", case.name), check(case));
         Ok(tally_cases(file, mldsa::read(path), run_case))

@@ -11,9 +11,9 @@ use pqmote::mlkem::{
 use pqmote_testkit::vectors::mlkem::{self, Case, Check, PrivateKey};
 use pqmote_testkit::{ReplayRng, SeededRng};
 
-use pqmote_checks::vectors::{Tally, each_file, tally_cases};
+use pqmote_checks::vectors::{Effort, Tally, each_file, tally_cases};
 
-pub fn run(folder: &Path, _slow: bool) -> Result<Tally> {
+pub fn run(folder: &Path, _: Effort) -> Result<Tally> {
     each_file(folder, |path, file| {
         let run_case = |case: &Case| Tally::of(format!("{file}, {}", case.name), check(case));
         Ok(tally_cases(file, mlkem::read(path), run_case))

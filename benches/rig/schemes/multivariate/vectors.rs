@@ -12,9 +12,9 @@ use pqmote_testkit::ReplayRng;
 use pqmote_testkit::vectors::cases::{Multivariate, Signed};
 use sha2::{Digest, Sha256};
 
-use pqmote_checks::vectors::{Tally, by_set};
+use pqmote_checks::vectors::{Effort, Tally, by_set};
 
-pub fn run(folder: &Path, _slow: bool) -> Result<Tally> {
+pub fn run(folder: &Path, _: Effort) -> Result<Tally> {
     by_set(
         folder,
         &[

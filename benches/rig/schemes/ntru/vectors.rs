@@ -7,9 +7,9 @@ use pqmote::ntru::{Ees1087Ep1, Ees1499Ep1, ParameterSet, PrivateKey, PublicKey};
 use pqmote_testkit::ReplayRng;
 use pqmote_testkit::vectors::cases::{BadCiphertext, Ntru};
 
-use pqmote_checks::vectors::{Tally, by_set};
+use pqmote_checks::vectors::{Effort, Tally, by_set};
 
-pub fn run(folder: &Path, _slow: bool) -> Result<Tally> {
+pub fn run(folder: &Path, _: Effort) -> Result<Tally> {
     by_set(folder, &[("ees1087ep1", case::<Ees1087Ep1>), ("ees1499ep1", case::<Ees1499Ep1>)])
 }
 

@@ -8,7 +8,7 @@ use pqmote_rlwe::{Cca, Cpa, ExpandedKey, hazmat};
 use pqmote_testkit::vectors::drbg::NistDrbg;
 use pqmote_testkit::vectors::kat;
 
-use pqmote_checks::vectors::{Tally, each_file_ending};
+use pqmote_checks::vectors::{Effort, Tally, each_file_ending};
 
 type Check = fn(&kat::Record) -> Result<()>;
 
@@ -20,7 +20,7 @@ const SCHEMES: [(&str, Check); 4] = [
     ("newhope1024cca", cca::<1024>),
 ];
 
-pub fn run(folder: &Path, _slow: bool) -> Result<Tally> {
+pub fn run(folder: &Path, _: Effort) -> Result<Tally> {
     each_file_ending("rsp", folder, |path, file| {
         let scheme = SCHEMES.iter().find(|(name, _)| file.contains(name) && !file.contains("2019"));
         let outcome = |record: &kat::Record| {

@@ -13,9 +13,9 @@ use pqmote_testkit::ReplayRng;
 use pqmote_testkit::vectors::rlwe::{self, Case};
 use rayon::prelude::*;
 
-use pqmote_checks::vectors::{Tally, each_file_ending, tally_numbered};
+use pqmote_checks::vectors::{Effort, Tally, each_file_ending, tally_numbered};
 
-pub fn run(folder: &Path, _slow: bool) -> Result<Tally> {
+pub fn run(folder: &Path, _: Effort) -> Result<Tally> {
     each_file_ending("json", folder, |path, file| {
         Ok(tally_numbered(file, rlwe::read(path), run_case))
     })

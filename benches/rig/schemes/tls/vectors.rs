@@ -15,11 +15,11 @@ use pqmote_tls::hazmat::{self, Digest, Records};
 use pqmote_tls::suite::Aes128Gcm;
 use pqmote_tls::{FULL_RECORD_LEN, SchemeId, SuiteId};
 
-use pqmote_checks::vectors::{Tally, each_file_ending};
+use pqmote_checks::vectors::{Effort, Tally, each_file_ending};
 
 type Schedule = hazmat::KeySchedule<Aes128Gcm>;
 
-pub fn run(folder: &Path, _slow: bool) -> Result<Tally> {
+pub fn run(folder: &Path, _: Effort) -> Result<Tally> {
     each_file_ending("json", folder, |path, name| {
         let file = tls::read(path).context(name.to_owned())?;
         let groups = file.named_groups.iter().map(group);

@@ -16,14 +16,14 @@ use pqmote_testkit::vectors::cases;
 use pqmote_testkit::vectors::walnut::{EmulCase, EncodeCase, RewriteCase, SignatureCase};
 use serde::de::DeserializeOwned;
 
-use pqmote_checks::vectors::{Tally, each_file_ending, tally_numbered};
+use pqmote_checks::vectors::{Effort, Tally, each_file_ending, tally_numbered};
 
 /// The most that a packed word can count.
 const MAX_LETTERS: usize = u16::MAX as usize;
 
 type LongWord = Word<STRANDS, MAX_LETTERS>;
 
-pub fn run(folder: &Path, _slow: bool) -> Result<Tally> {
+pub fn run(folder: &Path, _: Effort) -> Result<Tally> {
     each_file_ending("json", folder, |path, file| {
         Ok(match path.file_name().unwrap_or_default().to_string_lossy() {
             name if name.starts_with("emul") => each(path, file, emul),

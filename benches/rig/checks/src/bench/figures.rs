@@ -19,7 +19,7 @@ pub struct Values {
     /// Only for the core that the model describes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub modelled_cycles: Option<u64>,
-    /// Of the board's [`unit`]. The record has emulated boards only.
+    /// Of the board's [`unit()`]. The record has emulated boards only.
     #[serde(rename = "instructions")]
     pub count: u64,
     /// In bytes.

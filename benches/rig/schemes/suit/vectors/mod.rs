@@ -8,9 +8,9 @@ use anyhow::{Result, ensure};
 use pqmote::suit::{Error, Policy, Scheme, TrustStore, TrustedKey};
 use pqmote_testkit::vectors::suit::{self, Case};
 
-use pqmote_checks::vectors::{Tally, each_file, tally_cases};
+use pqmote_checks::vectors::{Effort, Tally, each_file, tally_cases};
 
-pub fn run(folder: &Path, _slow: bool) -> Result<Tally> {
+pub fn run(folder: &Path, _: Effort) -> Result<Tally> {
     each_file(folder, |path, file| {
         let run_case = |case: &Case| Tally::of(format!("{file}, {}", case.name), check(case));
         Ok(tally_cases(file, suit::read(path), run_case))
