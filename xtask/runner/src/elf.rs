@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use anyhow::{Result, anyhow, ensure};
-use object::elf::{PT_LOAD, ProgramHeader32};
-use object::pod::slice_from_bytes_mut;
+use anyhow::{Context, Result, anyhow, ensure};
+use object::elf::{self, FileHeader32, PT_LOAD, ProgramHeader32, SectionHeader32};
+use object::pod::{bytes_of, bytes_of_slice};
 use object::read::elf::{ElfFile32, ProgramHeader};
-use object::{LittleEndian, Object, ObjectSection, ObjectSymbol, SymbolKind};
+use object::{LittleEndian, Object, ObjectSection, ObjectSymbol, SymbolKind, U32};
 use pqmote_boards::Board;
 
 pub(crate) struct Sizes {
@@ -104,25 +104,69 @@ pub fn flash_image(elf: &[u8], board: &Board) -> Result<Vec<u8>> {
     Ok(image)
 }
 
-/// The same firmware, with each segment's load address as a probe needs it.
-pub(crate) fn for_programming(mut elf: Vec<u8>, board: &Board) -> Result<Vec<u8>> {
-    let header = *ElfFile32::<LittleEndian>::parse(&*elf)?.elf_header();
-    let (start, count) = (header.e_phoff.get(LittleEndian), header.e_phnum.get(LittleEndian));
-    let (segments, _) = slice_from_bytes_mut::<ProgramHeader32<LittleEndian>>(
-        &mut elf[start as usize..],
-        count.into(),
-    )
-    .map_err(|()| anyhow!("the segment table is cut short"))?;
-    for ProgramHeader32 { p_paddr, .. } in segments {
-        p_paddr.set(LittleEndian, board.programming_address(p_paddr.get(LittleEndian)));
+/// The firmware and its input in one file, with each load address as a probe needs it.
+///
+/// Two files would take two sessions of the probe. A recent nRF52840 locks its debug port between
+/// them, and unlocking it erases the chip.
+pub(crate) fn for_programming(linked: &[u8], input: &[u8], board: &Board) -> Result<Vec<u8>> {
+    let file = ElfFile32::<LittleEndian>::parse(linked)?;
+    let word = |value: u32| U32::new(LittleEndian, value);
+    let mut whole = linked.to_vec();
+    let mut append = |bytes: &[u8]| {
+        let at = whole.len().next_multiple_of(4);
+        whole.resize(at, 0);
+        whole.extend(bytes);
+        word(at as u32)
+    };
+    let (offset, address, len) = (append(input), word(board.input.start), word(input.len() as u32));
+
+    let mut segments = file.elf_program_headers().to_vec();
+    segments.push(ProgramHeader32 {
+        p_type: word(PT_LOAD),
+        p_offset: offset,
+        p_vaddr: address,
+        p_paddr: address,
+        p_filesz: len,
+        p_memsz: len,
+        p_flags: word(elf::PF_R),
+        p_align: word(4),
+    });
+    for ProgramHeader32 { p_paddr, .. } in &mut segments {
+        *p_paddr = word(board.programming_address(p_paddr.get(LittleEndian)));
     }
-    Ok(elf)
+    // probe-rs leaves out a segment that holds no section.
+    let mut sections = Vec::from_iter(file.elf_section_table().iter().copied());
+    let blank = *sections.first().context("the firmware has no sections")?;
+    sections.push(SectionHeader32 {
+        sh_type: word(elf::SHT_PROGBITS),
+        sh_flags: word(elf::SHF_ALLOC),
+        sh_addr: address,
+        sh_offset: offset,
+        sh_size: len,
+        ..blank
+    });
+
+    let mut header = FileHeader32 {
+        e_phoff: append(bytes_of_slice(&segments)),
+        e_shoff: append(bytes_of_slice(&sections)),
+        ..*file.elf_header()
+    };
+    header.e_phnum.set(LittleEndian, segments.len().try_into()?);
+    header.e_shnum.set(LittleEndian, sections.len().try_into()?);
+    whole[..size_of_val(&header)].copy_from_slice(bytes_of(&header));
+    Ok(whole)
 }
 
-/// Where a probe starts to write each of the firmware's segments.
-pub fn programmed_at(elf: &[u8], board: &Board) -> Result<Vec<u32>> {
-    let elf = for_programming(elf.into(), board)?;
-    Ok(loaded(&elf)?.iter().map(|(address, _)| *address).collect())
+/// What a probe writes, each part with its address: the segments that hold a section.
+pub fn programmed(linked: &[u8], input: &[u8], board: &Board) -> Result<Vec<(u32, Vec<u8>)>> {
+    let whole = for_programming(linked, input, board)?;
+    let file = ElfFile32::<LittleEndian>::parse(&*whole)?;
+    let sections = Vec::from_iter(file.sections().filter_map(|section| section.data().ok()));
+    let has_section = |bytes: &[u8]| {
+        sections.iter().any(|section| bytes.as_ptr_range().contains(&section.as_ptr()))
+    };
+    let written = loaded(&whole)?.into_iter().filter(|(_, bytes)| has_section(bytes));
+    Ok(written.map(|(address, bytes)| (address, bytes.into())).collect())
 }
 
 /// The first instruction's address, and the stack pointer's first value.

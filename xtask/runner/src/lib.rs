@@ -16,7 +16,7 @@ mod trace;
 
 use anyhow::{Context, Result, bail, ensure};
 pub use build::{Firmware, Footprint, OptLevel, build_ahead, link_with_cfg};
-pub use elf::{entry_and_stack, flash_image, function_starts, panics, programmed_at};
+pub use elf::{entry_and_stack, flash_image, function_starts, panics, programmed};
 pub use input::Sample;
 pub use probe::Probe;
 pub use program::{Code, Program};

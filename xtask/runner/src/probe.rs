@@ -35,33 +35,26 @@ impl Probe {
 
     /// Fails unless the board answers. Without it, every run would fail in turn.
     pub fn check_connection(&self) -> Result<()> {
-        self.expect_success(&["reset"], Path::new("."), "reach")
+        self.expect_an_answer(&["reset"], Path::new("."))
     }
 
-    /// The arguments that flash the input, and those that flash and run the program.
-    pub fn boot_arguments(&self) -> [String; 2] {
-        let address = self.board.programming_address(self.board.input.start);
-        [
-            format!("download {INPUT} --binary-format bin --base-address {address:#x}"),
-            format!("run {ELF} --binary-format elf --log-format {{s}}"),
-        ]
+    /// The arguments that flash a program with its input, and run it.
+    pub fn boot_arguments() -> String {
+        format!("run {ELF} --binary-format elf --log-format {{s}}")
     }
 
     /// Boots the files in `folder`. The standard output is the log.
     pub(crate) fn boot(&self, folder: &Path) -> Result<Captured> {
-        let linked = fs::read(folder.join(ELF))?;
-        fs::write(folder.join(ELF), elf::for_programming(linked, self.board)?)?;
-        let arguments = self.boot_arguments();
-        let [download, run] = arguments.each_ref().map(|line| Vec::from_iter(line.split(' ')));
-        self.expect_success(&download, folder, "flash")?;
-        self.call(&run, folder)
+        let (linked, input) = (fs::read(folder.join(ELF))?, fs::read(folder.join(INPUT))?);
+        fs::write(folder.join(ELF), elf::for_programming(&linked, &input, self.board)?)?;
+        self.call(&Vec::from_iter(Self::boot_arguments().split(' ')), folder)
     }
 
-    fn expect_success(&self, arguments: &[&str], folder: &Path, verb: &str) -> Result<()> {
+    fn expect_an_answer(&self, arguments: &[&str], folder: &Path) -> Result<()> {
         let ran = self.call(arguments, folder)?;
         ensure!(
             ran.status.is_some_and(|status| status.success()),
-            "probe-rs could not {verb} {}. Are the probe and the board plugged in? If there are \
+            "probe-rs could not reach {}. Are the probe and the board plugged in? If there are \
              several probes, name one in PROBE_RS_PROBE. docs/benchmarks.md lists known obstacles.\n{}",
             self.board.name,
             ran.stderr
@@ -105,7 +98,7 @@ mod tests {
         fs::write(folder.path().join("run"), script)?;
         let probe = Probe { command, board, chip: "RP2040", patience };
         if script.contains("No connected probes") {
-            probe.expect_success(&["run"], folder.path(), "reach")?;
+            probe.expect_an_answer(&["run"], folder.path())?;
         }
         log_of_probe(&probe.call(&["run"], folder.path())?)
     }

@@ -10,7 +10,7 @@ use crate::bench::measure::{check_ram, stand_in_for};
 use crate::bench::{self, ALL};
 use crate::{Registry, Skipped};
 use pqmote_runner::project::{capture, is_installed};
-use pqmote_runner::{DoesNotFit, Firmware, Probe, entry_and_stack, flash_image, programmed_at};
+use pqmote_runner::{DoesNotFit, Firmware, Probe, entry_and_stack, flash_image, programmed};
 
 pub fn named(name: &str) -> Result<&'static Board> {
     Board::named(name).with_context(|| format!("there is no board {name}"))
@@ -54,7 +54,9 @@ fn check_map(board: &Board, elf: &[u8]) -> Result<()> {
     let (image, [entry, stack]) = (flash_image(elf, board)?, entry_and_stack(elf)?);
     let [first, program_end, input] = [board.flash.start, end(board.flash), board.input.start]
         .map(|address| board.programming_address(address));
-    let written = programmed_at(elf, board)?;
+    let mut parts = programmed(elf, b"an input", board)?;
+    ensure!(parts.pop() == Some((input, b"an input".into())), "a probe would not write the input");
+    let written = Vec::from_iter(parts.iter().map(|(address, _)| *address));
     let is_in_flash = written.iter().all(|address| (first..program_end).contains(address));
     ensure!(is_in_flash, "a probe would write to {written:x?}");
     ensure!(program_end <= input, "the input overlaps the program");
@@ -153,7 +155,7 @@ pub fn probe_rs_agrees() -> Result<()> {
                 board.name
             );
         }
-        for arguments in Probe::new(board)?.boot_arguments().into_iter().chain(["reset".into()]) {
+        for arguments in [Probe::boot_arguments(), "reset".into()] {
             // A wrong option is refused, with status 2, before the help is printed.
             let ran = probe_rs(&format!("{arguments} --chip {chip} --non-interactive --help"))?;
             ensure!(ran.status.is_some_and(|it| it.success()), "{arguments}: {}", ran.stderr);
