@@ -24,6 +24,8 @@ mod config;
 mod error;
 mod event;
 mod frame;
+#[cfg(any(feature = "embedded-io-07", feature = "embedded-io-async-07"))]
+mod halves;
 mod inbox;
 mod link;
 mod message;
@@ -33,6 +35,8 @@ mod store;
 pub use config::{Address, Config};
 pub use error::{ConfigError, Refusal, SendError, StreamError};
 pub use event::{Event, Outcome, Step};
+#[cfg(any(feature = "embedded-io-07", feature = "embedded-io-async-07"))]
+pub use halves::Halves;
 pub use link::{Buffers, Link};
 pub use message::message_len;
 pub use store::{CounterStore, Counters};

@@ -1,12 +1,13 @@
 //! The blocking and the async driver, with a peer behind the stream.
 
+use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::future::poll_fn;
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
 use embedded_io::ErrorKind;
-use pqmote_link::{Outcome, Refusal, StreamError};
+use pqmote_link::{Halves, Outcome, Refusal, StreamError};
 use pqmote_testkit::link::burst;
 
 use crate::support::*;
@@ -137,6 +138,65 @@ impl embedded_hal_async::delay::DelayNs for Delay {
     }
 }
 
+/// Can only receive.
+struct Rx<'a>(&'a RefCell<&'a mut Stream>);
+/// Can only send.
+struct Tx<'a>(&'a RefCell<&'a mut Stream>);
+
+fn in_halves<T>(stream: &mut Stream, act: impl FnOnce(&mut Halves<Rx, Tx>) -> T) -> T {
+    let shared = RefCell::new(stream);
+    act(&mut Halves { rx: Rx(&shared), tx: Tx(&shared) })
+}
+
+impl embedded_io::ErrorType for Rx<'_> {
+    type Error = ErrorKind;
+}
+
+impl embedded_io::ErrorType for Tx<'_> {
+    type Error = ErrorKind;
+}
+
+impl embedded_io::ReadReady for Rx<'_> {
+    fn read_ready(&mut self) -> Result<bool, ErrorKind> {
+        self.0.borrow_mut().read_ready()
+    }
+}
+
+impl embedded_io::Read for Rx<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> Result<usize, ErrorKind> {
+        self.0.borrow_mut().read(buffer)
+    }
+}
+
+impl embedded_io::Write for Tx<'_> {
+    fn write(&mut self, bytes: &[u8]) -> Result<usize, ErrorKind> {
+        self.0.borrow_mut().write(bytes)
+    }
+
+    fn flush(&mut self) -> Result<(), ErrorKind> {
+        self.0.borrow_mut().flush()
+    }
+}
+
+impl embedded_io_async::Read for Rx<'_> {
+    async fn read(&mut self, buffer: &mut [u8]) -> Result<usize, ErrorKind> {
+        while !embedded_io::ReadReady::read_ready(self)? {
+            yield_once().await;
+        }
+        embedded_io::Read::read(self, buffer)
+    }
+}
+
+impl embedded_io_async::Write for Tx<'_> {
+    async fn write(&mut self, bytes: &[u8]) -> Result<usize, ErrorKind> {
+        embedded_io::Write::write(self, bytes)
+    }
+
+    async fn flush(&mut self) -> Result<(), ErrorKind> {
+        embedded_io::Write::flush(self)
+    }
+}
+
 /// Drops the future if it is not ready within `polls`.
 fn drive<T>(future: impl Future<Output = T>, polls: usize) -> Option<T> {
     let (mut future, mut context) = (pin!(future), Context::from_waker(Waker::noop()));
@@ -150,7 +210,11 @@ type Driver =
     fn(&mut TestLink, &mut Stream, &mut Delay) -> Result<Seen, StreamError<ErrorKind, Store>>;
 type Store = pqmote_counter::Error<pqmote_testkit::PowerCut>;
 
-const DRIVERS: [Driver; 3] = [
+const DRIVERS: [Driver; 5] = [
+    |link, stream, delay| in_halves(stream, |it| Ok(link.wait(it, delay, 60_000)?.unwrap().into())),
+    |link, stream, delay| {
+        in_halves(stream, |it| Ok(drive(link.wait_async(it, delay), 1 << 20).unwrap()?.into()))
+    },
     |link, stream, delay| Ok(link.wait(stream, delay, 60_000)?.unwrap().into()),
     |link, stream, delay| Ok(drive(link.wait_async(stream, delay), 1 << 20).unwrap()?.into()),
     |link, stream, clock| loop {
@@ -211,7 +275,7 @@ fn endless_messages_stop_neither_sending_nor_the_clock() {
         let mut events = (0..5000).map(|_| next(&mut a.link, &mut stream, &mut delay).unwrap());
         events.find(|event| *event != Seen::Refused(Refusal::Truncated))
     });
-    assert_eq!(ended, [const { Some(Seen::Sent(1, Outcome::TimedOut)) }; 3]);
+    assert_eq!(ended, [const { Some(Seen::Sent(1, Outcome::TimedOut)) }; DRIVERS.len()]);
 }
 
 #[test]
