@@ -2,6 +2,11 @@
 
 use core::sync::atomic::{Ordering, compiler_fence};
 
+/// A buffer for a driver. Those that use DMA want it on a word boundary, and some panic otherwise.
+#[repr(align(4))]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Aligned<const N: usize>(pub [u8; N]);
+
 /// Copies as many bytes as both slices have.
 ///
 /// On a microcontroller this stands in for `memcpy`, which can be a third of a small verifier.

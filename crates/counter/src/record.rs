@@ -1,6 +1,7 @@
 //! The bytes of one record: `"pqc" || version || value || payload || CRC-32`.
 
 use crc::{CRC_32_ISCSI, Crc, NoTable};
+use pqmote_core::bytes::Aligned;
 
 const MAGIC: [u8; 3] = *b"pqc";
 const VERSION: u8 = 1;
@@ -12,9 +13,9 @@ pub(crate) const MAX_PAYLOAD: usize = 48;
 pub(crate) const MAX_WORD: usize = 32;
 
 /// Holds any record, padded to any word.
-pub(crate) type Buffer = [u8; BUFFER_LEN];
+pub(crate) type Buffer = Aligned<BUFFER_LEN>;
 const BUFFER_LEN: usize = Record::<MAX_PAYLOAD>::LEN + MAX_WORD;
-pub(crate) const BLANK: Buffer = [0xFF; BUFFER_LEN];
+pub(crate) const BLANK: Buffer = Aligned([0xFF; BUFFER_LEN]);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Record<const N: usize> {
@@ -34,19 +35,19 @@ impl<const N: usize> Record<N> {
 
     fn check(bytes: &Buffer, place: Place) -> [u8; 4] {
         let mut digest = CRC.digest();
-        digest.update(&bytes[..Self::CHECKED_LEN]);
+        digest.update(&bytes.0[..Self::CHECKED_LEN]);
         digest.update(place.map(u32::to_be_bytes).as_flattened());
         digest.finalize().to_be_bytes()
     }
 
     pub(crate) fn encode(&self, place: Place) -> Buffer {
         let mut bytes = BLANK;
-        bytes[..3].copy_from_slice(&MAGIC);
-        bytes[3] = VERSION;
-        bytes[4..12].copy_from_slice(&self.value.to_be_bytes());
-        bytes[12..Self::CHECKED_LEN].copy_from_slice(&self.payload);
+        bytes.0[..3].copy_from_slice(&MAGIC);
+        bytes.0[3] = VERSION;
+        bytes.0[4..12].copy_from_slice(&self.value.to_be_bytes());
+        bytes.0[12..Self::CHECKED_LEN].copy_from_slice(&self.payload);
         let check = Self::check(&bytes, place);
-        bytes[Self::CHECKED_LEN..Self::LEN].copy_from_slice(&check);
+        bytes.0[Self::CHECKED_LEN..Self::LEN].copy_from_slice(&check);
         bytes
     }
 
@@ -56,7 +57,7 @@ impl<const N: usize> Record<N> {
         {
             return Ok(None);
         }
-        if bytes[3] != VERSION {
+        if bytes.0[3] != VERSION {
             return Err(UnknownVersion);
         }
         Ok(Some(Self { value: u64::from_be_bytes(field(bytes, 4)), payload: field(bytes, 12) }))
@@ -66,6 +67,6 @@ impl<const N: usize> Record<N> {
 #[inline(always)] // With `at` known, no bounds check is left.
 fn field<const LEN: usize>(bytes: &Buffer, at: usize) -> [u8; LEN] {
     let mut field = [0; LEN];
-    field.copy_from_slice(&bytes[at..at + LEN]);
+    field.copy_from_slice(&bytes.0[at..at + LEN]);
     field
 }

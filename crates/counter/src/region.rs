@@ -8,6 +8,7 @@
 use core::ops::Range;
 
 use embedded_storage::nor_flash::NorFlash;
+use pqmote_core::bytes::Aligned;
 
 use crate::Error;
 use crate::record::{BLANK, Buffer, MAX_PAYLOAD, MAX_WORD, Place, Record, SEAL, UnknownVersion};
@@ -79,19 +80,19 @@ impl<F: NorFlash, const N: usize> Region<F, N> {
     fn read(&mut self, at: u32, len: usize) -> Result<Buffer, Error<F::Error>> {
         let mut bytes = BLANK;
         if F::WRITE_SIZE.is_multiple_of(F::READ_SIZE) {
-            let words = bytes.get_mut(..len).unwrap_or_default();
+            let words = bytes.0.get_mut(..len).unwrap_or_default();
             self.flash.read(at, words).map_err(Error::Flash)?;
             return Ok(bytes);
         }
-        let mut word = [0; MAX_WORD];
-        for (byte, offset) in bytes.iter_mut().take(len).zip(at..) {
+        let mut word = Aligned([0; MAX_WORD]);
+        for (byte, offset) in bytes.0.iter_mut().take(len).zip(at..) {
             let within = offset % F::READ_SIZE as u32;
             if within == 0 || offset == at {
                 self.flash
-                    .read(offset - within, &mut word[..F::READ_SIZE])
+                    .read(offset - within, &mut word.0[..F::READ_SIZE])
                     .map_err(Error::Flash)?;
             }
-            *byte = word[within as usize];
+            *byte = word.0[within as usize];
         }
         Ok(bytes)
     }
@@ -102,7 +103,7 @@ impl<F: NorFlash, const N: usize> Region<F, N> {
     }
 
     fn has_seal(&mut self, at: u32) -> Result<bool, Error<F::Error>> {
-        Ok(self.read(at, Self::SEAL_LEN)?.first_chunk() == Some(&SEAL))
+        Ok(self.read(at, Self::SEAL_LEN)?.0.first_chunk() == Some(&SEAL))
     }
 
     /// Whether a record was ever completed here, with whatever payload size.
@@ -129,8 +130,8 @@ impl<F: NorFlash, const N: usize> Region<F, N> {
         Ok(Slot {
             record: first.or(second),
             both_copies: first.is_some() && first == second,
-            sealed: seal.first_chunk() == Some(&SEAL),
-            seal_begun: seal.first_chunk() != Some(&[0xFF; SEAL.len()]),
+            sealed: seal.0.first_chunk() == Some(&SEAL),
+            seal_begun: seal.0.first_chunk() != Some(&[0xFF; SEAL.len()]),
         })
     }
 
@@ -144,13 +145,13 @@ impl<F: NorFlash, const N: usize> Region<F, N> {
         self.write(at, &bytes, Self::COPY_LEN)?;
         self.write(at + Self::COPY_LEN as u32, &bytes, Self::COPY_LEN)?;
         bytes = BLANK;
-        bytes[..SEAL.len()].copy_from_slice(&SEAL);
+        bytes.0[..SEAL.len()].copy_from_slice(&SEAL);
         self.write(at + 2 * Self::COPY_LEN as u32, &bytes, Self::SEAL_LEN)
     }
 
     fn write(&mut self, at: u32, bytes: &Buffer, len: usize) -> Result<(), Error<F::Error>> {
-        let words = bytes.get(..len).unwrap_or_default();
+        let words = bytes.0.get(..len).unwrap_or_default();
         self.flash.write(at, words).map_err(Error::Flash)?;
-        if self.read(at, len)?.starts_with(words) { Ok(()) } else { Err(Error::NotStored) }
+        if self.read(at, len)?.0.starts_with(words) { Ok(()) } else { Err(Error::NotStored) }
     }
 }

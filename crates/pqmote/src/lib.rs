@@ -24,11 +24,15 @@
 //! | `embedded-storage-03` | `lms` and `counter`, and LMS signing on a device over `embedded-storage` 0.3 |
 //! | `embedded-io-07` | `link` over `embedded-io` 0.7; also TLS and LMS signature readers, if `tls` or `lms` is on |
 //! | `embedded-io-async-07` | `link` over `embedded-io-async` 0.7; also TLS, if `tls` is on |
+//! | `rand-core-06`, `rand-core-09` | `rng::Rand06` and `rng::Rand09`, which wrap a generator of that `rand_core` |
 //! | `signature` | `sig::RustCrypto`, which makes any public key a `signature::Verifier` |
 //!
 //! No feature is on by default, and firmware links only what it calls.
 
 #![no_std]
+
+#[cfg(any(feature = "rand-core-06", feature = "rand-core-09"))]
+pub mod rng;
 
 #[cfg(feature = "research")]
 pub use pqmote_braid as braid;

@@ -3,9 +3,9 @@
 use core::ops::Range;
 
 use embedded_storage::nor_flash::{NorFlash, NorFlashError, check_erase};
-use pqmote_core::bytes;
+use pqmote_core::bytes::Aligned;
 
-use crate::transfer::{Aligned, take};
+use crate::transfer::take;
 use crate::{Slot, StorageError};
 
 /// The largest unit of reading and writing.
@@ -15,11 +15,16 @@ fn failed(_: impl NorFlashError) -> StorageError {
     StorageError::Failed
 }
 
+/// Whether a driver can take these bytes where they are.
+fn is_aligned(bytes: &[u8]) -> bool {
+    bytes.as_ptr().cast::<Aligned<WORD_LEN>>().is_aligned()
+}
+
 /// Some pages of a flash, as a slot. For several slots in one flash, give each a
 /// [`&SharedFlash`](crate::SharedFlash), and ranges that do not overlap.
 ///
-/// Each page is erased when the image reaches it, and each word is written once. The flash's read
-/// and write sizes must be powers of two up to 32; others do not compile.
+/// Each page is erased when the image reaches it, and each word is written once. The driver gets only
+/// word-aligned buffers. Its read and write sizes must be powers of two up to 32; others do not compile.
 #[derive(Debug)]
 pub struct FlashSlot<F> {
     flash: F,
@@ -52,21 +57,33 @@ impl<F: NorFlash> FlashSlot<F> {
 
     #[cfg(feature = "embassy-boot-07")]
     pub(crate) fn erase_all(&mut self) -> Result<(), StorageError> {
-        self.flash.erase(self.start, self.start + self.len).map_err(failed)
+        self.erase(self.start..self.start + self.len)
+    }
+
+    /// One page in a call, since a driver may feed the watchdog only between calls.
+    fn erase(&mut self, Range { mut start, end }: Range<u32>) -> Result<(), StorageError> {
+        while start < end {
+            self.flash.erase(start, start + F::ERASE_SIZE as u32).map_err(failed)?;
+            start += F::ERASE_SIZE as u32;
+        }
+        Ok(())
     }
 
     /// Writes to erased flash, and fills the last word with ones.
-    pub(crate) fn program(&mut self, offset: u32, chunk: &[u8]) -> Result<(), StorageError> {
-        let at = self.place(offset, chunk.len())?.start;
-        let whole = chunk.len() - chunk.len() % F::WRITE_SIZE;
-        let (words, tail) = chunk.split_at_checked(whole).unwrap_or_default();
-        if !words.is_empty() {
+    pub(crate) fn program(&mut self, offset: u32, mut chunk: &[u8]) -> Result<(), StorageError> {
+        let mut at = self.place(offset, chunk.len())?.start;
+        while !chunk.is_empty() {
+            let whole = chunk.len() - chunk.len() % F::WRITE_SIZE;
+            let mut piece = Aligned([0xFF; WORD_LEN]);
+            let words = if whole > 0 && is_aligned(chunk) {
+                chunk.split_off(..whole)
+            } else {
+                let len = take(&mut chunk, &mut piece.0);
+                piece.0.get(..len.next_multiple_of(F::WRITE_SIZE))
+            };
+            let words = words.unwrap_or_default();
             self.flash.write(at, words).map_err(failed)?;
-        }
-        if !tail.is_empty() {
-            let mut word = Aligned([0xFF; WORD_LEN]);
-            bytes::copy(&mut word.0, tail);
-            self.flash.write(at + whole as u32, &word.0[..F::WRITE_SIZE]).map_err(failed)?;
+            at += words.len() as u32;
         }
         Ok(())
     }
@@ -82,13 +99,14 @@ impl<F: NorFlash> Slot for FlashSlot<F> {
         while !buffer.is_empty() {
             let skip = at as usize % F::READ_SIZE;
             let whole = buffer.len() - buffer.len() % F::READ_SIZE;
-            let done = if skip == 0 && whole > 0 {
+            let done = if skip == 0 && whole > 0 && is_aligned(buffer) {
                 self.flash.read(at, buffer.get_mut(..whole).unwrap_or_default()).map_err(failed)?;
                 whole
             } else {
-                let word = &mut Aligned([0; WORD_LEN]).0[..F::READ_SIZE];
-                self.flash.read(at - skip as u32, word).map_err(failed)?;
-                take(&mut &word[skip..], buffer)
+                let len = (skip + buffer.len()).next_multiple_of(F::READ_SIZE).min(WORD_LEN);
+                let words = &mut Aligned([0; WORD_LEN]).0[..len];
+                self.flash.read(at - skip as u32, words).map_err(failed)?;
+                take(&mut words.get(skip..).unwrap_or_default(), buffer)
             };
             buffer = buffer.get_mut(done..).unwrap_or_default();
             at += done as u32;
@@ -99,10 +117,7 @@ impl<F: NorFlash> Slot for FlashSlot<F> {
     fn write(&mut self, offset: u32, chunk: &[u8]) -> Result<(), StorageError> {
         // The pages that start within this chunk. Earlier chunks have erased the one before.
         let (place, page) = (self.place(offset, chunk.len())?, F::ERASE_SIZE as u32);
-        let (from, to) = (place.start.next_multiple_of(page), place.end.next_multiple_of(page));
-        if from < to {
-            self.flash.erase(from, to).map_err(failed)?;
-        }
+        self.erase(place.start.next_multiple_of(page)..place.end.next_multiple_of(page))?;
         self.program(offset, chunk)
     }
 }

@@ -2,15 +2,11 @@
 
 use core::ops::Range;
 
-use pqmote_core::bytes;
+use pqmote_core::bytes::{self, Aligned};
 
 use crate::cbor::Item;
 use crate::digest::{Feed, Hashes};
 use crate::{CHUNK_LEN, Error, Slot, StorageError};
-
-/// Drivers that use DMA want their buffers on a word boundary.
-#[repr(align(4))]
-pub(crate) struct Aligned<const N: usize>(pub(crate) [u8; N]);
 
 /// Moves bytes from the front of `source` to `buffer`, and returns how many.
 pub(crate) fn take(source: &mut &[u8], buffer: &mut [u8]) -> usize {
@@ -65,15 +61,23 @@ pub(crate) fn check(
     hashes.compare(digest.inner(), feed, Error::ImageMismatch)
 }
 
-/// Whether two slots start with the same `len` bytes. It stops at the first chunk that differs.
+/// Whether `copy` starts with the first `len` bytes of `original`. It stops at the first chunk that
+/// differs. One that cannot be read differs too: flash with ECC refuses a word that a cut has torn.
 #[inline(never)]
-pub(crate) fn are_equal(a: &mut dyn Slot, b: &mut dyn Slot, len: u32) -> Result<bool, Error> {
+pub(crate) fn is_copied(
+    original: &mut dyn Slot,
+    copy: &mut dyn Slot,
+    len: u32,
+) -> Result<bool, Error> {
     let mut other = Aligned([0; CHUNK_LEN]);
     let verdict = in_chunks(0..len, &mut |offset, chunk| {
         let other = other.0.get_mut(..chunk.len()).unwrap_or_default();
-        a.read(offset, chunk)?;
-        b.read(offset, other)?;
-        if chunk == other { Ok(()) } else { Err(Error::ImageMismatch) }
+        original.read(offset, chunk)?;
+        if copy.read(offset, other).is_ok() && chunk == other {
+            Ok(())
+        } else {
+            Err(Error::ImageMismatch)
+        }
     });
     if verdict == Err(Error::ImageMismatch) { Ok(false) } else { verdict.map(|()| true) }
 }

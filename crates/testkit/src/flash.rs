@@ -49,7 +49,8 @@ impl NorFlashError for PowerCut {
 /// Flash with the given write, read and erase sizes.
 ///
 /// It panics at a breach of the contract: an access that is unaligned or out of bounds, a second
-/// write to a word, or a write to what a torn operation touched, however that reads.
+/// write to a word, or a write to what a torn operation touched, however that reads. With a read
+/// size of 4 or more, it also panics at a buffer that is not word-aligned, as embassy-nrf's QSPI does.
 ///
 /// A clone is another handle on the same chip, so a test can cut the power of flash that it has
 /// given away. [`fork`](Self::fork) makes a second chip.
@@ -201,6 +202,11 @@ impl<const WRITE: usize, const READ: usize, const ERASE: usize> MockFlash<WRITE,
     }
 }
 
+fn check_buffer(bytes: &[u8], read_size: usize) {
+    let is_aligned = bytes.as_ptr().cast::<u32>().is_aligned();
+    assert!(is_aligned || read_size < 4, "the buffer is not word-aligned");
+}
+
 impl<const W: usize, const R: usize, const E: usize> ErrorType for MockFlash<W, R, E> {
     type Error = PowerCut;
 }
@@ -210,6 +216,7 @@ impl<const W: usize, const R: usize, const E: usize> ReadNorFlash for MockFlash<
 
     fn read(&mut self, offset: u32, bytes: &mut [u8]) -> Result<(), PowerCut> {
         check_read(self, offset, bytes.len()).expect("a read within the contract");
+        check_buffer(bytes, R);
         let chip = self.0.borrow();
         chip.powered()?;
         bytes.copy_from_slice(&chip.bytes[offset as usize..][..bytes.len()]);
@@ -240,6 +247,7 @@ impl<const W: usize, const R: usize, const E: usize> NorFlash for MockFlash<W, R
 
     fn write(&mut self, offset: u32, bytes: &[u8]) -> Result<(), PowerCut> {
         check_write(self, offset, bytes.len()).expect("a write within the contract");
+        check_buffer(bytes, R);
         let (mut chip, at) = (self.0.borrow_mut(), offset as usize);
         chip.powered()?;
         assert!(

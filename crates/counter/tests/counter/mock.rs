@@ -1,6 +1,7 @@
 //! The other tests are worth only as much as the mock is strict.
 
 use embedded_storage::nor_flash::{NorFlash, ReadNorFlash};
+use pqmote_core::bytes::Aligned;
 use pqmote_testkit::{MockFlash, PowerCut, Tear};
 
 type Flash = MockFlash<4, 2, 64>;
@@ -40,4 +41,10 @@ fn a_cut_falls_on_its_byte_and_lasts() {
         [Ok(()), Err(PowerCut), Err(PowerCut)]
     );
     assert_eq!(flash.bytes()[4..12], [0, 0, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF, 0xFF]);
+}
+
+#[test]
+#[should_panic = "not word-aligned"]
+fn flash_that_reads_words_refuses_an_unaligned_buffer() {
+    _ = MockFlash::<4, 4, 64>::new(1).read(0, &mut Aligned([0; 8]).0[1..5]);
 }

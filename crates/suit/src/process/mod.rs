@@ -50,7 +50,7 @@ impl Launch {
         if self.len > run.capacity() {
             return Err(StorageError::TooLarge.into());
         }
-        if !transfer::are_equal(source, run, self.len)? {
+        if !transfer::is_copied(source, run, self.len)? {
             transfer::in_chunks(0..self.len, &mut |offset, chunk| {
                 source.read(offset, chunk)?;
                 Ok(run.write(offset, chunk)?)

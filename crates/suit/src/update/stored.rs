@@ -12,9 +12,9 @@
 //! for damage.
 
 use crc::{CRC_32_ISCSI, Crc, NoTable};
+use pqmote_core::bytes::Aligned;
 
-use crate::transfer::{self, Aligned};
-use crate::{Error, Manifest, Slot, StorageError};
+use crate::{Error, Manifest, Slot, StorageError, transfer};
 
 const MAGIC: [u8; 4] = *b"PQSU";
 const VERSION: [u8; 4] = 1_u32.to_le_bytes();

@@ -1,7 +1,8 @@
 //! The adapter, with `embassy-boot`'s own updater and bootloader.
 
 use embassy_boot::{
-    BlockingFirmwareUpdater, BootLoader, BootLoaderConfig, FirmwareUpdaterConfig, State,
+    AlignedBuffer, BlockingFirmwareUpdater, BootLoader, BootLoaderConfig, FirmwareUpdaterConfig,
+    State,
 };
 use embedded_storage::nor_flash::{ErrorType, NorFlash, ReadNorFlash};
 use pqmote_suit::{
@@ -75,7 +76,7 @@ impl Board {
         let envelope = &mut FlashSlot::new(self.ours.clone(), ENVELOPES[0].clone())?;
         act(
             &mut EmbassyUpdater::new(&TRUST, &DEVICE, state, active, envelope, &mut [0; 400]),
-            &mut BlockingFirmwareUpdater::new(config, &mut [0; 8]),
+            &mut BlockingFirmwareUpdater::new(config, &mut AlignedBuffer([0; 8]).0),
         )
     }
 
@@ -95,8 +96,8 @@ impl Board {
     fn reset(&self) -> (State, Option<u64>) {
         let [active, dfu] = [&self.active, &self.dfu].map(Flash::clone);
         let state = Rewritable(self.progress.clone());
-        let state =
-            BootLoader::new(BootLoaderConfig { active, dfu, state }).prepare_boot(&mut [0; 64]);
+        let state = BootLoader::new(BootLoaderConfig { active, dfu, state })
+            .prepare_boot(&mut AlignedBuffer([0; 64]).0);
         (state.unwrap(), (1..5).find(|number| self.active.bytes().starts_with(&image(*number))))
     }
 }

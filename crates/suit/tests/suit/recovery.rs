@@ -6,7 +6,7 @@ use pqmote_suit::{
 };
 use pqmote_testkit::suit::*;
 
-use crate::board::{Board, ENVELOPES, Flash, IMAGES, Release};
+use crate::board::{Board, ENVELOPES, Flash, IMAGES, RUN, Release};
 use crate::support::{DEVICE, TRUST, image, toy};
 
 /// A slot whose next reads fail, as many as its number says.
@@ -210,4 +210,17 @@ fn a_bank_that_stays_unreadable_is_given_up_with_its_envelope() {
     // The install now goes to that bank, and fails only because it still cannot be read back.
     let work = board.flash.work();
     assert!(install().is_err() && board.flash.work() != work);
+}
+
+#[test]
+fn a_run_slot_that_cannot_be_read_is_copied_again_and_checked() {
+    let board = Board::in_the_field(true);
+    let boot = |faults| {
+        let (run, buffer) = (&mut Flaky(board.slot(RUN), faults), &mut [0; 512]);
+        board.with(|mut updater| Ok(updater.boot_into(buffer, run)?.is_on_trial))
+    };
+    let work = board.flash.work();
+    assert_eq!(boot(1), Ok(false));
+    assert!(board.flash.work() > work);
+    assert_eq!(boot(u32::MAX), Err(StorageError::Failed.into()));
 }

@@ -7,17 +7,20 @@ fn round_trips<const WRITE: usize, const READ: usize, const ERASE: usize>() {
     let flash = MockFlash::<WRITE, READ, ERASE>::from_bytes(&vec![0x5A; 22 * ERASE]);
     let range = ERASE as u32..21 * ERASE as u32;
     let mut slot = FlashSlot::new(flash.clone(), range).unwrap();
-    for len in [1, 255, 256, 257, ERASE + 1, 20 * ERASE, 33] {
-        let (image, erases) = (SeededRng::new(len as u64).bytes(len), flash.erases());
+    let lens = [1, 255, 256, 257, ERASE + 1, 20 * ERASE, 33];
+    // The caller's buffers start at each offset from a word boundary.
+    for (len, skew) in lens.into_iter().flat_map(|len| [0, 1, 2, 3].map(|skew| (len, skew))) {
+        let (image, erases) = (SeededRng::new(len as u64).bytes(skew + len), flash.erases());
+        let image = &image[skew..];
         for (offset, chunk) in (0..).step_by(CHUNK_LEN).zip(image.chunks(CHUNK_LEN)) {
             slot.write(offset, chunk).unwrap();
         }
         let erased = flash.erases().iter().sum::<u32>() - erases.iter().sum::<u32>();
         assert_eq!(erased as usize, len.div_ceil(ERASE));
         for offset in [0, 1, 31, 32].map(|offset| len.min(offset)) {
-            let mut read = vec![0; len - offset];
-            slot.read(offset as u32, &mut read).unwrap();
-            assert_eq!(read, image[offset..]);
+            let read = &mut vec![0; skew + len - offset][skew..];
+            slot.read(offset as u32, read).unwrap();
+            assert_eq!(read, &image[offset..]);
         }
     }
     for offset in [slot.capacity(), u32::MAX] {

@@ -4,6 +4,7 @@
 //! forged is computed again from the nodes below it, so damage changes no signature.
 
 use embedded_storage::nor_flash::NorFlash;
+use pqmote_core::bytes::Aligned;
 use pqmote_core::ct::Mask;
 use pqmote_core::hash::{Digest, Hash, HashError};
 use pqmote_core::stack::Marks;
@@ -23,31 +24,31 @@ const NODE_AT: usize = 8;
 const TAG_AT: usize = NODE_AT + size_of::<Digest>();
 
 /// `version || H || W || 0 || u32(r) || node || MAC`
-type Entry = [u8; ENTRY_LEN as usize];
+type Entry = Aligned<{ ENTRY_LEN as usize }>;
 
 fn seal<H: Hash>(tree: &Tree<'_, H>, r: u32, node: &[u8]) -> Result<Entry, HashError> {
-    let mut entry = [0; _];
-    entry[..3].copy_from_slice(&[
+    let mut entry = Aligned([0; _]);
+    entry.0[..3].copy_from_slice(&[
         VERSION,
         tree.level.height.get() as u8,
         tree.level.width.get() as u8,
     ]);
-    entry[4..NODE_AT].copy_from_slice(&r.to_be_bytes());
-    bytes::copy(&mut entry[NODE_AT..][..H::FUNCTION.output_len()], node);
-    let tag = tree.node_mac(&entry[..TAG_AT])?;
-    bytes::copy(&mut entry[TAG_AT..], &tag);
+    entry.0[4..NODE_AT].copy_from_slice(&r.to_be_bytes());
+    bytes::copy(&mut entry.0[NODE_AT..][..H::FUNCTION.output_len()], node);
+    let tag = tree.node_mac(&entry.0[..TAG_AT])?;
+    bytes::copy(&mut entry.0[TAG_AT..], &tag);
     Ok(entry)
 }
 
 /// Which node of `tree` this is, if any.
 fn authenticate<H: Hash>(tree: &Tree<'_, H>, entry: &Entry) -> Result<Option<u32>, HashError> {
-    if entry[0] != VERSION {
+    if entry.0[0] != VERSION {
         return Ok(None);
     }
-    let r = u32::from_be_bytes([entry[4], entry[5], entry[6], entry[7]]);
-    let expected = seal(tree, r, &entry[NODE_AT..])?;
+    let r = u32::from_be_bytes([entry.0[4], entry.0[5], entry.0[6], entry.0[7]]);
+    let expected = seal(tree, r, &entry.0[NODE_AT..])?;
     // Public: whether the flash is intact. The right tag for a forged entry stays secret.
-    Ok(Mask::equal(&expected, entry).declassify().then_some(r))
+    Ok(Mask::equal(&expected.0, &entry.0).declassify().then_some(r))
 }
 
 pub(super) fn agree<H: Hash>(first: &Digest, second: &Digest) -> Result<(), HashError> {
@@ -93,9 +94,13 @@ impl<H: Hash, F: NorFlash> Area<'_, H, F> {
 
     /// The entry at `at` and its node's number, if it is authentic.
     fn read(&mut self, at: u32) -> Result<Option<(u32, Entry)>, Failure<F>> {
-        let mut entry = [0; _];
-        self.flash.read(at, &mut entry).map_err(Self::failure)?;
+        let mut entry = Aligned([0; _]);
+        self.flash.read(at, &mut entry.0).map_err(Self::failure)?;
         Ok(authenticate(self.tree, &entry)?.map(|r| (r, entry)))
+    }
+
+    fn write(&mut self, at: u32, entry: &Entry) -> Result<(), Failure<F>> {
+        self.flash.write(at, &entry.0).map_err(Self::failure)
     }
 
     fn erase(&mut self, page: u32) -> Result<(), Failure<F>> {
@@ -115,7 +120,7 @@ impl<H: Hash, F: NorFlash> Area<'_, H, F> {
             if let Some((found, entry)) = self.read(at)?
                 && found == r
             {
-                bytes::copy(node, &entry[NODE_AT..]);
+                bytes::copy(node, &entry.0[NODE_AT..]);
                 return Ok(true);
             }
         }
@@ -198,7 +203,7 @@ impl<H: Hash, F: NorFlash> Area<'_, H, F> {
                 self.renew(at - used, Offsets { end: used, except: None })?;
             }
             appending = true;
-            self.flash.write(at, &seal(self.tree, r, &node)?).map_err(Self::failure)?;
+            self.write(at, &seal(self.tree, r, &node)?)?;
         }
         Ok(())
     }
@@ -238,7 +243,7 @@ impl<H: Hash, F: NorFlash> Area<'_, H, F> {
         let others = Offsets { end: Self::PAGE_LEN, except: Some(hole) };
         let before = self.count(page, others)?;
         self.renew(page, others)?;
-        self.flash.write(at, &seal(self.tree, r, node)?).map_err(Self::failure)?;
+        self.write(at, &seal(self.tree, r, node)?)?;
         Ok(self.count(page, Offsets { except: None, ..others })? > before)
     }
 
@@ -276,7 +281,7 @@ impl<H: Hash, F: NorFlash> Area<'_, H, F> {
         self.erase(to)?;
         for offset in kept.iter() {
             if let Some(entry) = self.read_for(page, from, offset)? {
-                self.flash.write(to + offset, &entry).map_err(Self::failure)?;
+                self.write(to + offset, &entry)?;
             }
         }
         Ok(())
@@ -314,7 +319,7 @@ impl<H: Hash> PrivateKey<'_, H> {
                             })?;
                         }
                     }
-                    write(&seal(&tree, r, &node)?);
+                    write(&seal(&tree, r, &node)?.0);
                 }
                 waiting[blocks.trailing_zeros() as usize] = node;
             }
