@@ -15,7 +15,10 @@ pub(crate) const MAX_WORD: usize = 32;
 /// Holds any record, padded to any word.
 pub(crate) type Buffer = Aligned<BUFFER_LEN>;
 const BUFFER_LEN: usize = Record::<MAX_PAYLOAD>::LEN + MAX_WORD;
-pub(crate) const BLANK: Buffer = Aligned([0xFF; BUFFER_LEN]);
+
+pub(crate) fn blank() -> Buffer {
+    Aligned([0xFF; BUFFER_LEN])
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Record<const N: usize> {
@@ -41,7 +44,7 @@ impl<const N: usize> Record<N> {
     }
 
     pub(crate) fn encode(&self, place: Place) -> Buffer {
-        let mut bytes = BLANK;
+        let mut bytes = blank();
         bytes.0[..3].copy_from_slice(&MAGIC);
         bytes.0[3] = VERSION;
         bytes.0[4..12].copy_from_slice(&self.value.to_be_bytes());

@@ -11,7 +11,7 @@ use embedded_storage::nor_flash::NorFlash;
 use pqmote_core::bytes::Aligned;
 
 use crate::Error;
-use crate::record::{BLANK, Buffer, MAX_PAYLOAD, MAX_WORD, Place, Record, SEAL, UnknownVersion};
+use crate::record::{Buffer, MAX_PAYLOAD, MAX_WORD, Place, Record, SEAL, UnknownVersion, blank};
 
 #[derive(Debug)]
 pub(crate) struct Region<F, const N: usize> {
@@ -76,9 +76,13 @@ impl<F: NorFlash, const N: usize> Region<F, N> {
         self.flash.erase(page, page + Self::PAGE_LEN).map_err(Error::Flash)
     }
 
-    /// Reads `len` bytes at any alignment. The rest of the buffer is blank.
-    fn read(&mut self, at: u32, len: usize) -> Result<Buffer, Error<F::Error>> {
-        let mut bytes = BLANK;
+    /// Reads `len` bytes, from any offset, into the start of `bytes`.
+    fn read<'b>(
+        &mut self,
+        at: u32,
+        len: usize,
+        bytes: &'b mut Buffer,
+    ) -> Result<&'b Buffer, Error<F::Error>> {
         if F::WRITE_SIZE.is_multiple_of(F::READ_SIZE) {
             let words = bytes.0.get_mut(..len).unwrap_or_default();
             self.flash.read(at, words).map_err(Error::Flash)?;
@@ -99,11 +103,11 @@ impl<F: NorFlash, const N: usize> Region<F, N> {
 
     /// Whether the part of a slot that is written first reads as blank.
     pub(crate) fn starts_blank(&mut self, slot: u32) -> Result<bool, Error<F::Error>> {
-        Ok(self.read(slot, Self::COPY_LEN)? == BLANK)
+        Ok(*self.read(slot, Self::COPY_LEN, &mut blank())? == blank())
     }
 
     fn has_seal(&mut self, at: u32) -> Result<bool, Error<F::Error>> {
-        Ok(self.read(at, Self::SEAL_LEN)?.0.first_chunk() == Some(&SEAL))
+        Ok(self.read(at, Self::SEAL_LEN, &mut blank())?.0.first_chunk() == Some(&SEAL))
     }
 
     /// Whether a record was ever completed here, with whatever payload size.
@@ -119,14 +123,15 @@ impl<F: NorFlash, const N: usize> Region<F, N> {
     }
 
     fn read_copy(&mut self, at: u32, place: Place) -> Result<Option<Record<N>>, Error<F::Error>> {
-        Record::decode(&self.read(at, Self::COPY_LEN)?, place)
+        Record::decode(self.read(at, Self::COPY_LEN, &mut blank())?, place)
             .map_err(|UnknownVersion| Error::UnsupportedVersion)
     }
 
     pub(crate) fn read_slot(&mut self, at: u32) -> Result<Slot<N>, Error<F::Error>> {
         let first = self.read_copy(at, self.place(at))?;
         let second = self.read_copy(at + Self::COPY_LEN as u32, self.place(at))?;
-        let seal = self.read(at + 2 * Self::COPY_LEN as u32, Self::SEAL_LEN)?;
+        let seal = &mut blank();
+        self.read(at + 2 * Self::COPY_LEN as u32, Self::SEAL_LEN, seal)?;
         Ok(Slot {
             record: first.or(second),
             both_copies: first.is_some() && first == second,
@@ -144,7 +149,7 @@ impl<F: NorFlash, const N: usize> Region<F, N> {
         let mut bytes = record.encode(self.place(at));
         self.write(at, &bytes, Self::COPY_LEN)?;
         self.write(at + Self::COPY_LEN as u32, &bytes, Self::COPY_LEN)?;
-        bytes = BLANK;
+        bytes = blank();
         bytes.0[..SEAL.len()].copy_from_slice(&SEAL);
         self.write(at + 2 * Self::COPY_LEN as u32, &bytes, Self::SEAL_LEN)
     }
@@ -152,6 +157,10 @@ impl<F: NorFlash, const N: usize> Region<F, N> {
     fn write(&mut self, at: u32, bytes: &Buffer, len: usize) -> Result<(), Error<F::Error>> {
         let words = bytes.0.get(..len).unwrap_or_default();
         self.flash.write(at, words).map_err(Error::Flash)?;
-        if self.read(at, len)?.0.starts_with(words) { Ok(()) } else { Err(Error::NotStored) }
+        if self.read(at, len, &mut blank())?.0.starts_with(words) {
+            Ok(())
+        } else {
+            Err(Error::NotStored)
+        }
     }
 }
