@@ -14,6 +14,13 @@ use crate::{Program, setup};
 /// It has the manifest and the lock that each package gets.
 pub const TEMPLATE: &str = "benches/rig/programs";
 
+/// Cargo takes all these packages for one, and would keep another board's script if they differed.
+const BUILD_SCRIPT: &str = r#"fn main() {
+    println!("cargo::rerun-if-env-changed=PQMOTE_LINK");
+    println!("{}", std::env::var("PQMOTE_LINK").expect("xtask sets it"));
+}
+"#;
+
 /// Cargo with these arguments, set up for `board` and these programs. They must have one `memory`.
 pub fn for_board(board: &Board, programs: &[Program], arguments: &str) -> Result<Command> {
     let memory = programs.first().map_or(Memory::Whole, |program| program.memory);
@@ -27,10 +34,10 @@ pub fn for_board(board: &Board, programs: &[Program], arguments: &str) -> Result
     let mut lines = vec!["cargo::rerun-if-changed=memory.x".to_owned()];
     let link_arguments = linker::arguments(board).into_iter().chain([&search[..]]);
     lines.extend(link_arguments.map(|argument| format!("cargo::rustc-link-arg={argument}")));
-    write(&folder.join("build.txt"), &(lines.join("\n") + "\n"))?;
-    write(&folder.join("build.rs"), r#"fn main() { print!("{}", include_str!("build.txt")) }"#)?;
+    write(&folder.join("build.rs"), BUILD_SCRIPT)?;
 
     let mut cargo = cargo_in(&folder, programs, arguments);
+    cargo.env("PQMOTE_LINK", lines.join("\n"));
     set_up(&mut cargo, board)?;
     Ok(cargo)
 }
