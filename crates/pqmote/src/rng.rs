@@ -47,12 +47,7 @@ macro_rules! wrap {
 
         impl<R: $($bounds)+> TryCryptoRng for $wrapper<R> {}
 
-        /// A generator's state is secret.
-        impl<R> fmt::Debug for $wrapper<R> {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.debug_struct(stringify!($wrapper)).finish_non_exhaustive()
-            }
-        }
+        pqmote_core::opaque_debug!([R] $wrapper<R>);
     };
 }
 
