@@ -18,5 +18,7 @@ pub mod modular;
 mod secret;
 #[doc(hidden)]
 pub mod stack;
+#[doc(hidden)]
+pub mod task;
 
 pub use secret::{Secret, wipe_stack_after};

@@ -10,6 +10,9 @@
 //! any is too short. Inlining moves bytes into the measured part, and so only makes a wipe longer.
 
 use core::cell::Cell;
+use core::future::poll_fn;
+use core::pin::pin;
+use core::task::Poll;
 
 pub use crate::arch::slot::Slot;
 use crate::arch::stack::{call_beneath, pointer, zero_down_to};
@@ -74,4 +77,20 @@ pub fn wipe_to_marks<T>(operation: impl FnOnce(&Marks) -> T) -> T {
     // With the wipe in a destructor, the result goes straight to the caller's place, with no copy.
     let wipe = Wipe(Marks(Cell::new(usize::MAX)));
     call_beneath(operation, &wipe.0)
+}
+
+/// Runs an async `operation`, and wipes the stack down to its lowest mark after each poll. The
+/// future itself holds the operation's variables, so it is wiped when it ends or is dropped.
+pub async fn wipe_each_poll<T>(operation: impl AsyncFnOnce(&Marks) -> T) -> T {
+    let marks = Marks(Cell::new(usize::MAX));
+    let mut future = pin!(Slot::new(operation(&marks)));
+    poll_fn(|context| {
+        wipe_to_marks(|this_poll| {
+            let poll = future.as_mut().pinned().map_or(Poll::Pending, |it| it.poll(context));
+            this_poll.0.set(marks.0.replace(usize::MAX));
+            this_poll.cover(GENERATOR);
+            poll
+        })
+    })
+    .await
 }

@@ -1,5 +1,7 @@
 use core::fmt;
 
+use embedded_storage::nor_flash::{NorFlashError, NorFlashErrorKind};
+
 /// Why a counter could not be read or moved. `E` is the flash driver's error.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -46,3 +48,34 @@ impl<E: fmt::Debug> fmt::Display for Error<E> {
 }
 
 impl<E: fmt::Debug> core::error::Error for Error<E> {}
+
+/// Why an operation on a [`SharedFlash`](crate::SharedFlash) failed. `E` is the driver's error.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum SharedError<E> {
+    /// It was called from inside the driver.
+    Busy,
+    /// The driver failed.
+    Flash(E),
+}
+
+impl<E: NorFlashError> NorFlashError for SharedError<E> {
+    fn kind(&self) -> NorFlashErrorKind {
+        match self {
+            Self::Busy => NorFlashErrorKind::Other,
+            Self::Flash(error) => error.kind(),
+        }
+    }
+}
+
+impl<E: fmt::Debug> fmt::Display for SharedError<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Busy => f.write_str("the flash is in use"),
+            Self::Flash(error) => write!(f, "the flash failed: {error:?}"),
+        }
+    }
+}
+
+impl<E: fmt::Debug> core::error::Error for SharedError<E> {}

@@ -20,16 +20,18 @@
 //! Once a call has returned a value, no power cuts and no one flipped bit bring back a lower one.
 //! After a cut during [`Counter::advance`], the counter holds the old value or the new one, each
 //! with its own payload. It is no defence against someone who can rewrite the flash.
+//!
+//! The feature `embedded-storage-async-04` adds the module `asynch`, for async drivers.
 
 #![no_std]
 
-mod counter;
+#[cfg(feature = "embedded-storage-async-04")]
+pub mod asynch;
+mod blocking;
 mod error;
+mod geometry;
 mod record;
-mod region;
-mod shared;
-mod survey;
 
-pub use counter::Counter;
-pub use error::Error;
-pub use shared::{SharedError, SharedFlash};
+pub use blocking::{Counter, SharedFlash};
+pub use error::{Error, SharedError};
+pub use geometry::provisioned;

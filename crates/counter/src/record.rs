@@ -20,6 +20,12 @@ pub(crate) fn blank() -> Buffer {
     Aligned([0xFF; BUFFER_LEN])
 }
 
+pub(crate) fn seal() -> Buffer {
+    let mut bytes = blank();
+    bytes.0[..SEAL.len()].copy_from_slice(&SEAL);
+    bytes
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Record<const N: usize> {
     pub(crate) value: u64,

@@ -34,7 +34,11 @@ pub struct Model<const W: usize, const R: usize, const E: usize, const N: usize>
 impl<const W: usize, const R: usize, const E: usize, const N: usize> Model<W, R, E, N> {
     /// A device with `pages` blank pages.
     pub fn new(pages: usize) -> Self {
-        let flash = MockFlash::new(pages);
+        Self::on(MockFlash::new(pages))
+    }
+
+    /// A device with this blank flash.
+    pub fn on(flash: MockFlash<W, R, E>) -> Self {
         Self { flash, counter: None, known: None, attempted: Vec::new(), calls: 0 }
     }
 

@@ -35,7 +35,7 @@ pub mod walnut;
 pub mod x509;
 
 pub use failing_rng::FailingRng;
-pub use flash::{MockFlash, PowerCut, Tear};
+pub use flash::{AsyncFlash, MockFlash, PowerCut, Tear, block_on, poll_at_most};
 pub use lms::RamStore;
 pub use pqmote_core::hash;
 pub use replay_rng::ReplayRng;

@@ -1,4 +1,5 @@
 use core::mem::{self, MaybeUninit};
+use core::pin::Pin;
 
 /// An `Option` for a secret of any type. Moving the secret out of an `Option` would leave its bytes
 /// there; this zeroes them.
@@ -39,6 +40,13 @@ impl<T> Slot<T> {
         let result = Some(consume(unsafe { self.place.assume_init_read() }));
         self.zero();
         result
+    }
+
+    /// The content, which is pinned if the slot is.
+    pub(crate) fn pinned(self: Pin<&mut Self>) -> Option<Pin<&mut T>> {
+        // SAFETY: it is full. Every method that moves the content needs `&mut Self`, and a slot is
+        // `Unpin` only if its content is. Dropping it drops the content where it lies.
+        self.is_full.then(|| unsafe { self.map_unchecked_mut(|it| it.place.assume_init_mut()) })
     }
 
     /// Drops any content where it lies.

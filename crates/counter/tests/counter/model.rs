@@ -11,13 +11,13 @@ use proptest::prelude::*;
 type Small = Model<4, 4, 144, 1>;
 
 /// Provisioning, appends, changes of page and restarts, twice around a ring of two pages.
-const LIFE: [Step; 11] = {
+pub const LIFE: [Step; 11] = {
     let up = Advance(0);
     [Reboot, up, up, up, Reboot, up, up, up, Reboot, up, up]
 };
 
 /// Checks the device that is left by a cut at each byte of `step`, after `history`.
-fn cuts<const W: usize, const R: usize, const E: usize, const N: usize>(
+pub fn cuts<const W: usize, const R: usize, const E: usize, const N: usize>(
     start: &Model<W, R, E, N>,
     history: &[Step],
     step: Step,
@@ -115,7 +115,7 @@ fn every_flipped_bit_after_a_cut_and_after_its_recovery() {
     }
 }
 
-fn step() -> impl Strategy<Value = Vec<Step>> {
+pub fn step() -> impl Strategy<Value = Vec<Step>> {
     let tear = || prop::sample::select(&Tear::ALL[..]);
     let call = || prop_oneof![Just(Reboot), (0..3u8).prop_map(Advance)];
     prop_oneof![

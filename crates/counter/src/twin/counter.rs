@@ -2,18 +2,17 @@
 
 use core::ops::{Range, RangeInclusive};
 
-use embedded_storage::nor_flash::NorFlash;
-
+use super::region::Region;
+use super::survey::Survey;
+use super::{NorFlash, twin};
 use crate::Error;
 use crate::record::Record;
-use crate::region::Region;
-use crate::survey::Survey;
 
 /// A `u64` that only rises, stored with `PAYLOAD` bytes (at most 48) that change with it.
 ///
 /// It needs a range of two or more erase pages to itself, and uses them in turn. The range can
 /// never change. The flash's write size and read size can be 1 to 32. Pass `&mut flash` to keep the
-/// driver, or a [`&SharedFlash`](crate::SharedFlash) to use it for several things at once.
+/// driver, or a [`&SharedFlash`](super::SharedFlash) to use it for several things at once.
 ///
 /// Open one `Counter` on a range. If there are more, and their calls do not overlap in time, no
 /// two advance to the same value: one that falls behind gives [`Error::Superseded`].
@@ -32,6 +31,7 @@ pub struct Counter<F, const PAYLOAD: usize = 0> {
     superseded: bool,
 }
 
+#[twin]
 impl<F: NorFlash, const PAYLOAD: usize> Counter<F, PAYLOAD> {
     /// How many advances follow each erase, unless the counter is opened again first.
     pub const ADVANCES_PER_ERASE: u32 = Region::<F, PAYLOAD>::SLOTS - 1;
@@ -46,36 +46,47 @@ impl<F: NorFlash, const PAYLOAD: usize> Counter<F, PAYLOAD> {
     /// [`Error::Corrupt`]. If the range is known never to have held a counter, erase it first.
     ///
     /// After a power cut, call it again: it finishes, or reports [`Error::AlreadyProvisioned`].
-    /// To give up a counter, readable or not, erase its range with the driver.
-    pub fn provision(
+    /// To give up a counter, readable or not, erase its range with the driver. That is also the
+    /// remedy on flash with ECC, where a cut in here can leave a page that gives [`Error::Flash`].
+    pub async fn provision(
         flash: F,
         range: Range<u32>,
         value: u64,
         payload: [u8; PAYLOAD],
     ) -> Result<Self, Error<F::Error>> {
         let mut region = Region::new(flash, range)?;
-        match Survey::of(&mut region) {
+        match Survey::of(&mut region).await {
             Err(Error::NotProvisioned) => {}
             Err(error) => return Err(error),
             Ok(_) => return Err(Error::AlreadyProvisioned),
         }
         let (page, current) = (region.first_page(), Record { value, payload });
         let mut counter = Self::new(region, current);
-        counter.start_page(page, &current)?;
+        counter.start_page(page, &current).await?;
         Ok(counter)
     }
 
     /// Reads the counter in `range`.
     ///
     /// It writes only if the newest record is torn or damaged, to store it whole in the next page.
-    pub fn open(flash: F, range: Range<u32>) -> Result<Self, Error<F::Error>> {
+    pub async fn open(flash: F, range: Range<u32>) -> Result<Self, Error<F::Error>> {
         let mut region = Region::new(flash, range)?;
-        let survey = Survey::of(&mut region)?;
+        let survey = Survey::of(&mut region).await?;
         let mut counter = Self::new(region, survey.newest);
         if !survey.is_whole() {
-            counter.move_on(&survey, &survey.newest)?;
+            counter.repeat(&survey).await?;
         }
         Ok(counter)
+    }
+
+    /// Learns whether an [`advance`](Self::advance) that failed or was dropped has taken effect,
+    /// as a restart would. After one that succeeded, it does nothing.
+    pub async fn settle(&mut self) -> Result<(), Error<F::Error>> {
+        if self.in_doubt.is_none() {
+            return Ok(());
+        }
+        let survey = self.survey().await?;
+        self.repeat(&survey).await
     }
 
     /// The value.
@@ -94,7 +105,11 @@ impl<F: NorFlash, const PAYLOAD: usize> Counter<F, PAYLOAD> {
     /// repeated. If it holds the new one, a call with that value or a lower one can give
     /// [`Error::NotForward`], which brings [`value`](Self::value) up to date: another opener could
     /// have written the same record, so that value counts as taken.
-    pub fn advance(&mut self, value: u64, payload: [u8; PAYLOAD]) -> Result<(), Error<F::Error>> {
+    pub async fn advance(
+        &mut self,
+        value: u64,
+        payload: [u8; PAYLOAD],
+    ) -> Result<(), Error<F::Error>> {
         if self.superseded {
             return Err(Error::Superseded);
         }
@@ -102,33 +117,30 @@ impl<F: NorFlash, const PAYLOAD: usize> Counter<F, PAYLOAD> {
             return Err(Error::NotForward);
         }
         let record = Record { value, payload };
-        let appending = self.can_append()?;
+        let appending = self.can_append().await?;
         if appending {
-            match self.append(&record) {
+            match self.append(&record, None).await {
                 // A bad bit in one slot need not stop the counter.
                 Err(Error::NotStored) => {}
                 result => return result,
             }
         }
 
-        self.free_slots = 0;
-        let survey = Survey::of(&mut self.region)?;
-        if survey.newest.value < self.current.value {
-            return Err(Error::Corrupt);
-        }
-        // A record without a seal was granted to no one, and may be an earlier run's torn write.
-        let is_foreign = |claimed| {
-            claimed > self.current.value
-                && !self.in_doubt.as_ref().is_some_and(|own| own.contains(&claimed))
-        };
-        if survey.claimed.is_some_and(is_foreign) {
-            self.superseded = true;
-            return Err(Error::Superseded);
-        }
+        let survey = self.survey().await?;
         let is_unclaimed = appending || survey.claimed < Some(value);
-        let forward = value > survey.newest.value || (record == survey.newest && is_unclaimed);
-        self.move_on(&survey, if forward { &record } else { &survey.newest })?;
-        if forward { Ok(()) } else { Err(Error::NotForward) }
+        if value <= survey.newest.value {
+            self.repeat(&survey).await?;
+            let is_ours = record == survey.newest && is_unclaimed;
+            return if is_ours { Ok(()) } else { Err(Error::NotForward) };
+        }
+        let (mut old, mut settled) = (survey.page, survey.settled);
+        let is_own = self.next_slot.checked_sub(1).is_some_and(|at| self.region.page_of(at) == old);
+        if Region::<F, PAYLOAD>::HAS_MARK && !survey.can_be_marked(is_own) {
+            self.repeat(&survey).await?;
+            (old, settled) = (self.region.next_page(old), survey.newest);
+        }
+        self.start_page(self.region.next_page(old), &settled).await?;
+        self.append(&record, Some(old)).await
     }
 
     /// The pages that it uses.
@@ -146,53 +158,86 @@ impl<F: NorFlash, const PAYLOAD: usize> Counter<F, PAYLOAD> {
         self.region.flash
     }
 
+    /// Closes this run's page, and reads what the flash holds now.
+    async fn survey(&mut self) -> Result<Survey<PAYLOAD>, Error<F::Error>> {
+        if self.superseded {
+            return Err(Error::Superseded);
+        }
+        self.free_slots = 0;
+        let survey = Survey::of(&mut self.region).await?;
+        if survey.newest.value < self.current.value {
+            return Err(Error::Corrupt);
+        }
+        // A record without a seal was granted to no one, and may be an earlier run's torn write.
+        let is_foreign = |claimed| {
+            claimed > self.current.value
+                && !self.in_doubt.as_ref().is_some_and(|own| own.contains(&claimed))
+        };
+        self.superseded = survey.claimed.is_some_and(is_foreign);
+        if self.superseded { Err(Error::Superseded) } else { Ok(survey) }
+    }
+
     /// Whether a slot is free, and nothing hints at another opener. One that has advanced began
     /// with the next page, and may have come round to this one.
-    fn can_append(&mut self) -> Result<bool, Error<F::Error>> {
+    async fn can_append(&mut self) -> Result<bool, Error<F::Error>> {
         if self.free_slots == 0 {
             return Ok(false);
         }
         let last_slot = self.next_slot - Region::<F, PAYLOAD>::SLOT_LEN;
         let next_page = self.region.next_page(self.region.page_of(last_slot));
-        let (last, ahead) = (self.region.read_slot(last_slot)?, self.region.read_slot(next_page)?);
+        let last = self.region.read_slot(last_slot).await?;
+        let ahead = self.region.read_slot(next_page).await?;
         Ok(last.record == Some(self.current)
             && last.both_copies
             && last.sealed
             && ahead.record.is_none_or(|first| first.value < self.current.value)
-            && self.region.starts_blank(self.next_slot)?)
+            && ahead.obscured_by.is_none()
+            && self.region.starts_blank(self.next_slot).await)
     }
 
-    /// Stores `record` in the page after the surveyed one, behind a record that was sealed before.
-    /// If `record` is torn, its page then still has a value to fall back on.
-    fn move_on(
-        &mut self,
-        from: &Survey<PAYLOAD>,
-        record: &Record<PAYLOAD>,
-    ) -> Result<(), Error<F::Error>> {
-        self.start_page(self.region.next_page(from.page), &from.settled)?;
-        if record.value > from.settled.value {
-            return self.append(record);
+    /// Stores the newest record whole in the next page, behind one that was sealed before. If it is
+    /// torn, its page then still has a value to fall back on.
+    async fn repeat(&mut self, from: &Survey<PAYLOAD>) -> Result<(), Error<F::Error>> {
+        self.start_page(self.region.next_page(from.page), &from.settled).await?;
+        if from.newest.value > from.settled.value {
+            self.append(&from.newest, None).await?;
         }
-        (self.current, self.in_doubt) = (*record, None);
+        // A higher value must go to another page, so that this one is marked.
+        (self.current, self.in_doubt, self.free_slots) = (from.newest, None, 0);
         Ok(())
     }
 
     /// Erases even a page that reads as blank, since a torn erase or write may.
-    fn start_page(&mut self, page: u32, first: &Record<PAYLOAD>) -> Result<(), Error<F::Error>> {
-        self.region.erase(page)?;
-        self.region.write_slot(page, first)?;
+    async fn start_page(
+        &mut self,
+        page: u32,
+        first: &Record<PAYLOAD>,
+    ) -> Result<(), Error<F::Error>> {
+        self.region.erase(page).await?;
+        self.region.write_copies(page, first).await?;
+        self.region.seal(page).await?;
         self.next_slot = page + Region::<F, PAYLOAD>::SLOT_LEN;
         self.free_slots = Self::ADVANCES_PER_ERASE;
         Ok(())
     }
 
-    fn append(&mut self, record: &Record<PAYLOAD>) -> Result<(), Error<F::Error>> {
+    /// `leaving` is the page that has held the counter. It is marked once the copies outrank it, and
+    /// so never twice, and before the seal, so that no value is granted without the mark.
+    async fn append(
+        &mut self,
+        record: &Record<PAYLOAD>,
+        leaving: Option<u32>,
+    ) -> Result<(), Error<F::Error>> {
         // A failed write closes the page, so that only its last record can be torn.
         let free_slots = core::mem::take(&mut self.free_slots);
         let value = record.value;
         let (low, high) = self.in_doubt.take().map_or((value, value), RangeInclusive::into_inner);
         self.in_doubt = Some(low.min(value)..=high.max(value));
-        self.region.write_slot(self.next_slot, record)?;
+        self.region.write_copies(self.next_slot, record).await?;
+        if let Some(old) = leaving {
+            self.region.mark(old).await?;
+        }
+        self.region.seal(self.next_slot).await?;
         self.in_doubt = None;
         self.next_slot += Region::<F, PAYLOAD>::SLOT_LEN;
         (self.current, self.free_slots) = (*record, free_slots - 1);

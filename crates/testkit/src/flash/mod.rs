@@ -1,5 +1,8 @@
 //! NOR flash that holds its user to the `NorFlash` contract, and loses power on request.
 
+mod asynch;
+mod chip;
+
 use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
@@ -9,34 +12,12 @@ use embedded_storage::nor_flash::{
     check_write,
 };
 
-/// What a cut leaves in the words of a write, or in the page of an erase.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Tear {
-    /// They read as before: blank after a write, the old records after an erase.
-    Untouched,
-    /// They read as if the operation had finished.
-    Complete,
-    /// Complete but for one bit.
-    NearlyComplete,
-    /// Complete up to the byte of the cut, and untouched from there.
-    Prefix,
-    /// Untouched up to the byte of the cut, and complete from there.
-    Suffix,
-    /// Some of the bits that should change have changed.
-    SomeBits,
-    /// Complete up to the byte of the cut, and noise from there.
-    Noise,
-}
+pub use self::asynch::{AsyncFlash, block_on, poll_at_most};
+use self::chip::Chip;
+pub use self::chip::Tear;
 
-impl Tear {
-    /// Every kind.
-    pub const ALL: [Self; 7] = {
-        use Tear::*;
-        [Untouched, Complete, NearlyComplete, Prefix, Suffix, SomeBits, Noise]
-    };
-}
-
-/// The only error of a [`MockFlash`]. Every operation gives it until [`MockFlash::power_on`].
+/// The only error of a [`MockFlash`]. After a cut, every operation gives it until
+/// [`MockFlash::power_on`]. So does a read that fails for another reason.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct PowerCut;
 
@@ -59,71 +40,6 @@ pub struct MockFlash<const WRITE: usize = 4, const READ: usize = 1, const ERASE:
     Rc<RefCell<Chip>>,
 );
 
-#[derive(Debug, Clone, Default)]
-struct Chip {
-    bytes: Vec<u8>,
-    /// For each byte, whether it has had a whole erase since it was last touched.
-    writable: Vec<bool>,
-    erases: Vec<u32>,
-    work: u64,
-    /// The value of `work` at which the power fails.
-    cut: Option<(u64, Tear)>,
-    off: bool,
-    /// The offset and the intended bytes of each torn write that has not been erased.
-    torn_writes: Vec<(usize, Vec<u8>)>,
-    noise: u64,
-}
-
-impl Chip {
-    /// SplitMix64: the exhaustive tests draw too much for a hash.
-    fn random(&mut self) -> usize {
-        self.noise = self.noise.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let z = (self.noise ^ (self.noise >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        let z = (z ^ (z >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
-        (z ^ (z >> 31)) as usize
-    }
-
-    fn powered(&self) -> Result<(), PowerCut> {
-        if self.off { Err(PowerCut) } else { Ok(()) }
-    }
-
-    /// Turns the bytes at `at` into `target`, unless the power fails on the way.
-    fn change(&mut self, at: usize, target: &[u8]) -> Result<(), PowerCut> {
-        self.writable[at..][..target.len()].fill(false);
-        let start = self.work;
-        self.work += target.len() as u64;
-        if let Some((cut, tear)) = self.cut.take_if(|(cut, _)| *cut < self.work) {
-            (self.work, self.off) = (cut, true);
-            self.tear(at, target, (cut - start) as usize, tear);
-            return Err(PowerCut);
-        }
-        self.bytes[at..][..target.len()].copy_from_slice(target);
-        Ok(())
-    }
-
-    fn tear(&mut self, at: usize, target: &[u8], cut: usize, tear: Tear) {
-        let thinning = self.random() % 8;
-        for (i, &new) in target.iter().enumerate() {
-            let old = self.bytes[at + i];
-            self.bytes[at + i] = match tear {
-                Tear::Untouched => old,
-                Tear::Prefix if i >= cut => old,
-                Tear::Suffix if i < cut => old,
-                Tear::Noise if i >= cut => self.random() as u8,
-                Tear::NearlyComplete if i == cut => {
-                    let changing = old ^ new;
-                    new ^ (changing & changing.wrapping_neg())
-                }
-                Tear::SomeBits => {
-                    let changed = (0..=thinning).fold(0xFF, |bits, _| bits & self.random() as u8);
-                    old ^ ((old ^ new) & changed)
-                }
-                _ => new,
-            };
-        }
-    }
-}
-
 impl<const WRITE: usize, const READ: usize, const ERASE: usize> MockFlash<WRITE, READ, ERASE> {
     /// A chip of `pages` erased pages.
     pub fn new(pages: usize) -> Self {
@@ -136,10 +52,42 @@ impl<const WRITE: usize, const READ: usize, const ERASE: usize> MockFlash<WRITE,
         assert!(bytes.len().is_multiple_of(ERASE), "not whole pages");
         Self(Rc::new(RefCell::new(Chip {
             bytes: bytes.to_vec(),
+            blank: 0xFF,
+            spoiled: vec![false; bytes.len()],
             writable: bytes.iter().map(|&byte| byte == 0xFF).collect(),
             erases: vec![0; bytes.len() / ERASE],
             ..Chip::default()
         })))
+    }
+
+    /// Gives each word a check code, as an STM32 L4, G0, H7 or U5 has: reading a torn word fails.
+    pub fn with_ecc(self) -> Self {
+        self.0.borrow_mut().ecc_word = Some(WRITE);
+        self
+    }
+
+    /// Makes a new chip one whose erased bytes are zero, as on an STM32 L0 or L1.
+    pub fn erasing_to_zero(self) -> Self {
+        let mut chip = self.0.borrow_mut();
+        chip.blank = 0;
+        chip.bytes.fill(0);
+        drop(chip);
+        self
+    }
+
+    /// Makes reading the word at `offset` fail until it is erased, as damage beyond ECC does.
+    pub fn spoil(&self, offset: u32) {
+        self.0.borrow_mut().spoiled[offset as usize / WRITE * WRITE..][..WRITE].fill(true);
+    }
+
+    /// Makes the driver fail at each read that touches `range`, and at no other.
+    pub fn fail_reads(&self, range: Range<u32>) {
+        self.0.borrow_mut().failing = range.start as usize..range.end as usize;
+    }
+
+    /// The most pages that one call has erased.
+    pub fn longest_erase(&self) -> usize {
+        self.0.borrow().longest_erase
     }
 
     /// A second chip in the same state.
@@ -167,12 +115,7 @@ impl<const WRITE: usize, const READ: usize, const ERASE: usize> MockFlash<WRITE,
 
     /// Makes every torn write read anew, as half-programmed cells may.
     pub fn waver(&self) {
-        let mut chip = self.0.borrow_mut();
-        for (at, target) in chip.torn_writes.clone() {
-            chip.bytes[at..][..target.len()].fill(0xFF);
-            let tear = [Tear::Untouched, Tear::Complete, Tear::SomeBits][chip.random() % 3];
-            chip.tear(at, &target, 0, tear);
-        }
+        self.0.borrow_mut().waver();
     }
 
     /// Inverts bit `bit % 8` of byte `bit / 8`.
@@ -219,7 +162,12 @@ impl<const W: usize, const R: usize, const E: usize> ReadNorFlash for MockFlash<
         check_buffer(bytes, R);
         let chip = self.0.borrow();
         chip.powered()?;
-        bytes.copy_from_slice(&chip.bytes[offset as usize..][..bytes.len()]);
+        let span = offset as usize..offset as usize + bytes.len();
+        let is_failing = span.start < chip.failing.end && chip.failing.start < span.end;
+        if is_failing || chip.spoiled[span.clone()].contains(&true) {
+            return Err(PowerCut);
+        }
+        bytes.copy_from_slice(&chip.bytes[span]);
         Ok(())
     }
 
@@ -236,10 +184,13 @@ impl<const W: usize, const R: usize, const E: usize> NorFlash for MockFlash<W, R
         check_erase(self, from, to).expect("an erase within the contract");
         let mut chip = self.0.borrow_mut();
         chip.powered()?;
+        chip.longest_erase = chip.longest_erase.max((to - from) as usize / E);
+        let blank = vec![chip.blank; E];
         for page in from as usize / E..to as usize / E {
             chip.erases[page] += 1;
             chip.torn_writes.retain(|(at, _)| at / E != page);
-            chip.change(page * E, &[0xFF; E])?;
+            chip.change(page * E, &blank)?;
+            chip.spoiled[page * E..][..E].fill(false);
             chip.writable[page * E..][..E].fill(true);
         }
         Ok(())
@@ -254,8 +205,9 @@ impl<const W: usize, const R: usize, const E: usize> NorFlash for MockFlash<W, R
             !chip.writable[at..][..bytes.len()].contains(&false),
             "the write at {at} touches a word that is not freshly erased"
         );
-        // A bit that has flipped to 0 stays 0.
-        let target: Vec<u8> = bytes.iter().zip(&chip.bytes[at..]).map(|(a, b)| a & b).collect();
+        // A bit that has flipped away from blank stays so.
+        let program = |(a, b): (&u8, &u8)| if chip.blank == 0 { a | b } else { a & b };
+        let target: Vec<u8> = bytes.iter().zip(&chip.bytes[at..]).map(program).collect();
         chip.change(at, &target).inspect_err(|_| chip.torn_writes.push((at, target)))
     }
 }

@@ -1,0 +1,214 @@
+//! The counter's range of flash, as a ring of pages that hold slots.
+//!
+//! ```text
+//! page:  | slot 0 | slot 1 | ... | mark | unused |
+//! slot:  | record | the same record | seal |     three writes, each padded to whole words
+//! ```
+//!
+//! The mark is one word. It is written once the next page holds a higher value.
+
+use core::ops::Range;
+
+use pqmote_core::bytes::Aligned;
+
+use super::{NorFlash, twin};
+use crate::Error;
+use crate::geometry::Geometry;
+use crate::record::{
+    self, Buffer, MAX_PAYLOAD, MAX_WORD, Place, Record, SEAL, UnknownVersion, blank,
+};
+
+#[derive(Debug)]
+pub(super) struct Region<F, const N: usize> {
+    pub(super) flash: F,
+    start: u32,
+    end: u32,
+}
+
+/// What a slot reads as.
+pub(super) struct Slot<const N: usize, E> {
+    pub(super) record: Option<Record<N>>,
+    pub(super) both_copies: bool,
+    pub(super) sealed: bool,
+    /// The seal is whole, torn or damaged, but not blank.
+    pub(super) seal_begun: bool,
+    /// The driver's error, if it may hide a sealed record. Flash with ECC also gives one for a torn
+    /// or damaged word, and that hides nothing while the rest of the slot speaks for it.
+    pub(super) obscured_by: Option<E>,
+}
+
+/// Some flash erases to zero.
+fn is_blank(bytes: &[u8]) -> bool {
+    [0xFF, 0].iter().any(|blank| bytes.iter().all(|byte| byte == blank))
+}
+
+#[twin]
+impl<F: NorFlash, const N: usize> Region<F, N> {
+    const GEOMETRY: Geometry = Geometry::of::<N>(F::WRITE_SIZE, F::ERASE_SIZE as u32);
+    const COPY_LEN: usize = Self::GEOMETRY.copy_len;
+    const SEAL_LEN: usize = Self::GEOMETRY.seal_len;
+    pub(super) const SLOT_LEN: u32 = Self::GEOMETRY.slot_len;
+    const PAGE_LEN: u32 = Self::GEOMETRY.page_len;
+    pub(super) const SLOTS: u32 = Self::PAGE_LEN / Self::SLOT_LEN;
+    const MARK_AT: u32 = Self::SLOTS * Self::SLOT_LEN;
+    /// True of every page that is a power of two, with words of 4 bytes or more.
+    pub(super) const HAS_MARK: bool = Self::MARK_AT + Self::SEAL_LEN as u32 <= Self::PAGE_LEN;
+
+    pub(super) fn new(flash: F, Range { start, end }: Range<u32>) -> Result<Self, Error<F::Error>> {
+        const {
+            assert!(N <= MAX_PAYLOAD, "a counter's payload has at most 48 bytes");
+            assert!(F::WRITE_SIZE <= MAX_WORD, "the write size must be 1 to 32");
+            assert!(F::READ_SIZE <= MAX_WORD, "the read size must be 1 to 32");
+        }
+        let pages = end.saturating_sub(start) / Self::PAGE_LEN;
+        let aligned = |offset: u32| offset.is_multiple_of(F::ERASE_SIZE as u32);
+        if pages < 2 || !aligned(start) || !aligned(end) || end as usize > flash.capacity() {
+            return Err(Error::BadRange);
+        }
+        Ok(Self { flash, start, end: start + pages * Self::PAGE_LEN })
+    }
+
+    pub(super) fn range(&self) -> Range<u32> {
+        self.start..self.end
+    }
+
+    fn place(&self, slot: u32) -> Place {
+        [self.end - self.start, slot - self.start]
+    }
+
+    pub(super) fn first_page(&self) -> u32 {
+        self.start
+    }
+
+    pub(super) fn page_of(&self, slot: u32) -> u32 {
+        slot - (slot - self.start) % Self::PAGE_LEN
+    }
+
+    /// The page after `page` in the ring.
+    pub(super) fn next_page(&self, page: u32) -> u32 {
+        if page + Self::PAGE_LEN < self.end { page + Self::PAGE_LEN } else { self.start }
+    }
+
+    pub(super) async fn erase(&mut self, page: u32) -> Result<(), Error<F::Error>> {
+        let mut sector = page;
+        while sector < page + Self::PAGE_LEN {
+            self.flash.erase(sector, sector + F::ERASE_SIZE as u32).await.map_err(Error::Flash)?;
+            sector += F::ERASE_SIZE as u32;
+        }
+        Ok(())
+    }
+
+    /// Reads `len` bytes, from any offset, into the start of `bytes`.
+    async fn read(&mut self, at: u32, len: usize, bytes: &mut Buffer) -> Result<(), F::Error> {
+        if F::WRITE_SIZE.is_multiple_of(F::READ_SIZE) {
+            return self.flash.read(at, bytes.0.get_mut(..len).unwrap_or_default()).await;
+        }
+        let mut word = Aligned([0; MAX_WORD]);
+        for (byte, offset) in bytes.0.iter_mut().take(len).zip(at..) {
+            let within = offset % F::READ_SIZE as u32;
+            if within == 0 || offset == at {
+                self.flash.read(offset - within, &mut word.0[..F::READ_SIZE]).await?;
+            }
+            *byte = word.0[within as usize];
+        }
+        Ok(())
+    }
+
+    /// The start of a seal.
+    async fn read_seal(&mut self, at: u32) -> Result<[u8; SEAL.len()], F::Error> {
+        let bytes = &mut blank();
+        self.read(at, Self::SEAL_LEN, bytes).await?;
+        Ok(bytes.0.first_chunk().copied().unwrap_or_default())
+    }
+
+    /// Whether the part of a slot that is written first reads as blank.
+    pub(super) async fn starts_blank(&mut self, slot: u32) -> bool {
+        let bytes = &mut blank();
+        self.read(slot, Self::COPY_LEN, bytes).await.is_ok() && is_blank(&bytes.0[..Self::COPY_LEN])
+    }
+
+    /// Whether a record was ever completed here, with whatever payload size.
+    pub(super) async fn has_any_seal(&mut self) -> bool {
+        let mut at = self.start;
+        while at <= self.end - Self::SEAL_LEN as u32 {
+            if let Ok(SEAL) = self.read_seal(at).await {
+                return true;
+            }
+            at += F::WRITE_SIZE as u32;
+        }
+        false
+    }
+
+    async fn read_copy(
+        &mut self,
+        at: u32,
+        place: Place,
+        failure: &mut Option<F::Error>,
+    ) -> Result<Option<Record<N>>, Error<F::Error>> {
+        let bytes = &mut blank();
+        if let Err(error) = self.read(at, Self::COPY_LEN, bytes).await {
+            *failure = Some(error);
+            return Ok(None);
+        }
+        Record::decode(bytes, place).map_err(|UnknownVersion| Error::UnsupportedVersion)
+    }
+
+    pub(super) async fn read_slot(
+        &mut self,
+        at: u32,
+    ) -> Result<Slot<N, F::Error>, Error<F::Error>> {
+        let (place, mut failure) = (self.place(at), None);
+        let first = self.read_copy(at, place, &mut failure).await?;
+        let second = self.read_copy(at + Self::COPY_LEN as u32, place, &mut failure).await?;
+        let (record, both_copies) = (first.or(second), first.is_some() && first == second);
+        let is_empty = record.is_none() && failure.is_none();
+        let seal = self.read_seal(at + 2 * Self::COPY_LEN as u32).await;
+        let seal = seal.map_err(|error| failure = Some(error));
+        let (sealed, seal_begun) = (seal == Ok(SEAL), seal != Ok([0xFF; _]) && seal != Ok([0; _]));
+        let is_clear = is_empty || both_copies || !seal_begun || (sealed && record.is_some());
+        let obscured_by = failure.filter(|_| !is_clear);
+        Ok(Slot { record, both_copies, sealed, seal_begun, obscured_by })
+    }
+
+    /// How many bytes of a page's mark are not all ones, if that can be told.
+    async fn mark_len(&mut self, page: u32) -> Option<usize> {
+        let (at, bytes) = (Self::HAS_MARK.then_some(page + Self::MARK_AT)?, &mut blank());
+        self.read(at, Self::SEAL_LEN, bytes).await.ok()?;
+        Some(bytes.0[..Self::SEAL_LEN].iter().filter(|byte| **byte != 0xFF).count())
+    }
+
+    /// `None` if that cannot be told. One flipped bit is no mark.
+    pub(super) async fn is_marked(&mut self, page: u32) -> Option<bool> {
+        self.mark_len(page).await.map(|len| len > 1)
+    }
+
+    /// The mark is zeros, which flash with ECC takes even where a programmer has padded with ones.
+    pub(super) async fn mark(&mut self, page: u32) -> Result<(), Error<F::Error>> {
+        if !Self::HAS_MARK || self.mark_len(page).await.is_some_and(|len| len > 0) {
+            return Ok(());
+        }
+        self.write(page + Self::MARK_AT, &Aligned([0; _]), Self::SEAL_LEN).await
+    }
+
+    /// Each part of a slot is written only once the one before it has read back right.
+    pub(super) async fn write_copies(
+        &mut self,
+        at: u32,
+        record: &Record<N>,
+    ) -> Result<(), Error<F::Error>> {
+        let bytes = record.encode(self.place(at));
+        self.write(at, &bytes, Self::COPY_LEN).await?;
+        self.write(at + Self::COPY_LEN as u32, &bytes, Self::COPY_LEN).await
+    }
+
+    pub(super) async fn seal(&mut self, slot: u32) -> Result<(), Error<F::Error>> {
+        self.write(slot + 2 * Self::COPY_LEN as u32, &record::seal(), Self::SEAL_LEN).await
+    }
+
+    async fn write(&mut self, at: u32, bytes: &Buffer, len: usize) -> Result<(), Error<F::Error>> {
+        let (words, stored) = (bytes.0.get(..len).unwrap_or_default(), &mut blank());
+        self.flash.write(at, words).await.map_err(Error::Flash)?;
+        self.read(at, len, stored).await.map_err(Error::Flash)?;
+        if stored.0.starts_with(words) { Ok(()) } else { Err(Error::NotStored) }
+    }
+}
