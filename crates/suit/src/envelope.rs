@@ -1,6 +1,8 @@
 //! The outer map (section 8.2): all that is read before a signature has been verified.
 
-use crate::cbor::{ARRAY, BYTES, Item, MAP, TEXT};
+use pqmote_core::bytes;
+
+use crate::cbor::{ARRAY, BYTES, Item, MAP, TEXT, UNSIGNED};
 use crate::numbers::{AUTHENTICATION, ENVELOPE_TAG, MANIFEST, member};
 use crate::{Error, Malformed, limits};
 
@@ -60,5 +62,32 @@ impl<'a> Envelope<'a> {
         // A map of two entries.
         let start = &[TAG[0], TAG[1], 0xA2, AUTHENTICATION];
         [start, self.authentication().0, &[MANIFEST], self.manifest().0]
+    }
+
+    /// The integrated payload that `uri` names, if there is one.
+    pub(crate) fn payload(self, uri: Item<'_>) -> Option<&'a [u8]> {
+        Some(self.map().items().value_of(uri)).filter(|it| it.is_present()).map(Item::content)
+    }
+
+    /// Copies all that a manifest can run to `buffer`, where nothing else can change it. The text
+    /// and the payloads stay behind: a payload counts only once its digest has matched in a slot.
+    #[inline(never)]
+    pub(crate) fn copy_to(self, buffer: &mut [u8]) -> Result<&[u8], Error> {
+        self.check()?;
+        let (mut entries, mut len, mut count) = (self.map().items(), TAG.len() + 1, 0);
+        for _ in 0..limits::MAP_ENTRIES {
+            let (key, value) = (entries.pop(), entries.pop());
+            if !key.is(UNSIGNED) || key.first() == member::TEXT {
+                continue;
+            }
+            for part in [key.0, value.0] {
+                let place = buffer.get_mut(len..).and_then(|rest| rest.get_mut(..part.len()));
+                bytes::copy(place.ok_or(Error::BufferTooSmall)?, part);
+                len += part.len();
+            }
+            count += 1;
+        }
+        bytes::copy(buffer, &[TAG[0], TAG[1], MAP << 5 | count]);
+        buffer.get(..len).ok_or(Error::BufferTooSmall)
     }
 }

@@ -175,7 +175,7 @@ pub enum Error {
     Unconfirmed,
     /// Neither bank holds an envelope.
     NoImage,
-    /// The buffer is too small for the stored envelope.
+    /// The buffer is too small for an envelope without its integrated payloads.
     BufferTooSmall,
     /// The envelope in a bank fails its checksum.
     DamagedEnvelope,
@@ -187,6 +187,14 @@ pub enum Error {
     Storage(StorageError),
     /// A payload could not be fetched.
     Fetch(FetchError),
+    /// A call on this download was dropped before it ended. Begin again, and it resumes.
+    Interrupted,
+    /// Bytes were given from an offset past the first that is missing.
+    Gap,
+    /// The download was finished while a payload was still missing. Begin again, and it resumes.
+    Incomplete,
+    /// The boot loader needs the running image's envelope, and no second slot was given for the new one.
+    NoSpareEnvelope,
     /// The hash unit failed.
     HashFailed,
 }
@@ -272,12 +280,16 @@ impl fmt::Display for Error {
             Self::Reverted => "this update was reverted, and no retry was asked for",
             Self::Unconfirmed => "the running image has not been confirmed",
             Self::NoImage => "no image is installed",
-            Self::BufferTooSmall => "the buffer is too small for the stored envelope",
+            Self::BufferTooSmall => "the buffer is too small for the envelope",
             Self::DamagedEnvelope => "the stored envelope is damaged",
             Self::UnsupportedStoredVersion => "the stored envelope has an unknown format version",
             Self::State(cause) => return write!(f, "the rollback floor: {cause}"),
             Self::Storage(cause) => return cause.fmt(f),
             Self::Fetch(cause) => return cause.fmt(f),
+            Self::Interrupted => "a call on this download was dropped, so it must begin again",
+            Self::Gap => "the bytes do not follow those that are stored",
+            Self::Incomplete => "the download has not been given all of its payloads",
+            Self::NoSpareEnvelope => "verified boot needs a second slot for envelopes",
             Self::HashFailed => return HashError.fmt(f),
         };
         f.write_str(text)

@@ -24,11 +24,32 @@ impl fmt::Display for FetchError {
 
 impl core::error::Error for FetchError {}
 
+/// The part of a payload that a download is waiting for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub struct Request<'a> {
+    /// Where the manifest says that it is. `pqmote suit create` writes the image's file name.
+    pub uri: &'a str,
+    /// The manifest's fetch-arguments, or empty.
+    pub arguments: &'a [u8],
+    /// The first byte that is missing.
+    pub offset: u32,
+    /// The length of the whole payload, if the manifest gives it.
+    pub size: Option<u32>,
+}
+
 /// A transport for the payloads that are not in the envelope. It need not be trusted.
 pub trait Fetch {
     /// Starts on the payload at `uri`, and drops any transfer under way. `arguments` is the
     /// manifest's fetch-arguments, or empty.
     fn open(&mut self, uri: &str, arguments: &[u8]) -> Result<(), FetchError>;
+
+    /// Starts on the payload from `request.offset`, of which the bytes before are stored already.
+    /// Returns false if it cannot, as by default: [`open`](Self::open) then starts over.
+    fn resume(&mut self, _request: &Request<'_>) -> Result<bool, FetchError> {
+        Ok(false)
+    }
 
     /// Reads the next bytes, and returns how many. Zero is the end of the payload.
     fn read(&mut self, buffer: &mut [u8]) -> Result<usize, FetchError>;
@@ -37,6 +58,10 @@ pub trait Fetch {
 impl<F: Fetch + ?Sized> Fetch for &mut F {
     fn open(&mut self, uri: &str, arguments: &[u8]) -> Result<(), FetchError> {
         F::open(self, uri, arguments)
+    }
+
+    fn resume(&mut self, request: &Request<'_>) -> Result<bool, FetchError> {
+        F::resume(self, request)
     }
 
     fn read(&mut self, buffer: &mut [u8]) -> Result<usize, FetchError> {
@@ -79,6 +104,6 @@ impl Fetch for Payload<'_> {
     }
 
     fn read(&mut self, buffer: &mut [u8]) -> Result<usize, FetchError> {
-        Ok(crate::transfer::take(&mut self.rest, buffer))
+        Ok(crate::storage::take(&mut self.rest, buffer))
     }
 }

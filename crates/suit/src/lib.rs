@@ -4,46 +4,50 @@
 //! | --- | --- |
 //! | say who may sign | [`TrustStore`], of [`TrustedKey`]s and a [`Policy`] |
 //! | say which device this is | [`Identity`] |
-//! | say where images lie and come from | [`Storage`], [`Slot`] and [`Fetch`] |
+//! | say where images lie | [`Layout`], or [`Storage`] and [`Slot`] |
 //! | install, boot, confirm and revert, in two banks | [`Updater`] and [`BootState`] |
+//! | give an update its image | [`Download`], or a [`Fetch`] |
 //! | run a manifest in a layout of your own | [`TrustStore::authenticate`], then the methods of [`Manifest`] |
 //!
 //! The features `lms`, `ml-dsa`, `falcon`, `ed25519` and `p256` each add a [`Scheme`]. Firmware
-//! links only those that it names. `embassy-boot-07` adds `EmbassyUpdater`.
-//! Section numbers in this crate are the draft's.
+//! links only those that it names. `embedded-storage-async-04` adds the module `asynch`, and
+//! `embassy-boot-07` adds `EmbassyUpdater`. Section numbers in this crate are the draft's.
 
 #![no_std]
 
+#[cfg(feature = "embedded-storage-async-04")]
+pub mod asynch;
+mod blocking;
 mod cbor;
 mod cose;
 mod digest;
-#[cfg(feature = "embassy-boot-07")]
-mod embassy;
 mod envelope;
 mod error;
+#[doc(hidden)]
+pub mod factory;
 mod fetch;
-mod flash;
+mod header;
 mod identity;
+mod layout;
 pub mod limits;
 mod manifest;
 #[doc(hidden)]
 pub mod numbers;
 mod process;
+mod record;
 mod storage;
-mod transfer;
 mod trust;
-mod update;
 
-pub use cose::{Algorithm, Sign1};
+pub use blocking::{Bank, Boot, BootState, Download, FlashBanks, FlashSlot, Invocation, Updater};
 #[cfg(feature = "embassy-boot-07")]
-pub use embassy::EmbassyUpdater;
+pub use blocking::{EmbassyUpdater, verify_active};
+pub use cose::{Algorithm, Sign1};
 pub use error::{Error, Malformed};
-pub use fetch::{Fetch, FetchError, NoFetch, Payload};
-pub use flash::FlashSlot;
+pub use fetch::{Fetch, FetchError, NoFetch, Payload, Request};
 pub use identity::{Identifier, Identify, Identity, Uuid};
+pub use layout::{Layout, LayoutError};
 pub use manifest::{ComponentId, Manifest};
 pub use pqmote_counter::SharedFlash;
-pub use process::Invocation;
+pub use record::{Installed, Stage};
 pub use storage::{CHUNK_LEN, Component, MappedSlot, RamSlot, Slot, Storage, StorageError};
 pub use trust::{Policy, Scheme, TrustStore, TrustedKey};
-pub use update::{Bank, Boot, BootState, Installed, Stage, Updater};

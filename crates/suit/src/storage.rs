@@ -1,6 +1,7 @@
 //! Where images lie.
 
 use core::fmt;
+use core::num::NonZeroU32;
 use core::ops::Range;
 
 use pqmote_core::bytes;
@@ -50,6 +51,14 @@ pub trait Slot {
     /// and all but the last have [`CHUNK_LEN`] bytes.
     fn write(&mut self, offset: u32, chunk: &[u8]) -> Result<(), StorageError>;
 
+    /// Lets a download resume, by giving the length of a sector. That must be a multiple of 32.
+    ///
+    /// [`write`](Self::write) must then also take chunks of any multiple of 32 bytes, and begin again
+    /// at the start of any sector, with the bytes before it kept. They must outlast a reset.
+    fn sector_len(&self) -> Option<NonZeroU32> {
+        None
+    }
+
     /// The whole slot, if it is in the address space. It is then hashed without a copy.
     fn mapped(&self) -> Option<&[u8]> {
         None
@@ -69,9 +78,21 @@ impl<S: Slot + ?Sized> Slot for &mut S {
         S::write(self, offset, chunk)
     }
 
+    fn sector_len(&self) -> Option<NonZeroU32> {
+        S::sector_len(self)
+    }
+
     fn mapped(&self) -> Option<&[u8]> {
         S::mapped(self)
     }
+}
+
+/// Moves bytes from the front of `source` to `buffer`, and returns how many.
+pub(crate) fn take(source: &mut &[u8], buffer: &mut [u8]) -> usize {
+    let len = source.len().min(buffer.len());
+    bytes::copy(buffer, source);
+    *source = source.get(len..).unwrap_or_default();
+    len
 }
 
 fn span(offset: u32, len: usize) -> Range<usize> {

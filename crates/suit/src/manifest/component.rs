@@ -19,6 +19,11 @@ impl<'a> ComponentId<'a> {
         Item(self.0).count() == segments.len()
             && self.segments().zip(segments).all(|(ours, theirs)| ours == *theirs)
     }
+
+    /// Whether it is `[h'00']`, which `pqmote suit create` addresses.
+    pub(crate) fn is_main(self) -> bool {
+        matches!(self.0, [0x81, 0x41, 0])
+    }
 }
 
 pub(super) fn check(list: Item<'_>) -> Result<(), Malformed> {

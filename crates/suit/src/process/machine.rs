@@ -1,40 +1,16 @@
-//! The abstract machine (section 6.4): its state, and the flow of control.
+//! The abstract machine (section 6.4). It does no I/O: it stops at each command that needs a slot,
+//! and goes on when it is called again.
 
+use core::mem;
+
+use super::{Offset, State};
 use crate::cbor::{ARRAY, Item, Items, NULL, TRUE};
+use crate::manifest::Phase;
 use crate::manifest::labels::*;
-use crate::{Error, Identify, Malformed, Manifest, Slot, Storage, StorageError, limits};
+use crate::{ComponentId, Error, Identify, Malformed, Manifest, limits};
 
-/// Where an item lies in the envelope, in half the RAM of a slice. Zero is none.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Offset(usize);
-
-impl Offset {
-    pub(super) fn of(item: &[u8], envelope: &[u8]) -> Self {
-        Self(item.as_ptr().addr().wrapping_sub(envelope.as_ptr().addr()))
-    }
-
-    pub(super) fn is_set(self) -> bool {
-        self.0 != 0
-    }
-
-    #[inline(never)]
-    pub(super) fn item(self, envelope: &[u8]) -> Item<'_> {
-        Items(envelope.get(self.0..).filter(|_| self.is_set()).unwrap_or_default()).pop()
-    }
-}
-
-/// What is known of one component.
-#[derive(Clone, Copy, Default)]
-pub(super) struct State {
-    pub(super) parameters: [Offset; Parameter::PER_COMPONENT],
-    /// The image-digest that it has matched since it was last written.
-    pub(super) matched: Offset,
-    /// The bytes that matched, and that this procedure stored if `is_stored`.
-    pub(super) len: u32,
-    pub(super) is_stored: bool,
-    /// It was fetched or copied into, and neither checked nor passed on to another component.
-    pub(super) awaits_check: bool,
-}
+/// An index is below 24, so it is one byte, and a selection is a list of those (section 6.5).
+static EVERY: [u8; limits::COMPONENTS] = [0, 1, 2, 3, 4, 5, 6, 7];
 
 /// A bit for each component that has passed the check, in a sequence that has not failed.
 #[derive(Clone, Copy, Default)]
@@ -43,137 +19,236 @@ pub(super) struct Identified {
     pub(super) class: u8,
 }
 
-/// Runs fetch, copy or write on a component. It is passed in, so that validating need not link them.
-pub(super) type Store<'m, 'a> =
-    &'m mut dyn FnMut(&mut Machine<'_, 'a>, i32, usize) -> Result<(), Error>;
-
-pub(super) struct Machine<'m, 'a> {
-    pub(super) manifest: &'m Manifest<'a>,
-    pub(super) device: &'m dyn Identify,
-    pub(super) storage: &'m mut dyn Storage,
-    /// Taken out while it runs.
-    pub(super) store: Option<Store<'m, 'a>>,
-    pub(super) states: &'m mut [State; limits::COMPONENTS],
-    pub(super) identified: Identified,
-    /// Whether the error under way is a condition that failed, which soft failure may forgive.
-    pub(super) is_unmet: bool,
-    /// The component that control passes to. No command runs after that.
-    pub(super) invoked: Option<u8>,
-    pub(super) executed: usize,
-    /// How many sequences enclose the one that runs.
-    pub(super) depth: u8,
+/// A sequence that is under way.
+#[derive(Clone, Copy, Default)]
+struct Frame<'a> {
+    /// The commands after the current one.
+    rest: &'a [u8],
+    command: i32,
+    argument: Offset,
+    selection: &'a [u8],
+    /// The selected components that the current command has yet to run on.
+    due: &'a [u8],
+    /// The component that the sequence began with.
+    first: u8,
+    is_soft: bool,
+    /// What had been identified when it began.
+    identified: Identified,
+    /// In a branch of a try-each, the later branches.
+    branches: Option<&'a [u8]>,
 }
 
-impl<'a> Machine<'_, 'a> {
+/// A command for the caller to carry out on a component: image-match, check-content or
+/// component-slot, whose verdict goes to [`Machine::judge`]; or fetch, copy or write.
+#[derive(Clone, Copy)]
+pub(crate) struct Step {
+    pub(crate) command: i32,
+    pub(crate) index: usize,
+}
+
+pub(crate) struct Machine<'a> {
+    pub(crate) manifest: Manifest<'a>,
+    pub(crate) states: [State; limits::COMPONENTS],
+    /// The component that control passes to. No command runs after that.
+    pub(crate) invoked: Option<u8>,
+    pub(super) identified: Identified,
+    /// The phases that have yet to begin. The shared sequence runs before each.
+    phases: &'a [Phase],
+    has_begun: bool,
+    is_shared_due: bool,
+    executed: usize,
+    /// How many sequences enclose the one that runs.
+    depth: usize,
+    frames: [Frame<'a>; limits::SEQUENCE_DEPTH + 1],
+}
+
+impl<'a> Machine<'a> {
+    #[inline(always)] // Moving it would link `memcpy`.
+    pub(crate) fn new(manifest: &Manifest<'a>, phases: &'a [Phase]) -> Self {
+        Self {
+            manifest: manifest.clone(),
+            states: Default::default(),
+            invoked: None,
+            identified: Identified::default(),
+            phases,
+            has_begun: false,
+            is_shared_due: false,
+            executed: 0,
+            depth: 0,
+            frames: Default::default(),
+        }
+    }
+
     /// Every index was checked against the list. The remainder only shows that to the compiler.
-    pub(super) fn state(&mut self, index: usize) -> &mut State {
+    pub(crate) fn state(&mut self, index: usize) -> &mut State {
         &mut self.states[index % limits::COMPONENTS]
     }
 
-    #[inline(never)]
-    pub(super) fn slot(&mut self, index: usize) -> Option<&mut dyn Slot> {
-        self.storage.slot(self.manifest.component(index))
+    pub(crate) fn component(&self, index: usize) -> ComponentId<'a> {
+        self.manifest.component(index)
     }
 
     #[inline(never)]
-    pub(super) fn get(&mut self, index: usize, parameter: Parameter) -> Item<'a> {
+    pub(crate) fn get(&mut self, index: usize, parameter: Parameter) -> Item<'a> {
         let offset = self.state(index).parameters.get(parameter as usize).copied();
         offset.unwrap_or_default().item(self.manifest.envelope.0)
     }
 
+    pub(crate) fn require(
+        &mut self,
+        index: usize,
+        parameter: Parameter,
+    ) -> Result<Item<'a>, Error> {
+        Some(self.get(index, parameter))
+            .filter(|value| value.is_present())
+            .ok_or(parameter.missing())
+    }
+
     /// The image-size parameter, if it is set. It saturates.
-    pub(super) fn size(&mut self, index: usize) -> Option<u32> {
+    pub(crate) fn size(&mut self, index: usize) -> Option<u32> {
         let size = self.get(index, Parameter::ImageSize);
         size.is_present().then(|| size.count().try_into().unwrap_or(u32::MAX))
     }
 
-    /// Runs the sequence in `wrapped`, starting on one component. The selection and `is_soft` are
-    /// its own.
-    pub(super) fn run(
-        &mut self,
-        wrapped: Item<'a>,
-        first: usize,
-        is_soft: &mut bool,
-    ) -> Result<(), Error> {
-        // An index is below 24, so it is one byte, and a selection is a list of those (section 6.5).
-        static EVERY: [u8; limits::COMPONENTS] = [0, 1, 2, 3, 4, 5, 6, 7];
-        let mut selection = EVERY.get(first..first + 1).unwrap_or_default();
-        let mut items = wrapped.inner().items();
-        while let Some(command) = items.next() {
-            let (command, argument) = (command.label(), items.pop());
-            if command == SET_COMPONENT_INDEX {
-                selection = match argument.first() {
-                    TRUE => EVERY.get(..self.manifest.component_count()).unwrap_or_default(),
-                    _ if argument.is(ARRAY) => argument.content(),
-                    _ => argument.0,
-                };
-                continue;
+    /// The length of the first image that has matched its digest, if any has.
+    pub(crate) fn checked_len(&self) -> Option<u32> {
+        self.states.iter().find(|state| state.matched.is_set()).map(|state| state.len)
+    }
+
+    /// Runs up to the next command that needs a slot. `None` is the end, and so is an error.
+    #[inline(never)]
+    pub(crate) fn next(&mut self, device: &dyn Identify) -> Result<Option<Step>, Error> {
+        while self.invoked.is_none() {
+            let envelope = self.manifest.envelope.0;
+            let frame = self.frame();
+            let (command, argument) = (frame.command, frame.argument.item(envelope));
+            let Some(&index) = frame.due.split_off_first() else {
+                if self.take_command()? {
+                    continue;
+                }
+                break;
+            };
+            self.executed += 1;
+            if self.executed > limits::COMMANDS {
+                return Err(Error::TooManyCommands);
             }
-            for &index in selection {
-                if self.invoked.is_some() {
-                    return Ok(());
+            match command {
+                OVERRIDE_PARAMETERS => self.set(index.into(), argument),
+                TRY_EACH => self.try_branch(argument.items(), index)?,
+                RUN_SEQUENCE => self.nest(argument, index, None)?,
+                INVOKE => self.invoked = Some(index),
+                FETCH | COPY | WRITE | IMAGE_MATCH | CHECK_CONTENT | CHECK_SLOT => {
+                    return Ok(Some(Step { command, index: index.into() }));
                 }
-                self.executed += 1;
-                if self.executed > limits::COMMANDS {
-                    return Err(Error::TooManyCommands);
-                }
-                match command {
-                    OVERRIDE_PARAMETERS => self.set(index.into(), argument, is_soft),
-                    TRY_EACH => self.try_each(index.into(), argument)?,
-                    RUN_SEQUENCE => {
-                        let verdict = self.nest(argument, index.into(), false);
-                        if !core::mem::take(&mut self.is_unmet) {
-                            verdict?;
-                        }
-                    }
-                    INVOKE => self.invoked = Some(index),
-                    FETCH | COPY | WRITE => {
-                        let store = self.store.take().ok_or(StorageError::ReadOnly)?;
-                        store(self, command, index.into())?;
-                        self.store = Some(store);
-                    }
-                    condition => self.check(index.into(), condition)?,
+                condition => {
+                    let verdict = self.identify(device, index.into(), condition);
+                    self.judge(verdict)?;
                 }
             }
         }
+        if self.states.iter().any(|state| state.awaits_check) {
+            return Err(Error::ImageNotChecked);
+        }
+        Ok(None)
+    }
+
+    /// Takes the verdict on a condition, and returns the error if nothing forgives it.
+    ///
+    /// If no branch of a try-each succeeds, that is the failure of a directive, which nothing forgives.
+    #[inline(never)]
+    pub(crate) fn judge(&mut self, verdict: Result<(), Error>) -> Result<(), Error> {
+        let Frame { first, is_soft, identified, branches, .. } = *self.frame();
+        // A fault says nothing about the condition, so it must not choose a branch.
+        if !verdict.is_err_and(|cause| !cause.is_fault()) || !is_soft || self.depth == 0 {
+            return verdict;
+        }
+        (self.identified, self.depth) = (identified, self.depth - 1);
+        match branches {
+            None => Ok(()),
+            Some([]) => verdict,
+            Some(later) => self.try_branch(Items(later), first),
+        }
+    }
+
+    fn frame(&mut self) -> &mut Frame<'a> {
+        &mut self.frames[self.depth.min(limits::SEQUENCE_DEPTH)]
+    }
+
+    /// Moves to the next command, or out of a sequence that has ended. False once all have.
+    fn take_command(&mut self) -> Result<bool, Error> {
+        let (envelope, count) = (self.manifest.envelope.0, self.manifest.component_count());
+        let frame = self.frame();
+        let mut rest = Items(frame.rest);
+        let (command, argument) = (rest.pop(), rest.pop());
+        (frame.rest, frame.command) = (rest.0, command.label());
+        frame.argument = Offset::of(argument.0, envelope);
+        if frame.command == SET_COMPONENT_INDEX {
+            frame.selection = match argument.first() {
+                TRUE => EVERY.get(..count).unwrap_or_default(),
+                _ if argument.is(ARRAY) => argument.content(),
+                _ => argument.0,
+            };
+        } else if command.is_present() {
+            frame.due = frame.selection;
+        } else if self.depth > 0 {
+            self.depth -= 1;
+        } else {
+            let Some(sequence) = self.next_sequence()? else { return Ok(false) };
+            self.enter(sequence, 0, None);
+        }
+        Ok(true)
+    }
+
+    fn next_sequence(&mut self) -> Result<Option<Item<'a>>, Error> {
+        if !mem::replace(&mut self.has_begun, true) {
+            return Ok(Some(self.manifest.shared()));
+        }
+        if self.identified.vendor & self.identified.class == 0 {
+            return Err(Error::IdentityNotChecked);
+        }
+        while let [phase, later @ ..] = self.phases {
+            let sequence = self.manifest.sequence(*phase).ok_or(Error::Severed)?;
+            if sequence.is_present() && mem::take(&mut self.is_shared_due) {
+                return Ok(Some(self.manifest.shared()));
+            }
+            self.phases = later;
+            if sequence.is_present() {
+                self.is_shared_due = true;
+                return Ok(Some(sequence));
+            }
+        }
+        Ok(None)
+    }
+
+    fn try_branch(&mut self, mut branches: Items<'a>, index: u8) -> Result<(), Error> {
+        match branches.pop() {
+            branch if branch.first() == NULL => Ok(()),
+            branch => self.nest(branch, index, Some(branches.0)),
+        }
+    }
+
+    fn nest(&mut self, wrapped: Item<'a>, index: u8, later: Option<&'a [u8]>) -> Result<(), Error> {
+        // The grammar has checked this, but the bytes are read again here.
+        if self.depth == limits::SEQUENCE_DEPTH {
+            return Err(Malformed::TooDeep.into());
+        }
+        self.depth += 1;
+        self.enter(wrapped, index, later);
         Ok(())
     }
 
-    /// Runs a sequence within another. `is_unmet` then says whether its failure is forgiven.
-    fn nest(&mut self, wrapped: Item<'a>, index: usize, mut is_soft: bool) -> Result<(), Error> {
-        // The grammar has checked this, but the stack must not depend on bytes that are read again.
-        if usize::from(self.depth) == limits::SEQUENCE_DEPTH {
-            return Err(Malformed::TooDeep.into());
-        }
-        let identified = self.identified;
-        self.depth += 1;
-        let verdict = self.run(wrapped, index, &mut is_soft);
-        self.depth -= 1;
-        if verdict.is_err() {
-            self.identified = identified;
-        }
-        self.is_unmet &= is_soft;
-        verdict
-    }
-
-    /// If no sequence succeeds, this fails with the last one's error. That is the failure of a
-    /// directive, which nothing forgives.
-    fn try_each(&mut self, index: usize, branches: Item<'a>) -> Result<(), Error> {
-        let mut verdict = Ok(());
-        for branch in branches.items() {
-            if branch.first() == NULL {
-                return Ok(());
-            }
-            verdict = self.nest(branch, index, true);
-            if !core::mem::take(&mut self.is_unmet) {
-                return verdict;
-            }
-        }
-        verdict
+    /// Begins a sequence on one component. The selection and `is_soft` are its own.
+    #[inline(never)]
+    fn enter(&mut self, wrapped: Item<'a>, first: u8, branches: Option<&'a [u8]>) {
+        let (identified, frame) = (self.identified, self.frame());
+        frame.selection = EVERY.get(first.into()..usize::from(first) + 1).unwrap_or_default();
+        (frame.rest, frame.due, frame.first) = (wrapped.inner().content(), &[], first);
+        (frame.is_soft, frame.identified, frame.branches) =
+            (branches.is_some(), identified, branches);
     }
 
     /// Strict order is dropped: commands always run in order.
-    fn set(&mut self, index: usize, map: Item<'a>, is_soft: &mut bool) {
+    fn set(&mut self, index: usize, map: Item<'a>) {
         let mut entries = map.items();
         while let Some(parameter) = Parameter::with_key(entries.pop()) {
             let value = entries.pop();
@@ -181,7 +256,7 @@ impl<'a> Machine<'_, 'a> {
             if let Some(place) = self.state(index).parameters.get_mut(parameter as usize) {
                 *place = offset;
             } else if parameter == Parameter::SoftFailure {
-                *is_soft = value.first() == TRUE;
+                self.frame().is_soft = value.first() == TRUE;
             }
         }
     }

@@ -40,7 +40,10 @@ pub struct Board {
 
 impl Board {
     pub fn new(floor: u64) -> Self {
-        let flash = Flash::new(12);
+        Self::on(Flash::new(12), floor)
+    }
+
+    pub fn on(flash: Flash, floor: u64) -> Self {
         BootState::provision(flash.clone(), STATE, floor).unwrap();
         Self { flash, copies: false }
     }

@@ -1,20 +1,37 @@
 //! The adapter, with `embassy-boot`'s own updater and bootloader.
 
 use embassy_boot::{
-    AlignedBuffer, BlockingFirmwareUpdater, BootLoader, BootLoaderConfig, FirmwareUpdaterConfig,
-    State,
+    AlignedBuffer, BlockingFirmwareUpdater, BootLoader, BootLoaderConfig, FirmwareUpdater,
+    FirmwareUpdaterConfig, State,
 };
 use embedded_storage::nor_flash::{ErrorType, NorFlash, ReadNorFlash};
 use pqmote_suit::{
     BootState, EmbassyUpdater, Error, FlashSlot, Installed, Payload, Slot, Stage, StorageError,
 };
-use pqmote_testkit::Tear;
+use pqmote_suit::{asynch, verify_active};
 use pqmote_testkit::suit::*;
+use pqmote_testkit::{AsyncFlash, SeededRng, Tear, block_on, poll_at_most};
 
 use crate::board::{ENVELOPES, Flash, PAGE, Release, STATE};
 use crate::support::{DEVICE, TRUST, image};
 
 type Embassy<'a> = BlockingFirmwareUpdater<'a, Flash, Flash>;
+
+type Driver = AsyncFlash<8, 4, { PAGE as usize }>;
+type AsyncEmbassy<'a> = FirmwareUpdater<'a, Driver, Driver>;
+type AsyncOurs<'a> = asynch::EmbassyUpdater<'a, Driver>;
+
+/// Returns the offset that it resumed from, too.
+async fn push(
+    ours: &mut AsyncOurs<'_>,
+    embassy: &mut AsyncEmbassy<'_>,
+    Release(envelope, image): &Release,
+) -> Result<(u32, Installed), Error> {
+    let mut download = ours.begin(embassy, envelope).await?;
+    let resumed_at = download.request().map_or(0, |request| request.offset);
+    download.write(0, image).await?;
+    Ok((resumed_at, download.finish().await?))
+}
 
 /// `embassy-boot` clears one word of its state again after a cut, which the strict flash refuses.
 struct Rewritable(Flash);
@@ -61,7 +78,7 @@ impl Board {
     fn new() -> Self {
         let mut active = image(1);
         active.resize(2 * PAGE as usize, 0xFF);
-        let (active, ours) = (Flash::from_bytes(&active), Flash::new(4));
+        let (active, ours) = (Flash::from_bytes(&active), Flash::new(6));
         BootState::provision(ours.clone(), STATE, 1).unwrap();
         Self { active, dfu: Flash::new(3), progress: Flash::new(1), ours }
     }
@@ -92,6 +109,36 @@ impl Board {
         self.app(|ours, _| Ok((ours.state().floor(), ours.state().stage()))).unwrap()
     }
 
+    /// An application with async flash, under a boot loader that verifies.
+    fn async_app<T>(&self, act: impl FnOnce(&mut AsyncOurs, &mut AsyncEmbassy) -> T) -> T {
+        let [active, dfu, state, ours] =
+            [&self.active, &self.dfu, &self.progress, &self.ours].map(|it| AsyncFlash(it.clone()));
+        let (aligned, buffer) = (&mut AlignedBuffer([0; 8]), &mut [0; 400]);
+        let embassy =
+            &mut FirmwareUpdater::new(FirmwareUpdaterConfig { dfu, state }, &mut aligned.0);
+        let state = &mut block_on(asynch::BootState::open(ours.clone(), STATE)).unwrap();
+        let active = &mut asynch::FlashSlot::new(active, self.active.range()).unwrap();
+        let [a, b] = &mut ENVELOPES.map(|it| asynch::FlashSlot::new(ours.clone(), it).unwrap());
+        let updater = asynch::EmbassyUpdater::new(&TRUST, &DEVICE, state, active, a, buffer);
+        act(&mut updater.with_spare_envelope(b), embassy)
+    }
+
+    fn push(&self, release: &Release) -> Result<(u32, Installed), Error> {
+        self.async_app(|ours, embassy| block_on(push(ours, embassy, release)))
+    }
+
+    fn confirm_async(&self) -> Result<(), Error> {
+        self.async_app(|ours, embassy| block_on(ours.confirm(embassy)))
+    }
+
+    fn verified_reset(&self) -> Result<u64, Error> {
+        self.reset();
+        let state = &BootState::open(self.ours.clone(), STATE)?;
+        let active = &mut FlashSlot::new(self.active.clone(), self.active.range())?;
+        let [a, b] = &mut ENVELOPES.map(|it| FlashSlot::new(self.ours.clone(), it).unwrap());
+        verify_active(&TRUST, &DEVICE, state, active, [a, b], &mut [0; 400])
+    }
+
     /// Runs the bootloader. Returns what it did, and the version that is then active.
     fn reset(&self) -> (State, Option<u64>) {
         let [active, dfu] = [&self.active, &self.dfu].map(Flash::clone);
@@ -116,7 +163,7 @@ fn a_verified_update_is_swapped_in_and_confirmed() {
     assert_eq!(board.reset(), (State::Boot, Some(3)));
     assert_eq!(board.install(&Release::new(3)), Ok(Installed::Already));
     assert_eq!(board.install(&Release::new(2)), Err(Error::Rollback));
-    assert_eq!(board.dfu.erases(), [1, 2, 2]);
+    assert_eq!(board.dfu.longest_erase(), 1);
 }
 
 #[test]
@@ -266,4 +313,66 @@ fn no_cut_in_an_install_or_a_confirmation_parts_the_floor_from_the_image() {
         }
     }
     assert!(cuts > 3000);
+}
+
+#[test]
+fn a_boot_loader_verifies_the_new_image_and_the_one_that_it_reverts_to() {
+    let board = Board::new();
+    assert_eq!(board.verified_reset(), Err(Error::NoImage));
+    for number in [2, 3] {
+        board.push(&Release::new(number)).unwrap();
+        assert_eq!((board.verified_reset(), board.confirm_async()), (Ok(number), Ok(())));
+    }
+    assert_eq!(board.install(&Release::new(4)), Err(Error::NoSpareEnvelope));
+    board.push(&Release::new(4)).unwrap();
+    // Changed after it was checked, as a DFU partition in external flash can be.
+    board.dfu.flip(9);
+    assert_eq!(
+        [board.verified_reset(), board.verified_reset()],
+        [Err(Error::ImageMismatch), Ok(3)]
+    );
+    assert_eq!((board.confirm_async(), board.status()), (Ok(()), (3, Stage::Reverted)));
+}
+
+#[test]
+fn a_boot_loader_refuses_an_old_image_with_its_envelope() {
+    let board = Board::new();
+    board.push(&Release::new(2)).unwrap();
+    assert_eq!((board.verified_reset(), board.confirm_async()), (Ok(2), Ok(())));
+    let old = board.active.fork();
+    board.push(&Release::new(3)).unwrap();
+    assert_eq!((board.verified_reset(), board.confirm_async()), (Ok(3), Ok(())));
+    assert!(Board { active: old, ..board }.verified_reset().is_err());
+}
+
+#[test]
+fn a_download_resumes_and_leaves_nothing_after_its_image() {
+    let image = SeededRng::new(9).bytes(2000);
+    let two = Release(Manifest::for_image(2, &image).sealed(), image);
+    let dfu = Flash::from_bytes(&[0x11; 11 * PAGE as usize]);
+    let board = Board { active: Flash::new(10), dfu, ..Board::new() };
+    assert_eq!(board.push(&Release(two.0.clone(), two.1[..1900].into())), Err(Error::Incomplete));
+    assert_eq!((board.push(&two), board.dfu.longest_erase()), (Ok((1280, Installed::Pending)), 1));
+    let swapped = &board.dfu.bytes()[..10 * PAGE as usize];
+    assert!(swapped.starts_with(&two.1) && swapped[2000..].iter().all(|byte| *byte == 0xFF));
+}
+
+#[test]
+fn a_download_that_is_dropped_can_begin_again_with_the_same_updater() {
+    let two = Release::new(2);
+    for polls in 1.. {
+        let board = Board::new();
+        // `embassy-boot` writes again to a word of its own state that a drop has torn.
+        let is_marking = board.async_app(|ours, embassy| {
+            poll_at_most(polls, push(ours, embassy, &two));
+            let is_marking = board.progress.work() > 0;
+            assert!(is_marking || block_on(push(ours, embassy, &two)).is_ok(), "after {polls}");
+            is_marking
+        });
+        if is_marking {
+            assert!(polls > 60);
+            break;
+        }
+        assert_eq!((board.verified_reset(), board.confirm_async()), (Ok(2), Ok(())));
+    }
 }

@@ -1,11 +1,14 @@
 //! The device's side of an update, from the bytes of an envelope to power cuts.
 
 mod board;
+mod download;
 mod embassy;
+mod layout;
 mod malformed;
 mod power_cuts;
 mod processor;
 mod recovery;
+mod sensor;
 mod slots;
 mod stored;
 mod support;

@@ -4,7 +4,7 @@ use pqmote_suit::{Error, Stage};
 use pqmote_testkit::Tear;
 use proptest::prelude::*;
 
-use crate::board::{Board, Release};
+use crate::board::{Board, Flash, Release};
 
 /// Cuts `act` at each of its bytes, and shows `judge` the board with the power back on.
 ///
@@ -59,6 +59,16 @@ fn during_an_update_which_then_resumes() {
 }
 
 #[test]
+fn during_an_update_on_flash_with_ecc_or_that_erases_to_zero() {
+    for flash in [Flash::new(12).with_ecc(), Flash::new(12).erasing_to_zero()] {
+        let (board, two) = (Board::on(flash, 0), Release::new(2));
+        let board = Board { copies: true, ..board };
+        assert_eq!([0, 1].map(|number| board.upgrade(&Release::new(number))), [Ok(0), Ok(1)]);
+        at_every_cut(&board, |board| board.upgrade(&two), |board| recovers(board, &[1, 2], &two));
+    }
+}
+
+#[test]
 fn during_an_install_over_a_pending_one() {
     let (board, three) = (used(false), Release::new(3));
     board.install(&Release::new(2)).unwrap();
@@ -88,13 +98,16 @@ fn during_an_install_beside_the_only_image_which_is_unconfirmed() {
 }
 
 proptest! {
-    #![proptest_config(pqmote_testkit::seeded(150))]
+    #![proptest_config(pqmote_testkit::seeded(250))]
 
     /// Cuts during recovery too. Each round is a life of the device: it boots, may confirm, and
     /// may install the next version.
     #[test]
-    fn again_and_again(rounds in prop::collection::vec((0..4500_u64, 0..7_usize, 0..4), 12)) {
+    fn again_and_again(has_ecc: bool, rounds in prop::collection::vec((0..4500_u64, 0..7_usize, 0..4), 12)) {
         let (board, mut confirmed) = (used(true), 1);
+        if has_ecc {
+            board.flash.clone().with_ecc();
+        }
         for (number, (cut, tear, plan)) in (2..).zip(rounds) {
             board.flash.cut_after(cut, Tear::ALL[tear]);
             let life = board.boot().and_then(|version| {

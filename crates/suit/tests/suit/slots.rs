@@ -36,6 +36,7 @@ fn images_round_trip_with_one_erase_a_page() {
     round_trips::<1, 1, 4096>();
     round_trips::<8, 4, 64>();
     round_trips::<32, 32, 384>();
+    round_trips::<4, 1, { 128 << 10 }>();
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use pqmote_counter::{Counter, Error as CounterError};
 use pqmote_suit::{
-    BootState, Component, Error, Identity, Installed, MappedSlot, NoFetch, RamSlot, Slot, Stage,
-    StorageError,
+    BootState, Component, Error, Identity, Installed, MappedSlot, NoFetch, Payload, RamSlot, Slot,
+    Stage, StorageError,
 };
 use pqmote_testkit::suit::command::*;
 use pqmote_testkit::suit::*;
@@ -49,10 +49,13 @@ fn a_refused_envelope_writes_nothing() {
         (other_class.sealed(), Error::WrongClass),
         (stranger.encode(), Error::UnknownSigner),
         (severed.sealed(), Error::Severed),
-        (next.with_value(4, text(&"a".repeat(400))).sealed(), StorageError::TooLarge.into()),
+        (next.with_value(4, text(&"a".repeat(400))).sealed(), Error::BufferTooSmall),
     ] {
         assert_eq!(board.install(&Release(envelope, image(7))), Err(cause));
     }
+    let long = Manifest::for_image(7, &image(7)).with_value(4, text(&"a".repeat(400))).sealed();
+    let verdict = board.with(|mut it| it.install(&long, &mut Payload::new(&[]), &mut [0; 1024]));
+    assert_eq!(verdict, Err(StorageError::TooLarge.into()));
     assert_eq!(board.install(&Release::new(5)), Ok(Installed::Already));
     assert_eq!((board.flash.work(), board.boot()), (work, Ok(6)));
 }

@@ -1,11 +1,10 @@
 //! Choosing the bank to boot.
 
-use embedded_storage::nor_flash::NorFlash;
-
-use super::state::{Mark, Record, Stage};
-use super::{Updater, stored};
-use crate::process::Launch;
-use crate::{Error, Invocation, Slot};
+use super::banks::Banks;
+use super::procedures::Launch;
+use super::{NorFlash, Updater, stored};
+use crate::record::{Mark, Record};
+use crate::{Error, Invocation, Slot, Stage};
 
 /// The image to jump to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -34,13 +33,13 @@ enum Role {
     LastResort,
 }
 
-impl<F: NorFlash> Updater<'_, F> {
+impl<F: NorFlash, B: Banks> Updater<'_, F, B> {
     /// Chooses an image that runs where its manifest leaves it: in its bank, or where its load
     /// sequence copies it. `buffer` must hold a stored envelope.
     ///
     /// A pending update comes first, and gets one trial. Next is the confirmed image, and failing
     /// that any other that the floor admits, on trial. Each is authenticated and hashed anew.
-    /// Its manifest can write only to [unbanked](Self::with_unbanked) components.
+    /// Its manifest can write only to [unbanked](Updater::with_unbanked) components.
     ///
     /// A pending update whose envelope cannot be read or authenticated is dropped, and not
     /// reverted: it can be installed again.
@@ -122,7 +121,8 @@ impl<F: NorFlash> Updater<'_, F> {
         run: &mut Option<&mut dyn Slot>,
         is_authentic: &mut bool,
     ) -> Result<(Mark, Launch), Error> {
-        let envelope = stored::read(self.view(bank).bank.envelope, buffer)?;
+        self.banks.select(bank);
+        let envelope = stored::read(self.banks.envelope(), buffer)?;
         let (manifest, device) = (self.trust.authenticate(envelope)?, self.device);
         *is_authentic = true;
         let mark = Mark::of(&manifest);
@@ -130,10 +130,11 @@ impl<F: NorFlash> Updater<'_, F> {
         if wanted.is_some_and(|wanted| wanted != mark) {
             return Err(Error::NoImage);
         }
-        let view = &mut self.view(bank);
-        let banked = manifest.components().enumerate().fold(0, |banked, (index, id)| {
-            banked | u8::from(view.bank.images.slot(id).is_some()) << index
-        });
+        let view = &mut self.banks;
+        let banked = manifest
+            .components()
+            .enumerate()
+            .fold(0, |banked, (index, id)| banked | u8::from(view.is_banked(id)) << index);
         let launch = manifest.launch(device, view, banked)?;
         if let Some(run) = run {
             launch.relocate(&manifest, view, *run)?;

@@ -1,8 +1,8 @@
 //! What the banks hold, as far as an install can tell without booting them.
 
-use embedded_storage::nor_flash::NorFlash;
-
-use super::{Mark, Updater, stored};
+use super::banks::Banks;
+use super::{NorFlash, Updater, commands, stored, twin};
+use crate::record::Mark;
 use crate::{Error, StorageError};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,11 +17,12 @@ pub(super) enum Health {
     Unreadable(Error),
 }
 
-impl<F: NorFlash> Updater<'_, F> {
+#[twin]
+impl<F: NorFlash, B: Banks> Updater<'_, F, B> {
     /// It writes nothing: the caller may be running from what a load sequence would fill.
     #[inline(never)]
-    pub(super) fn health(&mut self, bank: bool, buffer: &mut [u8]) -> Health {
-        match self.validate(bank, buffer) {
+    pub(super) async fn health(&mut self, bank: bool, buffer: &mut [u8]) -> Health {
+        match self.validate(bank, buffer).await {
             Ok(mark) => Health::Intact(mark),
             Err(Error::ImageNotChecked | Error::Storage(StorageError::ReadOnly)) => {
                 Health::Unchecked
@@ -36,16 +37,16 @@ impl<F: NorFlash> Updater<'_, F> {
 
     /// The bank that an install must spare, and its health. That is `kept`, unless only the other
     /// one may boot.
-    pub(super) fn fallback(
+    pub(super) async fn fallback(
         &mut self,
         kept: bool,
         buffer: &mut [u8],
     ) -> Result<(bool, Health), Error> {
-        let health = self.health(kept, buffer);
+        let health = self.health(kept, buffer).await;
         if matches!(health, Health::Intact(_) | Health::Unchecked) {
             return Ok((kept, health));
         }
-        match (health, self.health(!kept, buffer)) {
+        match (health, self.health(!kept, buffer).await) {
             (_, Health::Unusable) => Ok((kept, health)),
             // Either could be the only one that boots.
             (Health::Unreadable(cause), _) => Err(cause),
@@ -53,11 +54,12 @@ impl<F: NorFlash> Updater<'_, F> {
         }
     }
 
-    fn validate(&mut self, bank: bool, buffer: &mut [u8]) -> Result<Mark, Error> {
-        let envelope = stored::read(self.view(bank).bank.envelope, buffer)?;
+    async fn validate(&mut self, bank: bool, buffer: &mut [u8]) -> Result<Mark, Error> {
+        self.banks.select(bank);
+        let envelope = stored::read(self.banks.envelope(), buffer).await?;
         let (manifest, device) = (self.trust.authenticate(envelope)?, self.device);
         let mark = Mark::of(&manifest);
         self.state.record().admit(mark)?;
-        manifest.validate(device, &mut self.view(bank)).map(|()| mark)
+        commands::validate(&manifest, device, &mut self.banks).await.map(|_| mark)
     }
 }

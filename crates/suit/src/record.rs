@@ -1,0 +1,150 @@
+//! The rollback floor and the stage of an update, in one record of a forward-only counter.
+//!
+//! So every step of an update is atomic. The counter's value counts the steps. Its payload is:
+//!
+//! | Bytes | Content |
+//! | --- | --- |
+//! | 1 | the format version, 1 |
+//! | 1 | bits 0-1: the [`Stage`]; 2: the candidate's bank; 3: the kept bank; 4: whether one is kept |
+//! | 8, 15 | the floor: a sequence number, little-endian, and the start of its manifest's digest |
+//! | 8, 15 | the same of the candidate |
+
+use pqmote_core::bytes;
+
+use crate::{Error, Manifest};
+
+pub(crate) const VERSION: u8 = 1;
+pub(crate) const PAYLOAD_LEN: usize = 48;
+/// It only has to tell apart manifests that trusted keys have signed.
+const DIGEST_LEN: usize = 15;
+
+/// How far the latest update has come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Stage {
+    /// No update is under way.
+    Idle,
+    /// An update is installed, and the next boot tries it.
+    Pending,
+    /// An update has been booted, and the next boot reverts it unless it is confirmed.
+    Trial,
+    /// The latest update was given up: it was never confirmed, or its manifest failed at boot.
+    Reverted,
+}
+
+/// A manifest, as the record names it. Before any is confirmed, the floor's digest is zero.
+#[derive(Clone, Copy, PartialEq, Eq, Default)]
+pub(crate) struct Mark {
+    pub(crate) sequence_number: u64,
+    digest: [u8; DIGEST_LEN],
+}
+
+impl Mark {
+    pub(crate) fn of(manifest: &Manifest<'_>) -> Self {
+        let mut mark = Self { sequence_number: manifest.sequence_number(), ..Self::default() };
+        bytes::copy(&mut mark.digest, manifest.digest());
+        mark
+    }
+
+    fn read(from: &[u8]) -> Self {
+        let (number, digest) = from.split_first_chunk().unwrap_or((&[0; 8], &[]));
+        let mut mark = Self { sequence_number: u64::from_le_bytes(*number), ..Self::default() };
+        bytes::copy(&mut mark.digest, digest);
+        mark
+    }
+
+    fn write(&self, to: &mut [u8]) {
+        bytes::copy(to, &self.sequence_number.to_le_bytes());
+        bytes::copy(to.get_mut(8..).unwrap_or_default(), &self.digest);
+    }
+}
+
+/// A bank is `false` for the first, and `true` for the second.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Record {
+    pub(crate) stage: Stage,
+    pub(crate) floor: Mark,
+    /// The bank that no install may touch, since the device boots from it if all else fails.
+    pub(crate) kept: Option<bool>,
+    pub(crate) candidate: Mark,
+    pub(crate) candidate_bank: bool,
+}
+
+impl Record {
+    /// Nothing is installed, and sequence numbers from `floor` up are admitted.
+    pub(crate) fn provisioned(floor: u64) -> Self {
+        Self {
+            stage: Stage::Idle,
+            floor: Mark { sequence_number: floor, ..Mark::default() },
+            kept: None,
+            candidate: Mark::default(),
+            candidate_bank: false,
+        }
+    }
+
+    pub(crate) fn decode(payload: &[u8; PAYLOAD_LEN]) -> Self {
+        let bit = |number: u8| payload[1] >> number & 1 == 1;
+        let stages = [Stage::Idle, Stage::Pending, Stage::Trial, Stage::Reverted];
+        Self {
+            stage: stages[usize::from(payload[1] & 3)],
+            floor: Mark::read(&payload[2..25]),
+            kept: bit(4).then_some(bit(3)),
+            candidate: Mark::read(&payload[25..]),
+            candidate_bank: bit(2),
+        }
+    }
+
+    pub(crate) fn encode(&self) -> [u8; PAYLOAD_LEN] {
+        let mut payload = [VERSION; PAYLOAD_LEN];
+        let kept = self.kept.map_or(0, |bank| 2 | u8::from(bank));
+        payload[1] = self.stage as u8 | u8::from(self.candidate_bank) << 2 | kept << 3;
+        self.floor.write(&mut payload[2..25]);
+        self.candidate.write(&mut payload[25..]);
+        payload
+    }
+
+    pub(crate) fn has_confirmed(&self) -> bool {
+        self.floor.digest != [0; DIGEST_LEN]
+    }
+
+    /// Whether an image is on trial, with another to revert to.
+    pub(crate) fn can_revert(&self) -> bool {
+        self.stage == Stage::Trial && self.kept != Some(self.candidate_bank)
+    }
+
+    /// Whether `mark` is the update that was given up last. The confirmed one never is.
+    pub(crate) fn has_reverted(&self, mark: Mark) -> bool {
+        self.stage == Stage::Reverted && mark == self.candidate && mark != self.floor
+    }
+
+    /// Whether another update is pending, and `mark` is no later than that.
+    pub(crate) fn supersedes(&self, mark: Mark) -> bool {
+        self.stage == Stage::Pending
+            && mark != self.candidate
+            && mark.sequence_number <= self.candidate.sequence_number
+    }
+
+    pub(crate) fn admit(&self, mark: Mark) -> Result<(), Error> {
+        if mark.sequence_number < self.floor.sequence_number {
+            return Err(Error::Rollback);
+        }
+        let is_equal = mark.sequence_number == self.floor.sequence_number;
+        if is_equal && self.has_confirmed() && mark != self.floor {
+            return Err(Error::SequenceReused);
+        }
+        Ok(())
+    }
+}
+
+/// What an install came to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[non_exhaustive]
+pub enum Installed {
+    /// The update is stored and checked. Reset, and it boots on trial.
+    Pending,
+    /// The image that the device falls back on is this one, and its validate sequence finds it
+    /// intact. Nothing was written.
+    Already,
+}

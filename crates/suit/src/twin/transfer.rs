@@ -1,0 +1,122 @@
+//! Moves images a chunk at a time. What holds a chunk is not inlined, to keep it off other frames.
+
+use core::ops::Range;
+
+use pqmote_core::bytes::Aligned;
+
+use super::{Slot, twin, yield_now};
+use crate::storage::take;
+use crate::{CHUNK_LEN, Error, StorageError};
+
+pub(super) type Visit<'v> = &'v mut dyn FnMut(&[u8]) -> Result<(), Error>;
+
+/// Shows `visit` the bytes of `slot` in `range`, in order.
+#[twin]
+#[inline(never)]
+pub(super) async fn scan(
+    slot: &mut (impl Slot + ?Sized),
+    Range { mut start, end }: Range<u32>,
+    visit: Visit<'_>,
+) -> Result<(), Error> {
+    if end > slot.capacity() {
+        return Err(StorageError::TooLarge.into());
+    }
+    if let Some(all) = slot.mapped() {
+        return visit(all.get(start as usize..end as usize).ok_or(StorageError::TooLarge)?);
+    }
+    let mut buffer = Aligned([0; CHUNK_LEN]);
+    while start < end {
+        let chunk = &mut buffer.0[..((end - start) as usize).min(CHUNK_LEN)];
+        slot.read(start, chunk).await?;
+        visit(chunk)?;
+        start += chunk.len() as u32;
+        yield_now().await;
+    }
+    Ok(())
+}
+
+/// Stores `parts` one after another from the start of `slot`, and returns their length. That must be
+/// `size`, if given.
+#[twin]
+#[inline(never)]
+pub(super) async fn store(
+    slot: &mut (impl Slot + ?Sized),
+    size: Option<u32>,
+    parts: &[&[u8]],
+) -> Result<u32, Error> {
+    let mut writer = Writer::EMPTY;
+    writer.start(slot.capacity(), size)?;
+    for &(mut part) in parts {
+        while !part.is_empty() {
+            let count = take(&mut part, writer.room());
+            writer.take(slot, count).await?;
+        }
+    }
+    writer.end(slot).await
+}
+
+/// Gathers pieces of any length into the chunks that a slot takes.
+pub(super) struct Writer {
+    chunk: Aligned<CHUNK_LEN>,
+    /// How many bytes are in the slot, and how many more in `chunk`.
+    pub(super) stored: u32,
+    held: usize,
+    pub(super) size: Option<u32>,
+    pub(super) limit: u32,
+}
+
+#[twin]
+impl Writer {
+    pub(super) const EMPTY: Self =
+        Self { chunk: Aligned([0; _]), stored: 0, held: 0, size: None, limit: 0 };
+
+    /// Starts on an image of `size`, if that is known.
+    pub(super) fn start(&mut self, capacity: u32, size: Option<u32>) -> Result<(), Error> {
+        (self.size, self.limit) = (size, size.unwrap_or(capacity));
+        self.go_to(0);
+        if self.limit > capacity { Err(StorageError::TooLarge.into()) } else { Ok(()) }
+    }
+
+    pub(super) fn go_to(&mut self, offset: u32) {
+        (self.stored, self.held) = (offset, 0);
+    }
+
+    pub(super) fn len(&self) -> u32 {
+        self.stored.saturating_add(self.held as u32)
+    }
+
+    /// Where the next bytes go. It is never empty.
+    pub(super) fn room(&mut self) -> &mut [u8] {
+        self.chunk.0.get_mut(self.held..).unwrap_or_default()
+    }
+
+    /// Takes the first `count` bytes of [`room`](Self::room).
+    pub(super) async fn take(
+        &mut self,
+        slot: &mut (impl Slot + ?Sized),
+        count: usize,
+    ) -> Result<(), Error> {
+        self.held = self.held.saturating_add(count).min(CHUNK_LEN);
+        if self.held as u32 > self.limit.saturating_sub(self.stored) {
+            return Err(self.size.map_or(StorageError::TooLarge.into(), |_| Error::WrongSize));
+        }
+        if self.held == CHUNK_LEN { self.flush(slot).await } else { Ok(()) }
+    }
+
+    /// Stores the last chunk, and returns the image's length.
+    pub(super) async fn end(&mut self, slot: &mut (impl Slot + ?Sized)) -> Result<u32, Error> {
+        if self.size.is_some_and(|size| size != self.len()) {
+            return Err(Error::WrongSize);
+        }
+        self.flush(slot).await.map(|()| self.stored)
+    }
+
+    async fn flush(&mut self, slot: &mut (impl Slot + ?Sized)) -> Result<(), Error> {
+        if let Some(chunk @ [_, ..]) = self.chunk.0.get(..self.held) {
+            slot.write(self.stored, chunk).await?;
+            self.go_to(self.len());
+            yield_now().await;
+        }
+        Ok(())
+    }
+}
