@@ -47,7 +47,7 @@ impl<V: Verifier + ?Sized, C: CounterStore> Link<'_, V, C> {
         stream: &mut S,
     ) -> Result<bool, StreamError<S::Error, C::Error>> {
         loop {
-            let mut next = self.work_off_input().map_err(StreamError::Store)?;
+            let mut next = self.work_off_input();
             if matches!(next, Next::Idle) {
                 // Reading between the frames of a burst keeps a small receive buffer from filling.
                 if self.bytes_left > 0 && stream.read_ready().map_err(StreamError::Io)? {
@@ -59,6 +59,7 @@ impl<V: Verifier + ?Sized, C: CounterStore> Link<'_, V, C> {
                 next = self.work_on_output();
             }
             match next {
+                Next::Store(counter) => self.store_received(counter).map_err(StreamError::Store)?,
                 Next::Transmit(len) => write_frame(stream, self.frame(len))?,
                 Next::Event => return Ok(true),
                 Next::Idle => {

@@ -6,7 +6,7 @@ use pqmote_sig::Verifier;
 
 use crate::frame::{Ack, Answer, Fragment, Place, Tag};
 use crate::message::Message;
-use crate::{Config, CounterStore, Event, Refusal};
+use crate::{AsyncCounterStore, Config, Event, Refusal};
 
 /// It guards against accidents only: whoever could forge it can forge the answer itself.
 const CRC: Crc<u32, NoTable> = Crc::<u32, NoTable>::new(&CRC_32_ISCSI);
@@ -15,7 +15,9 @@ type Parse = fn(&[u8]) -> Result<Message<'_>, Refusal>;
 
 pub(crate) struct Inbox<'a, V: ?Sized, C> {
     key: &'a V,
-    received: C,
+    pub received: C,
+    /// The counter and the CRC of a message that has verified, until that counter is stored.
+    unstored: Option<(u64, u32)>,
     /// The CRC of the signed part of the last message accepted, unless that was before a reboot.
     accepted: Option<u32>,
     /// The start of a message, without gaps; fewer than 2^16 bytes.
@@ -28,11 +30,21 @@ pub(crate) struct Inbox<'a, V: ?Sized, C> {
     ack: Option<Ack>,
 }
 
-impl<'a, V: Verifier + ?Sized, C: CounterStore> Inbox<'a, V, C> {
+impl<'a, V: Verifier + ?Sized, C: AsyncCounterStore> Inbox<'a, V, C> {
     pub fn new(key: &'a V, received: C, bytes: &'a mut VecView<u8>) -> Self {
         bytes.clear();
         let tag = Tag::of(0);
-        Self { key, received, accepted: None, bytes, tag, last_word: None, news: None, ack: None }
+        Self {
+            key,
+            received,
+            unstored: None,
+            accepted: None,
+            bytes,
+            tag,
+            last_word: None,
+            news: None,
+            ack: None,
+        }
     }
 
     pub fn take_ack(&mut self) -> Option<Ack> {
@@ -50,12 +62,34 @@ impl<'a, V: Verifier + ?Sized, C: CounterStore> Inbox<'a, V, C> {
         })
     }
 
+    /// The counter that must be stored before anything else is done.
+    pub fn unstored(&self) -> Option<u64> {
+        self.unstored.map(|(counter, _)| counter)
+    }
+
+    /// Delivers the message that waits for its counter to be stored, or else drops it. Unanswered,
+    /// the sender asks again, hears of no bytes, and starts over.
+    pub fn after_storing<E>(&mut self, outcome: Result<(), E>) -> Result<(), E> {
+        match (self.unstored.take(), &outcome) {
+            (Some((counter, crc)), Ok(())) => {
+                self.accepted = Some(crc);
+                self.conclude(Ok(()), Answer::Accepted(counter));
+                self.ack.iter_mut().for_each(|ack| ack.answer = Answer::Accepted(counter));
+            }
+            _ => {
+                self.bytes.clear();
+                self.ack = None;
+            }
+        }
+        outcome
+    }
+
     /// Takes in a fragment. The last event must have been taken first.
-    pub fn handle(&mut self, fragment: Fragment<'_>, config: &Config) -> Result<(), C::Error> {
+    pub fn handle(&mut self, fragment: Fragment<'_>, config: &Config) {
         // A verdict must never outlive the bytes that it was about.
         self.news = None;
         let Fragment { tag, place, offset, data } = fragment;
-        let Some(end) = offset.checked_add(data.len() as u16) else { return Ok(()) };
+        let Some(end) = offset.checked_add(data.len() as u16) else { return };
         if offset == 0 && (tag != self.tag || self.last_word.is_some()) {
             self.bytes.clear();
             (self.tag, self.last_word) = (tag, None);
@@ -67,16 +101,14 @@ impl<'a, V: Verifier + ?Sized, C: CounterStore> Inbox<'a, V, C> {
                 self.conclude(Err(Refusal::TooLong), Answer::Refused);
             } else if place == Place::EndOfMessage {
                 self.bytes.truncate(end.into());
-                // Unanswered, the sender asks again, hears of no bytes, and starts over.
-                self.judge(config, |bytes| Message::parse(bytes))
-                    .inspect_err(|_| self.bytes.clear())?;
+                self.judge(config, |bytes| Message::parse(bytes));
             }
         }
 
         // A used counter is judged without its signature. So the answer that the signed part is
         // held tells the sender that its counter is new.
         if is_current && self.last_word.is_none() && place != Place::More && self.is_stale() {
-            self.judge(config, self.enough_to_judge())?;
+            self.judge(config, self.enough_to_judge());
         }
 
         if place != Place::More {
@@ -84,7 +116,6 @@ impl<'a, V: Verifier + ?Sized, C: CounterStore> Inbox<'a, V, C> {
             let answer = if is_current { so_far } else { Answer::Holds(0) };
             self.ack = Some(Ack { tag, asked_at: end, answer });
         }
-        Ok(())
     }
 
     /// A repeat changes nothing. Other bytes replace all from `offset` on.
@@ -106,11 +137,11 @@ impl<'a, V: Verifier + ?Sized, C: CounterStore> Inbox<'a, V, C> {
     }
 
     fn is_stale(&self) -> bool {
-        self.enough_to_judge()(self.bytes).is_ok_and(|it| it.counter <= self.received.value())
+        self.enough_to_judge()(self.bytes).is_ok_and(|it| it.counter <= self.received.stored())
     }
 
-    fn judge(&mut self, config: &Config, parse: Parse) -> Result<(), C::Error> {
-        let last = self.received.value();
+    fn judge(&mut self, config: &Config, parse: Parse) {
+        let last = self.received.stored();
         let addressed =
             parse(self.bytes).and_then(|message| message.check_addresses(config).map(|()| message));
         let (verdict, answer) = match addressed {
@@ -129,14 +160,12 @@ impl<'a, V: Verifier + ?Sized, C: CounterStore> Inbox<'a, V, C> {
             Ok(message) => match self.key.verify(message.signed, message.signature) {
                 Err(error) => (Err(Refusal::Signature(error)), Answer::Refused),
                 Ok(()) => {
-                    self.received.advance(message.counter)?;
-                    self.accepted = Some(CRC.checksum(message.signed));
-                    (Ok(()), Answer::Accepted(message.counter))
+                    self.unstored = Some((message.counter, CRC.checksum(message.signed)));
+                    return;
                 }
             },
         };
         self.conclude(verdict, answer);
-        Ok(())
     }
 
     fn conclude(&mut self, verdict: Result<(), Refusal>, answer: Answer) {

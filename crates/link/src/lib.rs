@@ -39,7 +39,7 @@ pub use event::{Event, Outcome, Step};
 pub use halves::Halves;
 pub use link::{Buffers, Link};
 pub use message::message_len;
-pub use store::{CounterStore, Counters};
+pub use store::{AsyncCounterStore, CounterStore, Counters};
 
 /// Moves `bytes[by..]` to the front. Unlike `copy_within`, it links no panic.
 fn shift_down(bytes: &mut [u8], by: usize) {

@@ -1,11 +1,13 @@
 //! The two directions joined, as a state machine with no I/O.
 
-use pqmote_sig::{Signer, TryCryptoRng, Verifier};
+use pqmote_sig::{AsyncSigner, Signer, TryCryptoRng, Verifier};
 
 use crate::frame::{Deframer, Frame, MAX_PACKET_LEN, Packet};
 use crate::inbox::Inbox;
 use crate::outbox::Outbox;
-use crate::{Config, ConfigError, CounterStore, Counters, Event, SendError, Step};
+use crate::{
+    AsyncCounterStore, Config, ConfigError, CounterStore, Counters, Event, SendError, Step,
+};
 
 /// A link's memory: room for a message of `OUT` bytes to the peer and one of `IN` bytes from it.
 ///
@@ -43,7 +45,7 @@ impl<const OUT: usize, const IN: usize> Default for Buffers<OUT, IN> {
 pub struct Link<'a, V: ?Sized, C> {
     config: Config,
     outbox: Outbox<'a, C>,
-    inbox: Inbox<'a, V, C>,
+    pub(crate) inbox: Inbox<'a, V, C>,
     pub(crate) deframer: &'a mut Deframer,
     /// The frame that is being read or written.
     packet: &'a mut Packet,
@@ -63,6 +65,8 @@ pub(crate) const BYTES_PER_TURN: usize = 256;
 /// A [`Step`] that borrows nothing, so that a loop can return its event.
 pub(crate) enum Next {
     Transmit(usize),
+    /// A message has verified, and waits for this counter to be stored.
+    Store(u64),
     Event,
     Idle,
 }
@@ -73,7 +77,7 @@ impl Next {
     }
 }
 
-impl<'a, V: Verifier + ?Sized, C: CounterStore> Link<'a, V, C> {
+impl<'a, V: Verifier + ?Sized, C: AsyncCounterStore> Link<'a, V, C> {
     /// A link that accepts what `peer_key` has signed for `config.local`.
     pub fn new<const OUT: usize, const IN: usize>(
         config: Config,
@@ -95,16 +99,23 @@ impl<'a, V: Verifier + ?Sized, C: CounterStore> Link<'a, V, C> {
         })
     }
 
-    /// Stores the next counter, signs `payload` under it and queues the message. Returns the counter.
+    /// As [`send`](Self::send), for counters or a key that may have to wait.
     ///
-    /// Nothing else signs. The message goes out as the link runs, which ends in an [`Event::Sent`].
-    pub fn send<S: Signer + ?Sized, R: TryCryptoRng + ?Sized>(
+    /// If the future is dropped, nothing is sent. A counter, and a leaf of an LMS key, may be skipped.
+    pub async fn send_async<S: AsyncSigner + ?Sized, R: TryCryptoRng + ?Sized>(
         &mut self,
         key: &mut S,
         rng: &mut R,
         payload: &[u8],
     ) -> Result<u64, SendError<S::Error, C::Error>> {
-        self.outbox.sign(&self.config, key, rng, payload)
+        self.outbox.sent.settle().await.map_err(SendError::Store)?;
+        let next = self.outbox.admit(payload, key.signature_room())?;
+        self.outbox.sent.store(next.0).await.map_err(SendError::Store)?;
+        let draft = self.outbox.draft(&self.config, next, payload);
+        let (signed, out) = draft.ok_or(SendError::TooLong { needed: next.1 })?;
+        let signature: *const _ =
+            key.sign_async(signed, rng, out).await.map_err(SendError::Sign)?;
+        Ok(self.outbox.queue(&self.config, payload, signature))
     }
 
     /// Queues the last message again, as it is stored, with a fresh count of retries. Returns its
@@ -129,47 +140,32 @@ impl<'a, V: Verifier + ?Sized, C: CounterStore> Link<'a, V, C> {
         count
     }
 
-    /// Works on what was received and queued. `now_ms` is any steady clock, and may wrap.
-    ///
-    /// # Errors
-    ///
-    /// A message verified, but its counter may not have been stored, so it was not delivered.
-    pub fn step(&mut self, now_ms: u32) -> Result<Step<'_>, C::Error> {
-        self.now_ms = now_ms;
-        let next = self.advance()?;
-        let idle = Step::Idle { timeout_ms: self.outbox.time_left(self.now_ms, &self.config) };
-        Ok(match next {
-            Next::Transmit(len) => Step::Transmit(self.frame(len)),
-            Next::Event => self.take_event().map_or(idle, Step::Event),
-            Next::Idle => idle,
-        })
-    }
-
     /// Input goes before the timeout, since the acknowledgement may be in it.
-    pub(crate) fn advance(&mut self) -> Result<Next, C::Error> {
-        Ok(match self.work_off_input()? {
+    pub(crate) fn advance(&mut self) -> Next {
+        match self.work_off_input() {
             Next::Idle => self.work_on_output(),
             next => next,
-        })
+        }
     }
 
     /// An answer goes out before its event, since the application may then stop running the link.
     /// An event goes before more input, which would overwrite its payload.
-    pub(crate) fn work_off_input(&mut self) -> Result<Next, C::Error> {
+    pub(crate) fn work_off_input(&mut self) -> Next {
         loop {
+            if let Some(counter) = self.inbox.unstored() {
+                return Next::Store(counter);
+            }
             if let Some(ack) = self.inbox.take_ack() {
-                return Ok(Next::transmit(Frame::Ack(ack), self.packet));
+                return Next::transmit(Frame::Ack(ack), self.packet);
             }
             if self.inbox.has_event() || self.outbox.has_event() {
-                return Ok(Next::Event);
+                return Next::Event;
             }
             match self.deframer.next(self.packet) {
-                Some(Some(Frame::Fragment(fragment))) => {
-                    self.inbox.handle(fragment, &self.config)?
-                }
+                Some(Some(Frame::Fragment(fragment))) => self.inbox.handle(fragment, &self.config),
                 Some(Some(Frame::Ack(ack))) => self.outbox.handle(ack, &self.config),
                 Some(None) => {}
-                None => return Ok(Next::Idle),
+                None => return Next::Idle,
             }
         }
     }
@@ -190,5 +186,48 @@ impl<'a, V: Verifier + ?Sized, C: CounterStore> Link<'a, V, C> {
 
     pub(crate) fn take_event(&mut self) -> Option<Event<'_>> {
         self.inbox.take_event().or_else(|| self.outbox.take_event())
+    }
+}
+
+impl<V: Verifier + ?Sized, C: CounterStore> Link<'_, V, C> {
+    /// Stores the next counter, signs `payload` under it and queues the message. Returns the counter.
+    ///
+    /// Nothing else signs. The message goes out as the link runs, which ends in an [`Event::Sent`].
+    pub fn send<S: Signer + ?Sized, R: TryCryptoRng + ?Sized>(
+        &mut self,
+        key: &mut S,
+        rng: &mut R,
+        payload: &[u8],
+    ) -> Result<u64, SendError<S::Error, C::Error>> {
+        let next = self.outbox.admit(payload, key.max_signature_len())?;
+        self.outbox.sent.advance(next.0).map_err(SendError::Store)?;
+        let draft = self.outbox.draft(&self.config, next, payload);
+        let (signed, out) = draft.ok_or(SendError::TooLong { needed: next.1 })?;
+        let signature: *const _ = key.sign(signed, rng, out).map_err(SendError::Sign)?;
+        Ok(self.outbox.queue(&self.config, payload, signature))
+    }
+
+    /// Works on what was received and queued. `now_ms` is any steady clock, and may wrap.
+    ///
+    /// # Errors
+    ///
+    /// A message verified, but its counter may not have been stored, so it was not delivered.
+    pub fn step(&mut self, now_ms: u32) -> Result<Step<'_>, C::Error> {
+        self.now_ms = now_ms;
+        loop {
+            let next = self.advance();
+            let idle = Step::Idle { timeout_ms: self.outbox.time_left(self.now_ms, &self.config) };
+            match next {
+                Next::Store(counter) => self.store_received(counter)?,
+                Next::Transmit(len) => return Ok(Step::Transmit(self.frame(len))),
+                Next::Event => return Ok(self.take_event().map_or(idle, Step::Event)),
+                Next::Idle => return Ok(idle),
+            }
+        }
+    }
+
+    pub(crate) fn store_received(&mut self, counter: u64) -> Result<(), C::Error> {
+        let outcome = self.inbox.received.advance(counter);
+        self.inbox.after_storing(outcome)
     }
 }

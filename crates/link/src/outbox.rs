@@ -1,11 +1,10 @@
 //! Signing a message once, and sending its stored bytes in bursts until they are acknowledged.
 
 use heapless::VecView;
-use pqmote_sig::{Signer, TryCryptoRng};
 
 use crate::frame::{Ack, Answer, Fragment, OVERHEAD, Place, Tag};
 use crate::message::{self, message_len};
-use crate::{Config, CounterStore, Event, Outcome, SendError};
+use crate::{AsyncCounterStore, Config, Event, Outcome, SendError};
 
 #[derive(Clone, Copy)]
 enum State {
@@ -19,10 +18,10 @@ enum State {
 }
 
 pub(crate) struct Outbox<'a, C> {
-    sent: C,
-    /// A whole signed message of fewer than 2^16 bytes, or nothing.
+    pub sent: C,
+    /// A signed message of fewer than 2^16 bytes.
     bytes: &'a mut VecView<u8>,
-    /// How many of them are not the signature.
+    /// How many of them are not the signature. It is 0 until a whole message is there.
     signed_len: u16,
     counter: u64,
     /// Whether the peer has shown that our counters are new to it. Until then no message's last byte
@@ -38,7 +37,7 @@ pub(crate) struct Outbox<'a, C> {
     setbacks: u8,
 }
 
-impl<'a, C: CounterStore> Outbox<'a, C> {
+impl<'a, C: AsyncCounterStore> Outbox<'a, C> {
     pub fn new(sent: C, bytes: &'a mut VecView<u8>) -> Self {
         bytes.clear();
         Self {
@@ -59,51 +58,50 @@ impl<'a, C: CounterStore> Outbox<'a, C> {
         !matches!(self.state, State::Idle)
     }
 
-    pub fn sign<S: Signer + ?Sized, R: TryCryptoRng + ?Sized>(
-        &mut self,
-        config: &Config,
-        key: &mut S,
-        rng: &mut R,
+    /// The counter and the length of the next message. That counter is to be stored first.
+    pub fn admit<S>(
+        &self,
         payload: &[u8],
-    ) -> Result<u64, SendError<S::Error, C::Error>> {
+        signature_len: usize,
+    ) -> Result<(u64, usize), SendError<S, C::Error>> {
         if self.is_busy() {
             return Err(SendError::Busy);
         }
-        let needed = message_len(payload.len(), key.max_signature_len());
+        let needed = message_len(payload.len(), signature_len);
         if needed > self.bytes.capacity() {
             return Err(SendError::TooLong { needed });
         }
-        let counter = self.sent.value().checked_add(1).ok_or(SendError::CounterExhausted)?;
-        self.sent.advance(counter).map_err(SendError::Store)?;
+        Ok((self.sent.stored().checked_add(1).ok_or(SendError::CounterExhausted)?, needed))
+    }
 
-        let signed_len = message_len(payload.len(), 0);
-        let room = self.bytes.resize(needed, 0).ok();
-        let (signed, out) = room
-            .and_then(|()| self.bytes.split_at_mut_checked(signed_len))
-            .ok_or(SendError::TooLong { needed })?;
+    /// Replaces the message. Returns the part to sign, and the room for its signature.
+    pub fn draft(
+        &mut self,
+        config: &Config,
+        (counter, needed): (u64, usize),
+        payload: &[u8],
+    ) -> Option<(&[u8], &mut [u8])> {
+        (self.counter, self.signed_len) = (counter, 0);
+        self.bytes.resize(needed, 0).ok()?;
+        let (signed, out) = self.bytes.split_at_mut_checked(message_len(payload.len(), 0))?;
         message::write(config, counter, payload, signed);
-        let out_start = out.as_ptr().addr();
-        match key.sign(signed, rng, out) {
-            Ok(signature) => {
-                // A signer may return any part of `out`.
-                let (gap, len) =
-                    (signature.as_ptr().addr().wrapping_sub(out_start), signature.len());
-                crate::shift_down(out, gap);
-                self.bytes.truncate(signed_len + len);
-            }
-            Err(error) => {
-                self.bytes.clear();
-                return Err(SendError::Sign(error));
-            }
-        }
-        (self.counter, self.signed_len) = (counter, signed_len as u16);
+        Some((signed, out))
+    }
+
+    /// Starts to send the draft. A signer may have returned any part of the room as its `signature`.
+    pub fn queue(&mut self, config: &Config, payload: &[u8], signature: *const [u8]) -> u64 {
+        let signed_len = message_len(payload.len(), 0);
+        let out = self.bytes.get_mut(signed_len..).unwrap_or_default();
+        crate::shift_down(out, signature.addr().wrapping_sub(out.as_ptr().addr()));
+        self.bytes.truncate(signed_len + signature.len());
+        self.signed_len = signed_len as u16;
         self.start_over(config);
-        Ok(counter)
+        self.counter
     }
 
     /// Returns the stored message's counter, if there is one.
     pub fn start_over(&mut self, config: &Config) -> Option<u64> {
-        if self.bytes.is_empty() {
+        if self.signed_len == 0 {
             return None;
         }
         (self.stalls, self.setbacks) = (0, 0);

@@ -42,6 +42,8 @@ mod verify;
 
 pub use inspect::{KeyInfo, LevelInfo, SignatureInfo};
 pub use params::{Form, Height, Level, Params, Width};
+#[cfg(feature = "embedded-storage-async-04")]
+pub use sign::asynch;
 pub use sign::{
     CacheStatus, Candidate, IndexStore, Join, PrivateKey, Progress, PublicKey, SignError, Signing,
     SigningKey,

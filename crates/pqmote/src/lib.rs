@@ -22,6 +22,7 @@
 //! | `defmt` | `defmt::Format` for errors and parameters |
 //! | `embassy-boot-07` | `suit`, and `suit::EmbassyUpdater` for `embassy-boot` 0.7 |
 //! | `embedded-storage-03` | `lms` and `counter`, and LMS signing on a device over `embedded-storage` 0.3 |
+//! | `embedded-storage-async-04` | `counter`, and async flash: a module `asynch` in `counter`, `suit` and `lms`, and async counters for `link` |
 //! | `embedded-io-07` | `link` over `embedded-io` 0.7; also TLS and LMS signature readers, if `tls` or `lms` is on |
 //! | `embedded-io-async-07` | `link` over `embedded-io-async` 0.7; also TLS, if `tls` is on |
 //! | `rand-core-06`, `rand-core-09` | `rng::Rand06` and `rng::Rand09`, which wrap a generator of that `rand_core` |

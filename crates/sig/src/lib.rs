@@ -6,6 +6,7 @@
 //! | verify a message that arrives in pieces | [`StreamingVerifier`], then [`Verification`] |
 //! | sign a message in memory | [`Signer`] |
 //! | sign a message that arrives in pieces | [`StreamingSigner`], then [`Signing`] |
+//! | sign with a key that may have to wait, as for async flash | [`AsyncSigner`] |
 //! | make, store and load keys, whatever the scheme | [`KeyPair`] |
 //!
 //! The key decides the algorithm and its parameters; a signature never does.
@@ -39,5 +40,5 @@ pub use key_pair::KeyPair;
 pub use rand_core::TryCryptoRng;
 #[cfg(feature = "signature")]
 pub use rust_crypto::RustCrypto;
-pub use sign::{NoRng, NoRngError, Signer, Signing, StatelessSigner, StreamingSigner};
+pub use sign::{AsyncSigner, NoRng, NoRngError, Signer, Signing, StatelessSigner, StreamingSigner};
 pub use verify::{StreamingVerifier, Verification, Verifier};

@@ -37,6 +37,41 @@ pub trait Signer {
     }
 }
 
+/// A private key that may have to wait before it signs. Every [`Signer`] is one.
+#[allow(async_fn_in_trait, reason = "a key stays on one executor")]
+pub trait AsyncSigner {
+    /// Why nothing was signed.
+    type Error: core::error::Error;
+
+    /// The size of a buffer that holds any signature by this key.
+    fn signature_room(&self) -> usize;
+
+    /// Signs `message` with no context, and returns the part of `out` that is the signature.
+    async fn sign_async<'o, R: TryCryptoRng + ?Sized>(
+        &mut self,
+        message: &[u8],
+        rng: &mut R,
+        out: &'o mut [u8],
+    ) -> Result<&'o [u8], Self::Error>;
+}
+
+impl<S: Signer + ?Sized> AsyncSigner for S {
+    type Error = S::Error;
+
+    fn signature_room(&self) -> usize {
+        self.max_signature_len()
+    }
+
+    async fn sign_async<'o, R: TryCryptoRng + ?Sized>(
+        &mut self,
+        message: &[u8],
+        rng: &mut R,
+        out: &'o mut [u8],
+    ) -> Result<&'o [u8], S::Error> {
+        self.sign(message, rng, out)
+    }
+}
+
 /// Marks a key that signing does not use up.
 ///
 /// Code that signs whenever a stranger asks, such as a handshake, requires this bound.

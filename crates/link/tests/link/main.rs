@@ -1,5 +1,6 @@
 //! Two links on a simulated line, with their counters in mock flash.
 
+mod async_flash;
 mod authenticity;
 mod format;
 mod line;

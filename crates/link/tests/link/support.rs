@@ -36,7 +36,7 @@ impl From<Event<'_>> for Seen {
     }
 }
 
-fn key_of(address: Address) -> TestKey<Sha256> {
+pub fn key_of(address: Address) -> TestKey<Sha256> {
     TestKey::new(Sha256, params(&[(5, 4)]), u64::from_be_bytes(address.0))
 }
 

@@ -14,6 +14,8 @@ mod tree;
 mod write;
 
 pub use cache::{CacheStatus, Progress};
+#[cfg(feature = "embedded-storage-async-04")]
+pub use device::asynch;
 #[cfg(feature = "embedded-storage-03")]
 pub use device::{
     DeviceError, DeviceSigner, DeviceSigning, FlashIndex, KEY_RECORD_LEN, RecordError,

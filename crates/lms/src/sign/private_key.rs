@@ -37,7 +37,10 @@ macro_rules! moved {
         let mut seed = pqmote_core::Secret::zeroed();
         *seed.expose_mut() = *$key.secret.seed.expose();
         let (hash, params, id) = ($key.secret.hash, $key.secret.params, $key.secret.id);
-        PrivateKey { secret: Root { hash, params, id, seed }, cache: $key.cache }
+        PrivateKey {
+            secret: $crate::sign::private_key::Root { hash, params, id, seed },
+            cache: $key.cache,
+        }
     }};
 }
 pub(super) use moved;

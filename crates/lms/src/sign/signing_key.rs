@@ -11,7 +11,7 @@ use pqmote_sig::{Context, Signer, Signing as _, StreamingSigner, TryCryptoRng};
 use super::cache::Cache;
 use super::confirm::confirm;
 use super::fast_verify::{Candidate, Candidates};
-use super::private_key::{PrivateKey, Root, moved};
+use super::private_key::{PrivateKey, moved};
 use super::store::IndexStore;
 use super::write::{Path, write_cached_path, write_signature};
 use crate::params::Width;

@@ -72,6 +72,15 @@ pub(super) fn write_signature<H: Hash, E>(
     Ok(())
 }
 
+/// Where a signature has the authentication path of level `depth`.
+#[cfg(feature = "embedded-storage-async-04")]
+pub(super) fn path_range<H: Hash>(params: &crate::Params, depth: usize) -> core::ops::Range<usize> {
+    let (n, levels) = (H::FUNCTION.output_len(), params.levels());
+    let above: usize = levels[..depth].iter().map(|it| it.signature_len(n) + tree_key_len(n)).sum();
+    let start = params.form().count_len() + above;
+    start + levels[depth].tree_code_offset(n) + 4..start + levels[depth].signature_len(n)
+}
+
 /// Writes a path and returns the root. The cache must be prepared for the index.
 pub(super) fn write_cached_path<H: Hash>(
     cache: &mut Cache<'_>,

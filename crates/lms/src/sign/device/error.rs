@@ -2,15 +2,16 @@ use core::fmt;
 
 use pqmote_core::hash::HashError;
 
-/// Why a device's index or trees could not be used. `E` is the flash driver's error.
+/// Why a device's index or trees could not be used. `E` is the error of the index's driver, and `T`
+/// that of the trees'.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
-pub enum DeviceError<E> {
+pub enum DeviceError<E, T = E> {
     /// The counter that holds the index failed, or is not provisioned.
     Counter(pqmote_counter::Error<E>),
     /// The driver failed on the trees.
-    Flash(E),
+    Flash(T),
     /// The index was provisioned for another seed, identifier or parameter set.
     WrongKey,
     /// The indices are used, empty, or beyond those of the key or of this device.
@@ -32,19 +33,19 @@ pub enum DeviceError<E> {
     HashFailed,
 }
 
-impl<E> From<pqmote_counter::Error<E>> for DeviceError<E> {
+impl<E, T> From<pqmote_counter::Error<E>> for DeviceError<E, T> {
     fn from(error: pqmote_counter::Error<E>) -> Self {
         Self::Counter(error)
     }
 }
 
-impl<E> From<HashError> for DeviceError<E> {
+impl<E, T> From<HashError> for DeviceError<E, T> {
     fn from(_: HashError) -> Self {
         Self::HashFailed
     }
 }
 
-impl<E: fmt::Debug> fmt::Display for DeviceError<E> {
+impl<E: fmt::Debug, T: fmt::Debug> fmt::Display for DeviceError<E, T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Counter(error) => error.fmt(f),
@@ -62,7 +63,7 @@ impl<E: fmt::Debug> fmt::Display for DeviceError<E> {
     }
 }
 
-impl<E: fmt::Debug> core::error::Error for DeviceError<E> {}
+impl<E: fmt::Debug, T: fmt::Debug> core::error::Error for DeviceError<E, T> {}
 
 /// Why a key record was refused.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,7 +1,9 @@
 //! Signing on a device, on the strict mock flash. The signer with its cache in RAM is the reference.
 
+mod asynch;
 mod faults;
 mod index;
+mod real_flash;
 mod record;
 mod repair;
 mod trees;
