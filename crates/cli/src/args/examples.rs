@@ -106,6 +106,19 @@ Examples:
   pqmote suit create --image firmware.bin --sequence 3 --vendor example.com --class lamp \\
       --integrate --out v3.suit";
 
+pub const SUIT_FACTORY: &str = "\
+Examples:
+  echo 'FLASH_BASE = 0; WRITE_SIZE = 4; ERASE_SIZE = 4K;
+  MEMORY {
+      BOOT_STATE : ORIGIN = 0x0E000, LENGTH = 8K
+      RUN        : ORIGIN = 0x10000, LENGTH = 256K
+      ENVELOPE_0 : ORIGIN = 0x50000, LENGTH = 8K
+      IMAGE_0    : ORIGIN = 0x52000, LENGTH = 256K
+      ENVELOPE_1 : ORIGIN = 0x92000, LENGTH = 8K
+      IMAGE_1    : ORIGIN = 0x94000, LENGTH = 256K
+  }' > layout.x
+  pqmote suit factory v1.suit --image firmware.bin --layout layout.x --out factory.hex";
+
 pub const SUIT_SIGN: &str = "\
 Examples:
   pqmote suit sign v1.suit --key lattice.key";

@@ -29,6 +29,9 @@ pub enum Suit {
     /// Add a signature that was made elsewhere, if it is valid
     #[command(after_help = examples::SUIT_SIGN_ELSEWHERE)]
     Attach(Attach),
+    /// Write the Intel HEX file that gives a new device its first release
+    #[command(after_help = examples::SUIT_FACTORY)]
+    Factory(Factory),
 }
 
 #[derive(Args)]
@@ -56,6 +59,12 @@ pub struct Create {
     /// Where a device fetches the image [default: the image's file name]
     #[arg(long, conflicts_with = "integrate")]
     pub uri: Option<String>,
+    /// For firmware that runs in its bank: the build for bank 1. --image is then the one for bank 0
+    #[arg(long, value_name = "FILE", conflicts_with = "integrate")]
+    pub second_image: Option<PathBuf>,
+    /// Where a device fetches the second image [default: its file name]
+    #[arg(long, value_name = "URI", requires = "second_image")]
+    pub second_uri: Option<String>,
     /// Put the image inside the envelope
     #[arg(long)]
     pub integrate: bool,
@@ -152,6 +161,25 @@ pub struct Attach {
     #[arg(long, value_name = "FILE.suit")]
     pub out: Option<PathBuf>,
     /// Replace a signed release or another file, and take a sequence number from 2^63
+    #[arg(long)]
+    pub force: bool,
+}
+
+#[derive(Args)]
+pub struct Factory {
+    /// The signed envelope of the first release
+    #[arg(value_name = "FILE.suit")]
+    pub envelope: PathBuf,
+    /// Its image. Of two that are linked for their banks, the one for bank 0
+    #[arg(long, value_name = "FILE")]
+    pub image: PathBuf,
+    /// The linker script that says where the boot state, the banks and the running image lie
+    #[arg(long, value_name = "FILE")]
+    pub layout: PathBuf,
+    /// Where the records go; - is standard output
+    #[arg(long, value_name = "FILE.hex")]
+    pub out: PathBuf,
+    /// Replace a file that is not Intel HEX
     #[arg(long)]
     pub force: bool,
 }

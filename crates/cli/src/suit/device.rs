@@ -7,8 +7,8 @@ use anyhow::{Context as _, Result, bail, ensure};
 use pqmote::hash::Sha3_256;
 use pqmote::sig::{Context, StreamingVerifier, Verification, Verifier, VerifyError};
 use pqmote::suit::{
-    Algorithm, ComponentId, Error, Identifier, Identify, Malformed, MappedSlot, Policy, Slot,
-    Storage, TrustStore, TrustedKey, limits,
+    Algorithm, Component, ComponentId, Error, Identifier, Identify, Malformed, Manifest,
+    MappedSlot, Policy, Slot, Storage, TrustStore, TrustedKey, limits,
 };
 use uuid::Uuid;
 
@@ -82,6 +82,33 @@ pub fn is_for(file: &EnvelopeFile<'_>, ids: &Ids) -> Result<bool> {
     let mut unsigned = file.parse()?;
     unsigned.blocks.clear();
     Ok(accepts_if_signed(&unsigned, 1, ids)?.is_ok())
+}
+
+/// Shows `act` the manifest of a signed envelope, as a device would read it if a signature is valid.
+pub fn with_manifest<T>(
+    file: &EnvelopeFile<'_>,
+    act: impl FnOnce(&Manifest<'_>) -> Result<T>,
+) -> Result<T> {
+    let envelope = file.parse()?;
+    let claims = envelope.blocks.iter().filter_map(|block| Claim::decode(block).ok()?);
+    let judge = Judge(&|_, _| Ok(()));
+    let signer = |claim: Claim<'_>| {
+        let algorithm = Algorithm::from_cose(claim.algorithm.try_into().ok()?)?;
+        Some((algorithm, claim.key_id.unwrap_or_default().to_vec()))
+    };
+    let signers: Vec<_> = claims.filter_map(signer).collect();
+    let trusted = |algorithm, id| TrustedKey::from_verifier(algorithm, &[], &judge).with_id(id);
+    let keys: Vec<_> = signers.iter().map(|(algorithm, id)| trusted(*algorithm, id)).collect();
+    if keys.is_empty() {
+        return Err(explain(file, Error::Unsigned));
+    }
+    let trust = TrustStore::new(&keys, Policy::ANY).with_hash(&Sha3_256);
+    act(&trust.authenticate(&file.bytes).map_err(|cause| explain(file, cause))?)
+}
+
+/// Whether a boot loader would start `image` from the first bank, and how many bytes of it.
+pub fn boot(manifest: &Manifest<'_>, image: &[u8]) -> Result<u32, Error> {
+    Ok(manifest.boot(&Ids::ANY, &mut Component::main(MappedSlot(image)))?.len)
 }
 
 fn accepts_if_signed(

@@ -1,5 +1,5 @@
-//! The manifest of one image: the draft's templates for a compatibility check, a download and a
-//! trusted invocation (section 7).
+//! The manifest of one component: the draft's templates for a compatibility check, a download, a
+//! trusted invocation and A/B images (section 7).
 
 use pqmote::suit::numbers::{command, common, member, parameter};
 use uuid::Uuid;
@@ -15,33 +15,91 @@ pub struct Manifest<'a> {
     pub sequence_number: u64,
     pub vendor: Uuid,
     pub class: Uuid,
-    pub digest: &'a Digest,
+    /// One image, or one for each bank.
+    pub builds: &'a [Build],
+}
+
+pub struct Build {
+    pub digest: Digest,
     pub size: u64,
-    pub uri: &'a str,
+    pub uri: String,
+}
+
+impl Build {
+    fn digest_and_size(&self) -> Parameters {
+        let entries = encoded(|e| {
+            e.i8(parameter::IMAGE_DIGEST)?.bytes(&self.digest.encode())?;
+            e.i8(parameter::IMAGE_SIZE)?.u64(self.size)
+        });
+        Parameters { count: 2, entries }
+    }
+
+    fn uri(&self) -> Parameters {
+        Parameters { count: 1, entries: encoded(|e| e.i8(parameter::URI)?.str(&self.uri)) }
+    }
+}
+
+/// Entries of a map, in the order of their keys.
+struct Parameters {
+    count: u64,
+    entries: Vec<u8>,
+}
+
+impl Parameters {
+    fn and(self, more: Self) -> Self {
+        Self { count: self.count + more.count, entries: [self.entries, more.entries].concat() }
+    }
+
+    /// The command that sets them.
+    fn set(self) -> Vec<u8> {
+        [encoded(|e| e.i32(command::OVERRIDE_PARAMETERS)?.map(self.count)), self.entries].concat()
+    }
+}
+
+fn run(command: i32, policy: u8) -> Vec<u8> {
+    encoded(|e| e.i32(command)?.u8(policy))
+}
+
+fn sequence(commands: &[Vec<u8>]) -> Vec<u8> {
+    [encoded(|e| e.array(2 * commands.len() as u64)), commands.concat()].concat()
+}
+
+/// The command that sets the parameters of the build for the device's bank.
+fn by_bank(builds: &[Build], parameters: fn(&Build) -> Parameters) -> Vec<u8> {
+    let mut try_each = encoded(|e| e.i32(command::TRY_EACH)?.array(builds.len() as u64));
+    for (bank, build) in (0..).zip(builds) {
+        let entries = encoded(|e| e.i8(parameter::COMPONENT_SLOT)?.u8(bank));
+        let slot = Parameters { count: 1, entries }.set();
+        let branch =
+            sequence(&[slot, run(command::CHECK_SLOT, REPORT_ALL), parameters(build).set()]);
+        try_each.extend(encoded(|e| e.bytes(&branch)));
+    }
+    try_each
 }
 
 impl Manifest<'_> {
     /// In the deterministic encoding of RFC 8949, section 4.2.1.
     pub fn encode(&self) -> Vec<u8> {
-        let shared = encoded(|e| {
-            e.array(6)?.i32(command::OVERRIDE_PARAMETERS)?.map(4)?;
+        let entries = encoded(|e| {
             e.i8(parameter::VENDOR_ID)?.bytes(self.vendor.as_bytes())?;
-            e.i8(parameter::CLASS_ID)?.bytes(self.class.as_bytes())?;
-            e.i8(parameter::IMAGE_DIGEST)?.bytes(&self.digest.encode())?;
-            e.i8(parameter::IMAGE_SIZE)?.u64(self.size)?;
-            e.i32(command::CHECK_VENDOR)?.u8(REPORT_ALL)?.i32(command::CHECK_CLASS)?.u8(REPORT_ALL)
+            e.i8(parameter::CLASS_ID)?.bytes(self.class.as_bytes())
         });
+        let ids = Parameters { count: 2, entries };
+        let (mut shared, locate) = match self.builds {
+            [only] => (vec![ids.and(only.digest_and_size()).set()], only.uri().set()),
+            each => {
+                (vec![ids.set(), by_bank(each, Build::digest_and_size)], by_bank(each, Build::uri))
+            }
+        };
+        shared.extend([command::CHECK_VENDOR, command::CHECK_CLASS].map(|it| run(it, REPORT_ALL)));
+        let (shared, check) = (sequence(&shared), || run(command::IMAGE_MATCH, REPORT_ALL));
         let common = encoded(|e| {
             e.map(2)?.u8(common::COMPONENTS)?.array(1)?.array(1)?.bytes(&[0])?;
             e.u8(common::SHARED)?.bytes(&shared)
         });
-        let validate = encoded(|e| e.array(2)?.i32(command::IMAGE_MATCH)?.u8(REPORT_ALL));
-        let invoke = encoded(|e| e.array(2)?.i32(command::INVOKE)?.u8(REPORT_FAILURE));
-        let install = encoded(|e| {
-            e.array(6)?.i32(command::OVERRIDE_PARAMETERS)?.map(1)?;
-            e.i8(parameter::URI)?.str(self.uri)?;
-            e.i32(command::FETCH)?.u8(REPORT_FAILURE)?.i32(command::IMAGE_MATCH)?.u8(REPORT_ALL)
-        });
+        let validate = sequence(&[check()]);
+        let invoke = sequence(&[run(command::INVOKE, REPORT_FAILURE)]);
+        let install = sequence(&[locate, run(command::FETCH, REPORT_FAILURE), check()]);
         encoded(|e| {
             e.map(6)?.u8(member::VERSION)?.u8(1)?;
             e.u8(member::SEQUENCE_NUMBER)?.u64(self.sequence_number)?;

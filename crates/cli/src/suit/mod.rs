@@ -9,6 +9,7 @@ pub mod device;
 pub mod digest;
 mod envelope;
 mod file;
+pub mod hex_file;
 pub mod identity;
 pub mod image;
 pub mod manifest;

@@ -1,11 +1,11 @@
-//! What an envelope, or the bytes to be signed, may replace.
+//! What the files that the `suit` commands write may replace.
 
 use std::path::Path;
 
 use anyhow::{Result, ensure};
 
 use super::describe::Summary;
-use super::{EnvelopeFile, cose};
+use super::{EnvelopeFile, cose, hex_file};
 use crate::output::Output;
 use crate::storage::read_small;
 
@@ -56,6 +56,16 @@ fn loss(path: &Path, new: &Summary, is_signed: bool) -> Option<String> {
         return None;
     };
     Some(format!("the signed release {} with {successor}", old.sequence_number))
+}
+
+pub fn for_hex(name: &Path, inputs: &[&Path], forced: bool) -> Result<Output> {
+    let output = Output::plan(name)?;
+    output.spare(inputs, "an input")?;
+    output.spare_keys()?;
+    let loss =
+        |path: &Path| (!hex_file::is_one(path)).then(|| "a file that is not Intel HEX".into());
+    output.spare_content(forced, loss)?;
+    Ok(output)
 }
 
 pub fn for_to_be_signed(name: &Path, inputs: &[&Path], forced: bool) -> Result<Output> {

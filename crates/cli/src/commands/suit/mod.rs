@@ -1,6 +1,7 @@
 //! `pqmote suit`.
 
 mod create;
+mod factory;
 mod sign;
 mod verify;
 
@@ -18,6 +19,7 @@ pub fn run(command: &Suit) -> Result<()> {
         Suit::Show(args) => show(args),
         Suit::ToBeSigned(args) => sign::to_be_signed(args),
         Suit::Attach(args) => sign::attach(args),
+        Suit::Factory(args) => factory::run(args),
     }
 }
 
