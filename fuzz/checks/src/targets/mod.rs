@@ -1,8 +1,10 @@
 //! One module for each target. Each describes its input, and says what must hold.
 
 mod counter;
+mod download;
 mod falcon;
 mod key_file;
+mod layout;
 mod link;
 mod lms;
 mod lms_signer;
@@ -28,9 +30,12 @@ pub struct Target {
 
 pub const COUNTER: Target =
     Target { name: "counter", check: counter::check, seeds: counter::seeds };
+pub const DOWNLOAD: Target =
+    Target { name: "download", check: download::check, seeds: download::seeds };
 pub const FALCON: Target = Target { name: "falcon", check: falcon::check, seeds: falcon::seeds };
 pub const KEY_FILE: Target =
     Target { name: "key-file", check: key_file::check, seeds: key_file::seeds };
+pub const LAYOUT: Target = Target { name: "layout", check: layout::check, seeds: layout::seeds };
 pub const LINK: Target = Target { name: "link", check: link::check, seeds: link::seeds };
 pub const LMS: Target = Target { name: "lms", check: lms::check, seeds: lms::seeds };
 pub const LMS_SIGNER: Target =
@@ -54,8 +59,10 @@ pub const WALNUT: Target = Target { name: "walnut", check: walnut::check, seeds:
 
 pub const ALL: &[Target] = &[
     COUNTER,
+    DOWNLOAD,
     FALCON,
     KEY_FILE,
+    LAYOUT,
     LINK,
     LMS,
     LMS_SIGNER,
