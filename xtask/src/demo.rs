@@ -11,6 +11,8 @@ use pqmote_schemes::{link, lms, suit, tls};
 pub enum Demo {
     /// Boot version 1, install a signed version 2, and refuse four bad updates
     Update,
+    /// Download an update over TCP into async flash, through a power cut
+    Ota,
     /// Accept a signed image and refuse a tampered one
     Verify,
     /// Have two boards exchange signed messages, through a meddling relay and power cuts
@@ -24,6 +26,7 @@ pub fn run(demo: Demo, board: Option<&'static Board>, image: Option<&Path>) -> R
         Demo::Update => suit::demo::run(board, image),
         Demo::Verify => lms::demo::run(board, image),
         _ if image.is_some() => bail!("only the demos `update` and `verify` take --image"),
+        Demo::Ota => suit::ota::run(board),
         Demo::Link => link::demo::run(board),
         Demo::Tls => tls::demo::run(board),
     }

@@ -1,6 +1,8 @@
 //! An array in RAM that stands in for flash.
 
 use embedded_storage::nor_flash::{ErrorType, NorFlash, NorFlashErrorKind, ReadNorFlash};
+use embedded_storage_async::nor_flash as asynch;
+use pqmote_core::task::yield_now;
 
 /// The bytes that are erased at once.
 pub const PAGE: u32 = 4096;
@@ -45,5 +47,40 @@ impl NorFlash for ArrayFlash<'_> {
             stored.copy_from_slice(bytes);
             pqmote_core::ct::declassify(stored);
         })
+    }
+}
+
+/// The same as async flash, which waits once in each call.
+pub struct Waiting<'a>(pub ArrayFlash<'a>);
+
+impl ErrorType for Waiting<'_> {
+    type Error = NorFlashErrorKind;
+}
+
+impl asynch::ReadNorFlash for Waiting<'_> {
+    const READ_SIZE: usize = ArrayFlash::READ_SIZE;
+
+    async fn read(&mut self, offset: u32, bytes: &mut [u8]) -> Result<(), Self::Error> {
+        yield_now().await;
+        self.0.read(offset, bytes)
+    }
+
+    fn capacity(&self) -> usize {
+        self.0.capacity()
+    }
+}
+
+impl asynch::NorFlash for Waiting<'_> {
+    const WRITE_SIZE: usize = ArrayFlash::WRITE_SIZE;
+    const ERASE_SIZE: usize = ArrayFlash::ERASE_SIZE;
+
+    async fn erase(&mut self, from: u32, to: u32) -> Result<(), Self::Error> {
+        yield_now().await;
+        self.0.erase(from, to)
+    }
+
+    async fn write(&mut self, offset: u32, bytes: &[u8]) -> Result<(), Self::Error> {
+        yield_now().await;
+        self.0.write(offset, bytes)
     }
 }

@@ -25,7 +25,7 @@ pub const TIMING: Timing = Timing {
     every_set: &[LEAF, signing::PROGRAM],
     short_multiply: &[LEAF],
     // It rounds the index of a signature up to a whole batch.
-    public: &["pqmote_lms::sign::device::index::end_of_batch"],
+    public: &["pqmote_lms::sign::device::blocking::index::end_of_batch"],
     ..Timing::NONE
 };
 
@@ -48,6 +48,7 @@ macro_rules! row {
 pub const RESIDUE: &[residue::Row] = &[
     row!("lms-sha256", Large, signing_key::<W, hash::Sha256>, first_signature::<Sha256>),
     row!("lms-device-sha256", Large, device::<W, hash::Sha256>, first_signature::<Sha256>),
+    row!("lms-device-async", Large, async_device::<W>, first_signature::<Sha256>),
     row!("lms-tall", More, tall_tree::<W>, tall_tree),
     row!("lms-shake256", More, signing_key::<W, hash::Shake256>, first_signature::<hash::Shake256>),
     row!(

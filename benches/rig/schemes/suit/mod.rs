@@ -6,6 +6,7 @@ pub mod demo;
 pub mod device;
 mod growth;
 pub mod inputs;
+pub mod ota;
 mod vectors;
 
 use pqmote_checks::no_panic::NoPanic;
@@ -24,6 +25,8 @@ pub const SCHEME: Scheme = Scheme {
         Step::new("cbor2", || project::run_with_peers("benches/rig/schemes/suit/suit_interop.py"))
             .with_the_command(),
         Step::new("demo update", || demo::run(None, None)).with_the_command(),
+        Step::new("demo ota", || ota::run(None)).with_the_command(),
+        Step::new("examples on real HALs", ota::link_the_boards),
     ],
     programs: &[growth::STREAM, device::BOOTLOADER, device::APPLICATIONS[0]],
     ..Scheme::EMPTY

@@ -39,6 +39,11 @@ pub fn valgrind() -> Result<()> {
     system_package("valgrind", |_| "valgrind")
 }
 
+/// Its web server serves the demonstration of updates.
+pub fn busybox() -> Result<()> {
+    system_package("busybox", |_| "busybox")
+}
+
 /// `packages` is given this system's names for QEMU, and returns the ones to install.
 fn system_package(program: &str, packages: fn(&'static str) -> &'static str) -> Result<()> {
     let _turn = super::one_at_a_time();

@@ -1,17 +1,22 @@
 //! Each public operation on secrets. The expected result is the first signature.
 
 use core::ops::Range;
+use core::pin::pin;
+use core::task::{Context, Poll, Waker};
 
-use pqmote::hash::Hash;
+use pqmote::hash::{Hash, Sha256};
 use pqmote::lms::*;
 use pqmote::sig::Signing as _;
-use pqmote_runtime::array_flash::{ArrayFlash, PAGE};
-use pqmote_runtime::residue::{Claim, Secrets, Watch, replay, require, sign, stream};
+use pqmote_runtime::array_flash::{ArrayFlash, PAGE, Waiting};
+use pqmote_runtime::residue::{Claim, MESSAGE, Secrets, Watch, replay, require, sign, stream};
 
 use super::inputs::{IDENTIFIER, TALL, TWO_LEVELS as PARAMS};
 use super::ram_index::RamIndex;
 
 const SIGNATURE_LEN: usize = 9 << 10;
+const UNCACHED_HEIGHT: u32 = 2;
+const INDEX: Range<u32> = 0..2 * PAGE;
+const TREES: Range<u32> = INDEX.end..INDEX.end + PARAMS.device_flash_len(UNCACHED_HEIGHT, PAGE);
 
 struct OneThread;
 
@@ -63,10 +68,6 @@ pub fn tall_tree<W: Watch>(&Secrets { seed, expected, .. }: &Secrets<'_>) -> Opt
 pub fn device<W: Watch, H: Hash + Default>(
     &Secrets { seed, expected, .. }: &Secrets<'_>,
 ) -> Option<()> {
-    const UNCACHED_HEIGHT: u32 = 2;
-    const INDEX: Range<u32> = 0..2 * PAGE;
-    const TREES: Range<u32> = INDEX.end..INDEX.end + PARAMS.device_flash_len(UNCACHED_HEIGHT, PAGE);
-
     let (flash, out) = (&mut [0xFF; TREES.end as usize], &mut [0; SIGNATURE_LEN]);
     let ram = &mut [0; PARAMS.device_ram_len(UNCACHED_HEIGHT)];
     let key = PrivateKey::from_seed(H::default(), PARAMS, &IDENTIFIER, seed).ok()?;
@@ -91,4 +92,31 @@ pub fn device<W: Watch, H: Hash + Default>(
     let mut signer = DeviceSigner::new(key, index, TREES, UNCACHED_HEIGHT, ram).ok()?;
     W::wiped("public_key, with damage", || signer.public_key()).ok()?;
     sign::<W>(&mut signer, &[], out).map(drop)
+}
+
+/// Polls `future` up to `polls` times, and drops it. It lies in the frame that is watched.
+fn run<T>(polls: usize, future: impl Future<Output = T>) -> Option<T> {
+    let (mut future, mut context) = (pin!(future), Context::from_waker(Waker::noop()));
+    (0..polls).find_map(|_| match future.as_mut().poll(&mut context) {
+        Poll::Ready(output) => Some(output),
+        Poll::Pending => None,
+    })
+}
+
+/// A signer in async flash. Its futures hold the seeds of lower trees while they wait.
+pub fn async_device<W: Watch>(&Secrets { seed, expected, .. }: &Secrets<'_>) -> Option<()> {
+    let (flash, out) = (&mut [0xFF; TREES.end as usize], &mut [0; SIGNATURE_LEN]);
+    let ram = &mut [0; PARAMS.device_ram_len(UNCACHED_HEIGHT)];
+    let key = PrivateKey::from_seed(Sha256, PARAMS, &IDENTIFIER, seed).ok()?;
+    FlashIndex::provision(ArrayFlash(flash), INDEX, &key, 0..PARAMS.capacity()).ok()?;
+    let open = asynch::FlashIndex::open(Waiting(ArrayFlash(flash)), INDEX, &key, 1);
+    let index = run(usize::MAX, open)?.ok()?;
+    let new = || asynch::DeviceSigner::new(key, index, TREES, UNCACHED_HEIGHT, ram);
+    let mut signer = W::moving("DeviceSigner::new", new).ok()?;
+    let public = Claim::Public;
+    W::watch(public, "public_key", || run(usize::MAX, signer.public_key()))?.ok()?;
+    W::watch(public, "prepare, dropped", || run(300, signer.prepare(u32::MAX)));
+    let signature =
+        W::watch(public, "sign", || run(usize::MAX, signer.sign(MESSAGE, out)))?.ok()?;
+    require(signature == expected)
 }

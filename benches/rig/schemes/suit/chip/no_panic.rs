@@ -46,6 +46,12 @@ fn updater() -> Option<()> {
     keep(updater.install(any(), any(), any()));
     keep(updater.boot(any()));
     keep(updater.boot_into(any(), any()));
+    let mut updater = Updater::from_layout(any(), any(), &mut state, Driver, any()).ok()?;
+    let mut download = updater.begin(any(), any()).ok()?;
+    while any() {
+        keep((download.request(), download.write(any(), any()), download.end_payload()));
+    }
+    keep(download.finish());
     Some(())
 }
 
@@ -53,7 +59,7 @@ fn counter<const PAYLOAD_LEN: usize>() -> Option<()> {
     keep(Counter::<_, PAYLOAD_LEN>::provision(Driver, any(), any(), any()));
     let mut counter = Counter::<_, PAYLOAD_LEN>::open(Driver, any()).ok()?;
     while any() {
-        keep(counter.advance(any(), any()));
+        keep((counter.advance(any(), any()), counter.settle()));
     }
     Some(())
 }

@@ -1,0 +1,15 @@
+/* The linker, the firmware and `pqmote suit factory` all read this file. */
+FLASH_BASE = 0;
+WRITE_SIZE = 4;
+ERASE_SIZE = 4K;
+
+MEMORY {
+    BOOTLOADER : ORIGIN = 0x00000, LENGTH = 56K
+    BOOT_STATE : ORIGIN = 0x0E000, LENGTH = 8K
+    RUN        : ORIGIN = 0x10000, LENGTH = 312K
+    ENVELOPE_0 : ORIGIN = 0x5E000, LENGTH = 8K
+    IMAGE_0    : ORIGIN = 0x60000, LENGTH = 312K
+    ENVELOPE_1 : ORIGIN = 0xAE000, LENGTH = 8K
+    IMAGE_1    : ORIGIN = 0xB0000, LENGTH = 312K
+    RAM        : ORIGIN = 0x20000000, LENGTH = 256K
+}
