@@ -9,6 +9,8 @@ const CRC: Crc<u32, NoTable> = Crc::<u32, NoTable>::new(&CRC_32_ISCSI);
 
 /// Written after both copies of a record, so it shows that neither was torn.
 pub(crate) const SEAL: [u8; 4] = *b"SEAL";
+/// Ends a page that will be marked when the counter leaves it.
+pub(crate) const FLAG: [u8; 4] = *b"PAGE";
 pub(crate) const MAX_PAYLOAD: usize = 48;
 pub(crate) const MAX_WORD: usize = 32;
 
@@ -20,9 +22,10 @@ pub(crate) fn blank() -> Buffer {
     Aligned([0xFF; BUFFER_LEN])
 }
 
-pub(crate) fn seal() -> Buffer {
+/// A seal or a flag, padded to any word.
+pub(crate) fn word(start: [u8; 4]) -> Buffer {
     let mut bytes = blank();
-    bytes.0[..SEAL.len()].copy_from_slice(&SEAL);
+    bytes.0[..start.len()].copy_from_slice(&start);
     bytes
 }
 

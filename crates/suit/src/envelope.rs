@@ -65,8 +65,12 @@ impl<'a> Envelope<'a> {
     }
 
     /// The integrated payload that `uri` names, if there is one.
-    pub(crate) fn payload(self, uri: Item<'_>) -> Option<&'a [u8]> {
-        Some(self.map().items().value_of(uri)).filter(|it| it.is_present()).map(Item::content)
+    pub(crate) fn payload(self, uri: &[u8]) -> Option<&'a [u8]> {
+        let mut entries = self.map().items();
+        (0..limits::MAP_ENTRIES).find_map(|_| {
+            let (key, value) = (entries.pop(), entries.pop());
+            (key.is(TEXT) && key.content() == uri).then(|| value.content())
+        })
     }
 
     /// Copies all that a manifest can run to `buffer`, where nothing else can change it. The text

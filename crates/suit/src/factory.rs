@@ -3,9 +3,13 @@
 use crate::record::{Mark, Record};
 use crate::{Layout, Manifest, header};
 
-/// Gives `write` the start of a boot state in which `manifest` is confirmed, in the first bank.
+/// Gives `write` the offsets and the bytes of a boot state in which `manifest` is confirmed, in the first bank.
 /// `None` if the layout's range is too short for one.
-pub fn state(layout: &Layout, manifest: &Manifest<'_>, write: &mut dyn FnMut(&[u8])) -> Option<()> {
+pub fn state(
+    layout: &Layout,
+    manifest: &Manifest<'_>,
+    write: &mut dyn FnMut(u32, &[u8]),
+) -> Option<()> {
     let mark = Mark::of(manifest);
     let record =
         Record { floor: mark, kept: Some(false), candidate: mark, ..Record::provisioned(0) };

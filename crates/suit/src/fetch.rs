@@ -2,6 +2,8 @@
 
 use core::fmt;
 
+use crate::envelope::Envelope;
+
 /// Why a payload did not arrive. A [`Fetch`] that knows more can keep it for its owner.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -37,6 +39,14 @@ pub struct Request<'a> {
     pub offset: u32,
     /// The length of the whole payload, if the manifest gives it.
     pub size: Option<u32>,
+}
+
+impl Request<'_> {
+    /// The whole payload, if it is integrated in `envelope`. A download asks for such a payload only
+    /// if its manifest fetches another one first.
+    pub fn within<'e>(&self, envelope: &'e [u8]) -> Option<&'e [u8]> {
+        Envelope(envelope).payload(self.uri.as_bytes())
+    }
 }
 
 /// A transport for the payloads that are not in the envelope. It need not be trusted.

@@ -34,7 +34,7 @@ pub struct Counter<F, const PAYLOAD: usize = 0> {
 #[twin]
 impl<F: NorFlash, const PAYLOAD: usize> Counter<F, PAYLOAD> {
     /// How many advances follow each erase, unless the counter is opened again first.
-    pub const ADVANCES_PER_ERASE: u32 = Region::<F, PAYLOAD>::SLOTS - 1;
+    pub const ADVANCES_PER_ERASE: u32 = Region::<F, PAYLOAD>::USABLE_SLOTS - 1;
 
     fn new(region: Region<F, PAYLOAD>, current: Record<PAYLOAD>) -> Self {
         Self { region, current, next_slot: 0, free_slots: 0, in_doubt: None, superseded: false }
@@ -135,12 +135,15 @@ impl<F: NorFlash, const PAYLOAD: usize> Counter<F, PAYLOAD> {
         }
         let (mut old, mut settled) = (survey.page, survey.settled);
         let is_own = self.next_slot.checked_sub(1).is_some_and(|at| self.region.page_of(at) == old);
-        if Region::<F, PAYLOAD>::HAS_MARK && !survey.can_be_marked(is_own) {
+        let is_unmarked = self.region.is_unmarked(old).await.ok();
+        let needs_mark = is_unmarked != Some(false);
+        if needs_mark && (is_unmarked.is_none() || !survey.can_be_marked(is_own)) {
+            // The value moves first to a page that this run has erased, and that can be marked.
             self.repeat(&survey).await?;
             (old, settled) = (self.region.next_page(old), survey.newest);
         }
         self.start_page(self.region.next_page(old), &settled).await?;
-        self.append(&record, Some(old)).await
+        self.append(&record, needs_mark.then_some(old)).await
     }
 
     /// The pages that it uses.
@@ -202,8 +205,11 @@ impl<F: NorFlash, const PAYLOAD: usize> Counter<F, PAYLOAD> {
         if from.newest.value > from.settled.value {
             self.append(&from.newest, None).await?;
         }
-        // A higher value must go to another page, so that this one is marked.
-        (self.current, self.in_doubt, self.free_slots) = (from.newest, None, 0);
+        // A higher value must go to another page, which marks this one.
+        if Region::<F, PAYLOAD>::HAS_MARKS {
+            self.free_slots = 0;
+        }
+        (self.current, self.in_doubt) = (from.newest, None);
         Ok(())
     }
 
@@ -213,7 +219,7 @@ impl<F: NorFlash, const PAYLOAD: usize> Counter<F, PAYLOAD> {
         page: u32,
         first: &Record<PAYLOAD>,
     ) -> Result<(), Error<F::Error>> {
-        self.region.erase(page).await?;
+        self.region.renew(page).await?;
         self.region.write_copies(page, first).await?;
         self.region.seal(page).await?;
         self.next_slot = page + Region::<F, PAYLOAD>::SLOT_LEN;

@@ -1,11 +1,12 @@
 //! The counter's range of flash, as a ring of pages that hold slots.
 //!
 //! ```text
-//! page:  | slot 0 | slot 1 | ... | mark | unused |
+//! page:  | slot 0 | slot 1 | ... | unused | mark | flag |
 //! slot:  | record | the same record | seal |     three writes, each padded to whole words
 //! ```
 //!
-//! The mark is one word. It is written once the next page holds a higher value.
+//! The flag is written with the first slot, and the mark once the next page holds a higher value. So a
+//! page with a flag and no mark shows that the next has nothing newer, even if that cannot be read.
 
 use core::ops::Range;
 
@@ -15,7 +16,7 @@ use super::{NorFlash, twin};
 use crate::Error;
 use crate::geometry::Geometry;
 use crate::record::{
-    self, Buffer, MAX_PAYLOAD, MAX_WORD, Place, Record, SEAL, UnknownVersion, blank,
+    Buffer, FLAG, MAX_PAYLOAD, MAX_WORD, Place, Record, SEAL, UnknownVersion, blank, word,
 };
 
 #[derive(Debug)]
@@ -50,9 +51,13 @@ impl<F: NorFlash, const N: usize> Region<F, N> {
     pub(super) const SLOT_LEN: u32 = Self::GEOMETRY.slot_len;
     const PAGE_LEN: u32 = Self::GEOMETRY.page_len;
     pub(super) const SLOTS: u32 = Self::PAGE_LEN / Self::SLOT_LEN;
-    const MARK_AT: u32 = Self::SLOTS * Self::SLOT_LEN;
-    /// True of every page that is a power of two, with words of 4 bytes or more.
-    pub(super) const HAS_MARK: bool = Self::MARK_AT + Self::SEAL_LEN as u32 <= Self::PAGE_LEN;
+    const MARK_AT: Option<u32> = Self::GEOMETRY.mark_at;
+    pub(super) const HAS_MARKS: bool = Self::MARK_AT.is_some();
+    /// The mark and the flag may take the place of a last slot.
+    pub(super) const USABLE_SLOTS: u32 = match Self::MARK_AT {
+        Some(at) => at / Self::SLOT_LEN,
+        None => Self::SLOTS,
+    };
 
     pub(super) fn new(flash: F, Range { start, end }: Range<u32>) -> Result<Self, Error<F::Error>> {
         const {
@@ -89,13 +94,20 @@ impl<F: NorFlash, const N: usize> Region<F, N> {
         if page + Self::PAGE_LEN < self.end { page + Self::PAGE_LEN } else { self.start }
     }
 
-    pub(super) async fn erase(&mut self, page: u32) -> Result<(), Error<F::Error>> {
+    /// The page before `page` in the ring.
+    pub(super) fn previous_page(&self, page: u32) -> u32 {
+        (if page == self.start { self.end } else { page }) - Self::PAGE_LEN
+    }
+
+    /// Erases a page, and gives it its flag.
+    pub(super) async fn renew(&mut self, page: u32) -> Result<(), Error<F::Error>> {
         let mut sector = page;
         while sector < page + Self::PAGE_LEN {
             self.flash.erase(sector, sector + F::ERASE_SIZE as u32).await.map_err(Error::Flash)?;
             sector += F::ERASE_SIZE as u32;
         }
-        Ok(())
+        let Some(at) = Self::MARK_AT else { return Ok(()) };
+        self.write(page + at + Self::SEAL_LEN as u32, &word(FLAG), Self::SEAL_LEN).await
     }
 
     /// Reads `len` bytes, from any offset, into the start of `bytes`.
@@ -103,13 +115,13 @@ impl<F: NorFlash, const N: usize> Region<F, N> {
         if F::WRITE_SIZE.is_multiple_of(F::READ_SIZE) {
             return self.flash.read(at, bytes.0.get_mut(..len).unwrap_or_default()).await;
         }
-        let mut word = Aligned([0; MAX_WORD]);
+        let mut unit = Aligned([0; MAX_WORD]);
         for (byte, offset) in bytes.0.iter_mut().take(len).zip(at..) {
             let within = offset % F::READ_SIZE as u32;
             if within == 0 || offset == at {
-                self.flash.read(offset - within, &mut word.0[..F::READ_SIZE]).await?;
+                self.flash.read(offset - within, &mut unit.0[..F::READ_SIZE]).await?;
             }
-            *byte = word.0[within as usize];
+            *byte = unit.0[within as usize];
         }
         Ok(())
     }
@@ -170,24 +182,19 @@ impl<F: NorFlash, const N: usize> Region<F, N> {
         Ok(Slot { record, both_copies, sealed, seal_begun, obscured_by })
     }
 
-    /// How many bytes of a page's mark are not all ones, if that can be told.
-    async fn mark_len(&mut self, page: u32) -> Option<usize> {
-        let (at, bytes) = (Self::HAS_MARK.then_some(page + Self::MARK_AT)?, &mut blank());
-        self.read(at, Self::SEAL_LEN, bytes).await.ok()?;
-        Some(bytes.0[..Self::SEAL_LEN].iter().filter(|byte| **byte != 0xFF).count())
-    }
-
-    /// `None` if that cannot be told. One flipped bit is no mark.
-    pub(super) async fn is_marked(&mut self, page: u32) -> Option<bool> {
-        self.mark_len(page).await.map(|len| len > 1)
+    /// Whether a page has its flag and no mark. An erase that is cut is not likely to clear all of the
+    /// mark, and leave both the records before it and the flag after it.
+    pub(super) async fn is_unmarked(&mut self, page: u32) -> Result<bool, F::Error> {
+        let (Some(at), bytes) = (Self::MARK_AT, &mut blank()) else { return Ok(false) };
+        self.read(page + at, 2 * Self::SEAL_LEN, bytes).await?;
+        let (mark, flag) = bytes.0.split_at(Self::SEAL_LEN);
+        Ok(mark.iter().all(|byte| *byte == 0xFF) && flag.starts_with(&FLAG))
     }
 
     /// The mark is zeros, which flash with ECC takes even where a programmer has padded with ones.
     pub(super) async fn mark(&mut self, page: u32) -> Result<(), Error<F::Error>> {
-        if !Self::HAS_MARK || self.mark_len(page).await.is_some_and(|len| len > 0) {
-            return Ok(());
-        }
-        self.write(page + Self::MARK_AT, &Aligned([0; _]), Self::SEAL_LEN).await
+        let Some(at) = Self::MARK_AT else { return Ok(()) };
+        self.write(page + at, &Aligned([0; _]), Self::SEAL_LEN).await
     }
 
     /// Each part of a slot is written only once the one before it has read back right.
@@ -202,7 +209,7 @@ impl<F: NorFlash, const N: usize> Region<F, N> {
     }
 
     pub(super) async fn seal(&mut self, slot: u32) -> Result<(), Error<F::Error>> {
-        self.write(slot + 2 * Self::COPY_LEN as u32, &record::seal(), Self::SEAL_LEN).await
+        self.write(slot + 2 * Self::COPY_LEN as u32, &word(SEAL), Self::SEAL_LEN).await
     }
 
     async fn write(&mut self, at: u32, bytes: &Buffer, len: usize) -> Result<(), Error<F::Error>> {

@@ -4,7 +4,7 @@
 //! was sealed in the page before. A torn erase can leave any part of a page's old records.
 //!
 //! On flash with ECC it can also leave the page unreadable. A driver that fails on the page with the
-//! newest value looks the same, except that the page before is then marked.
+//! newest value looks the same, so only the page before can tell the two apart.
 
 use super::region::Region;
 use super::{NorFlash, twin};
@@ -39,8 +39,8 @@ struct Rank {
     /// A seal without a readable copy follows the newest record. A torn erase can leave that too,
     /// but only in a page that another outranks with the value that was lost.
     lost_later_record: bool,
-    /// No read has failed that could hide a later record, or the mark.
-    is_legible: bool,
+    /// It has its flag and no mark, which a page that is half erased may not.
+    is_unmarked: bool,
 }
 
 #[twin]
@@ -62,15 +62,11 @@ impl<const N: usize> Survey<N> {
         region: &mut Region<F, N>,
     ) -> Result<Self, Error<F::Error>> {
         let (mut best, mut page) = (None::<Self>, region.first_page());
-        let (mut claimed, mut runner_up, mut left, mut failure) = (None, None, None, None);
+        let (mut claimed, mut runner_up, mut obscured) = (None, None, None);
         loop {
-            if let Some(mut survey) = Self::of_page(region, page, &mut failure).await? {
-                let mark = region.is_marked(page).await;
-                survey.rank.is_legible &= mark.is_some();
+            let mut failure = None;
+            if let Some(survey) = Self::of_page(region, page, &mut failure).await? {
                 claimed = claimed.max(survey.claimed);
-                if survey.rank.is_legible && mark == Some(true) {
-                    left = left.max(survey.rank.firm);
-                }
                 if let Some(best) = &best {
                     runner_up = runner_up.max(Some(best.newest.value.min(survey.newest.value)));
                 }
@@ -78,23 +74,38 @@ impl<const N: usize> Survey<N> {
                     best = Some(survey);
                 }
             }
+            if let Some(error) = failure {
+                // An unreadable page is the next to be erased, so cuts never leave two.
+                if obscured.is_some() || !Region::<F, N>::HAS_MARKS {
+                    return Err(Error::Flash(error));
+                }
+                obscured = Some((page, error));
+            }
             page = region.next_page(page);
             if page == region.first_page() {
                 break;
             }
         }
-        match (best, failure) {
-            (None, Some(error)) => Err(Error::Flash(error)),
-            (None, None) if region.has_any_seal().await => Err(Error::Corrupt),
-            (None, None) => Err(Error::NotProvisioned),
-            (Some(best), Some(error))
-                if !best.rank.is_legible || left.is_some_and(|it| Some(it) >= best.rank.firm) =>
-            {
-                Err(Error::Flash(error))
+        if let Some((page, error)) = obscured {
+            let firm = best.and_then(|best| best.rank.firm);
+            best = Self::vouching_for(region, page).await;
+            if best.as_ref().is_none_or(|before| Some(before.newest.value) < firm) {
+                return Err(Error::Flash(error));
             }
-            (Some(best), _) if best.rank.lost_later_record => Err(Error::Corrupt),
-            (Some(best), _) => Ok(Self { claimed, runner_up, ..best }),
         }
+        match best {
+            Some(best) if best.rank.lost_later_record => Err(Error::Corrupt),
+            Some(best) => Ok(Self { claimed, runner_up, ..best }),
+            None if region.has_any_seal().await => Err(Error::Corrupt),
+            None => Err(Error::NotProvisioned),
+        }
+    }
+
+    /// The page before `page`, if it shows that `page` has no higher value.
+    async fn vouching_for<F: NorFlash>(region: &mut Region<F, N>, page: u32) -> Option<Self> {
+        let (before, mut failure) = (region.previous_page(page), None);
+        let survey = Self::of_page(region, before, &mut failure).await.ok()?;
+        survey.filter(|it| it.rank.is_unmarked && failure.is_none())
     }
 
     async fn of_page<F: NorFlash>(
@@ -102,12 +113,12 @@ impl<const N: usize> Survey<N> {
         page: u32,
         failure: &mut Option<F::Error>,
     ) -> Result<Option<Self>, Error<F::Error>> {
-        let (mut found, mut lost_later_record, mut is_legible) = (None, false, true);
+        let (mut found, mut lost_later_record) = (None, false);
+        let is_unmarked = region.is_unmarked(page).await.unwrap_or(false);
         for number in (0..Region::<F, N>::SLOTS).rev() {
             let slot = region.read_slot(page + number * Region::<F, N>::SLOT_LEN).await?;
             let (both_copies, sealed) = (slot.both_copies, slot.sealed);
             if let Some(error) = slot.obscured_by {
-                is_legible &= slot.record.is_some();
                 *failure = Some(error);
             }
             let Some(record) = slot.record else {
@@ -117,7 +128,7 @@ impl<const N: usize> Survey<N> {
             // A record that does not rise was not written by a counter.
             found.take_if(|later: &mut Self| later.newest.value <= record.value);
             let (firm, newest) = (None, record.value);
-            let rank = Rank { firm, newest, both_copies, sealed, lost_later_record, is_legible };
+            let rank = Rank { firm, newest, both_copies, sealed, lost_later_record, is_unmarked };
             let survey = found.get_or_insert(Self {
                 page,
                 newest: record,

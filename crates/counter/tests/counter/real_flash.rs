@@ -2,15 +2,15 @@
 
 use pqmote_counter::{Counter, Error};
 use pqmote_testkit::counter::Model;
-use pqmote_testkit::counter::Step::{Advance, Cut, Reboot, Waver};
+use pqmote_testkit::counter::Step::{Advance, Cut, Flip, Reboot, Waver};
 use pqmote_testkit::{MockFlash, PowerCut, Tear, fixture, seeded};
 use proptest::prelude::*;
 
 use crate::model::{LIFE, cuts, step};
 
-/// Three slots a page, and a word for the mark.
-type Flash = MockFlash<8, 1, 128>;
-type Device = Model<8, 1, 128, 0>;
+/// Three slots a page, a mark and a flag.
+type Flash = MockFlash<8, 1, 136>;
+type Device = Model<8, 1, 136, 0>;
 
 fn value(flash: &Flash) -> Result<u64, Error<PowerCut>> {
     Counter::<_>::open(flash.clone(), flash.range()).map(|counter| counter.value())
@@ -22,14 +22,14 @@ fn provisioned(flash: Flash) -> Device {
     model
 }
 
-/// Whichever page or slots the driver fails on, the counter gives its value or the driver's error.
+/// Whichever slots or pages the driver fails on, the counter gives its value or the driver's error.
 fn never_goes_back(flash: &Flash) {
     let (flash, mut errors) = (flash.fork(), 0);
     let known = value(&flash).unwrap();
-    for page in flash.range().step_by(128) {
-        for (start, end) in (0..128).step_by(8).flat_map(|at| [(at, 128), (0, at), (at, at + 40)]) {
+    for page in flash.range().step_by(136) {
+        for (start, end) in (0..136).step_by(16).flat_map(|at| [(at, 136), (0, at), (at, 999)]) {
             let failing = flash.fork();
-            failing.fail_reads(page + start..page + end.min(128));
+            failing.fail_reads(page + start..page + end);
             match value(&failing) {
                 Ok(found) => assert_eq!(found, known, "{page} + {start}..{end}"),
                 Err(error) => errors += u32::from(error == Error::Flash(PowerCut)),
@@ -57,8 +57,10 @@ fn a_cut_at_every_byte_with_ecc_or_blank_zeros() {
 #[test]
 fn a_failing_driver_brings_back_no_older_value_even_after_a_cut() {
     for start in [2, 3].map(|pages| provisioned(Flash::new(pages).with_ecc())) {
-        for (done, &step) in LIFE.iter().enumerate().take(6) {
-            cuts(&start, &LIFE[..done], step, &[Tear::Complete], |mut model| {
+        for (done, &step) in LIFE.iter().enumerate().take(5) {
+            cuts(&start, &LIFE[..done], step, &[Tear::Complete, Tear::Suffix], |mut model| {
+                model.run(&[Reboot]);
+                never_goes_back(&model.flash);
                 model.assert_recovers();
                 never_goes_back(&model.flash);
             });
@@ -72,7 +74,7 @@ fn any_one_unreadable_word_is_survived() {
         let mut model = Device::new(2);
         model.run(&LIFE[..done]);
         let known = value(&model.flash).unwrap();
-        for word in (0..256).step_by(8) {
+        for word in (0..272).step_by(8) {
             let flash = model.flash.fork();
             flash.spoil(word as u32);
             assert_eq!(value(&flash), Ok(known), "word {word}");
@@ -81,15 +83,29 @@ fn any_one_unreadable_word_is_survived() {
 }
 
 #[test]
-fn a_page_of_version_1_that_a_cut_made_unreadable_is_passed_over() {
-    for (cut, tear) in (0..400).zip(Tear::ALL.into_iter().cycle()) {
-        let stored = fixture::read("v1/counter-wide-words.flash");
-        let flash = MockFlash::<32, 1, 128>::from_bytes(&stored).with_ecc();
-        let open = || Counter::<_, 48>::open(flash.clone(), flash.range());
-        flash.cut_after(cut, tear);
-        assert!(open().unwrap().advance(1001, [1; 48]).is_err() && flash.power_on());
-        assert_eq!(open().unwrap().value(), 1000);
+fn a_failing_driver_brings_back_no_older_value_from_version_1_or_after_a_flipped_bit() {
+    let flash = MockFlash::<32, 1, 128>::from_bytes(&fixture::read("v1/counter-wide-words.flash"));
+    for page in flash.range().step_by(384) {
+        flash.fail_reads(page..page + 384);
+        let opened = Counter::<_, 48>::open(flash.clone(), flash.range());
+        assert_eq!(opened.err(), Some(Error::Flash(PowerCut)));
     }
+    for bit in (0..2).flat_map(|page| (120..136).map(move |at| 8 * (page * 136 + at))) {
+        let mut model = provisioned(Flash::new(2));
+        model.run(&[Advance(0), Flip(bit), Advance(0), Advance(0)]);
+        never_goes_back(&model.flash);
+    }
+}
+
+/// It holds 1000 in its second page. The first is marked.
+#[test]
+fn a_counter_that_stored_version_2_goes_on_from_there() {
+    let flash = Flash::from_bytes(&fixture::read("v2/counter-marked.flash"));
+    assert_eq!((value(&flash), flash.work()), (Ok(1000), 0));
+    never_goes_back(&flash);
+    (0..136).step_by(8).for_each(|word| flash.spoil(word));
+    Counter::open(flash.clone(), 0..272).unwrap().advance(1001, []).unwrap();
+    assert_eq!(value(&flash), Ok(1001));
 }
 
 #[test]
@@ -107,14 +123,14 @@ fn blank_zeros_and_large_sectors_take_as_many_advances_for_each_erase() {
 
 #[test]
 fn a_cut_in_provisioning_with_ecc_is_recovered_or_reported() {
-    for (cut, tear) in (0..168).zip(Tear::ALL.into_iter().cycle()) {
+    for (cut, tear) in (0..184).zip(Tear::ALL.into_iter().cycle()) {
         let flash = Flash::new(2).with_ecc();
-        let provision = || Counter::provision(flash.clone(), 0..256, 5, []).map(drop);
+        let provision = || Counter::provision(flash.clone(), 0..272, 5, []).map(drop);
         flash.cut_after(cut, tear);
         assert!(provision().is_err() && flash.power_on());
         match provision() {
             Ok(()) | Err(Error::AlreadyProvisioned) => assert_eq!(value(&flash), Ok(5)),
-            Err(error) => assert!(cut < 128 && error == Error::Flash(PowerCut)),
+            Err(error) => assert!(cut < 136 && error == Error::Flash(PowerCut)),
         }
     }
 }

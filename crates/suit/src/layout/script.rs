@@ -57,6 +57,13 @@ impl<'a> Script<'a> {
             if !equal(token, name.as_bytes()) {
                 continue;
             }
+            self.take(b"\"");
+            let mut rest = self;
+            if let ([b'+' | b'-' | b'*' | b'/' | b'&' | b'|' | b'^'], [b'='], _)
+            | ([b'<' | b'>'], [b'<' | b'>'], [b'=']) = (rest.token(), rest.token(), rest.token())
+            {
+                return LayoutError::of(name, "is changed after it is set", "");
+            }
             if self.take(b"(") {
                 while !matches!(self.token(), [] | [b')']) {}
             }
@@ -100,13 +107,17 @@ impl<'a> Script<'a> {
 
     /// A word or one other byte. It is empty at the end.
     const fn token(&mut self) -> &'a [u8] {
-        let mut is_comment = false;
+        // What ends the comment under way.
+        let mut end = None;
         loop {
-            (self.0, is_comment) = match (self.0, is_comment) {
-                ([b'/', b'*', rest @ ..], false) => (rest, true),
-                ([b'*', b'/', rest @ ..], true) => (rest, false),
-                ([_, rest @ ..], true) => (rest, true),
-                ([first, rest @ ..], false) if first.is_ascii_whitespace() => (rest, false),
+            (self.0, end) = match (self.0, end) {
+                ([b'/', b'*', rest @ ..], None) => (rest, Some(b'/')),
+                ([b'#', rest @ ..], None) => (rest, Some(b'\n')),
+                ([b'*', b'/', rest @ ..], Some(b'/')) | ([b'\n', rest @ ..], Some(b'\n')) => {
+                    (rest, None)
+                }
+                ([_, rest @ ..], Some(_)) => (rest, end),
+                ([first, rest @ ..], None) if first.is_ascii_whitespace() => (rest, None),
                 _ => break,
             };
         }

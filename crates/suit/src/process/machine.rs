@@ -20,15 +20,15 @@ pub(super) struct Identified {
 }
 
 /// A sequence that is under way.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Frame<'a> {
     /// The commands after the current one.
-    rest: &'a [u8],
+    rest: Option<&'a [u8]>,
     command: i32,
     argument: Offset,
-    selection: &'a [u8],
+    selection: Option<&'a [u8]>,
     /// The selected components that the current command has yet to run on.
-    due: &'a [u8],
+    due: Option<&'a [u8]>,
     /// The component that the sequence began with.
     first: u8,
     is_soft: bool,
@@ -36,6 +36,21 @@ struct Frame<'a> {
     identified: Identified,
     /// In a branch of a try-each, the later branches.
     branches: Option<&'a [u8]>,
+}
+
+impl Frame<'_> {
+    /// It is all zeros, so a machine is set up with no `memcpy`.
+    const UNUSED: Self = Self {
+        rest: None,
+        command: 0,
+        argument: Offset::NONE,
+        selection: None,
+        due: None,
+        first: 0,
+        is_soft: false,
+        identified: Identified { vendor: 0, class: 0 },
+        branches: None,
+    };
 }
 
 /// A command for the caller to carry out on a component: image-match, check-content or
@@ -67,7 +82,7 @@ impl<'a> Machine<'a> {
     pub(crate) fn new(manifest: &Manifest<'a>, phases: &'a [Phase]) -> Self {
         Self {
             manifest: manifest.clone(),
-            states: Default::default(),
+            states: const { [State::UNSET; _] },
             invoked: None,
             identified: Identified::default(),
             phases,
@@ -75,7 +90,7 @@ impl<'a> Machine<'a> {
             is_shared_due: false,
             executed: 0,
             depth: 0,
-            frames: Default::default(),
+            frames: const { [Frame::UNUSED; _] },
         }
     }
 
@@ -119,15 +134,15 @@ impl<'a> Machine<'a> {
     #[inline(never)]
     pub(crate) fn next(&mut self, device: &dyn Identify) -> Result<Option<Step>, Error> {
         while self.invoked.is_none() {
-            let envelope = self.manifest.envelope.0;
             let frame = self.frame();
-            let (command, argument) = (frame.command, frame.argument.item(envelope));
-            let Some(&index) = frame.due.split_off_first() else {
+            let (command, argument) = (frame.command, frame.argument);
+            let Some(&index) = frame.due.as_mut().and_then(|due| due.split_off_first()) else {
                 if self.take_command()? {
                     continue;
                 }
                 break;
             };
+            let argument = argument.item(self.manifest.envelope.0);
             self.executed += 1;
             if self.executed > limits::COMMANDS {
                 return Err(Error::TooManyCommands);
@@ -176,17 +191,16 @@ impl<'a> Machine<'a> {
 
     /// Moves to the next command, or out of a sequence that has ended. False once all have.
     fn take_command(&mut self) -> Result<bool, Error> {
-        let (envelope, count) = (self.manifest.envelope.0, self.manifest.component_count());
-        let frame = self.frame();
-        let mut rest = Items(frame.rest);
+        let (envelope, frame) = (self.manifest.envelope.0, self.frame());
+        let mut rest = Items(frame.rest.unwrap_or_default());
         let (command, argument) = (rest.pop(), rest.pop());
-        (frame.rest, frame.command) = (rest.0, command.label());
+        (frame.rest, frame.command) = (Some(rest.0), command.label());
         frame.argument = Offset::of(argument.0, envelope);
         if frame.command == SET_COMPONENT_INDEX {
-            frame.selection = match argument.first() {
-                TRUE => EVERY.get(..count).unwrap_or_default(),
-                _ if argument.is(ARRAY) => argument.content(),
-                _ => argument.0,
+            self.frame().selection = match argument.first() {
+                TRUE => EVERY.get(..self.manifest.component_count()),
+                _ if argument.is(ARRAY) => Some(argument.content()),
+                _ => Some(argument.0),
             };
         } else if command.is_present() {
             frame.due = frame.selection;
@@ -241,8 +255,8 @@ impl<'a> Machine<'a> {
     #[inline(never)]
     fn enter(&mut self, wrapped: Item<'a>, first: u8, branches: Option<&'a [u8]>) {
         let (identified, frame) = (self.identified, self.frame());
-        frame.selection = EVERY.get(first.into()..usize::from(first) + 1).unwrap_or_default();
-        (frame.rest, frame.due, frame.first) = (wrapped.inner().content(), &[], first);
+        frame.selection = EVERY.get(first.into()..usize::from(first) + 1);
+        (frame.rest, frame.due, frame.first) = (Some(wrapped.inner().content()), None, first);
         (frame.is_soft, frame.identified, frame.branches) =
             (branches.is_some(), identified, branches);
     }

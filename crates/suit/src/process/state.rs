@@ -8,6 +8,8 @@ use crate::manifest::labels::Parameter;
 pub(crate) struct Offset(usize);
 
 impl Offset {
+    pub(super) const NONE: Self = Self(0);
+
     pub(crate) fn of(item: &[u8], envelope: &[u8]) -> Self {
         Self(item.as_ptr().addr().wrapping_sub(envelope.as_ptr().addr()))
     }
@@ -23,7 +25,7 @@ impl Offset {
 }
 
 /// What is known of one component.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct State {
     pub(crate) parameters: [Offset; Parameter::PER_COMPONENT],
     /// The image-digest that it has matched since it was last written.
@@ -36,6 +38,14 @@ pub(crate) struct State {
 }
 
 impl State {
+    pub(super) const UNSET: Self = Self {
+        parameters: [Offset::NONE; _],
+        matched: Offset::NONE,
+        len: 0,
+        is_stored: false,
+        awaits_check: false,
+    };
+
     /// Notes that `len` bytes were stored. Those that the manifest does not hold must be checked.
     pub(crate) fn has_stored(&mut self, len: u32, awaits_check: bool) {
         (self.len, self.is_stored) = (len, true);

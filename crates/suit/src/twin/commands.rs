@@ -147,7 +147,7 @@ pub(super) async fn direct<'a>(
         COPY => copy(machine, index, storage).await?,
         FETCH => {
             let uri = machine.require(index, Parameter::Uri)?;
-            let Some(payload) = integrated.payload(uri) else {
+            let Some(payload) = integrated.payload(uri.content()) else {
                 let uri = str::from_utf8(uri.content()).or(Err(Malformed::UnexpectedItem))?;
                 let arguments = machine.get(index, Parameter::FetchArguments).content();
                 return Ok(Some(Request { uri, arguments, offset: 0, size }));

@@ -34,7 +34,7 @@ impl<'e, 'u, D: NorFlash, P: NorFlash> Dfu<'e, 'u, D, P> {
     /// word is one that is still blank. If there is none, the updater is elsewhere.
     async fn step_aside(&mut self) -> Result<(), NorFlashErrorKind> {
         let (mut at, mut word) = (self.len, Aligned([0; WORD_LEN]));
-        for offset in (0..D::ERASE_SIZE.min(8 * WORD_LEN) as u32).step_by(WORD_LEN) {
+        for offset in (0..D::ERASE_SIZE as u32).step_by(WORD_LEN) {
             let is_read = self.read(self.len + offset, &mut word.0).await.is_ok();
             if is_read && (word.0 == [0xFF; _] || word.0 == [0; _]) {
                 at += offset;

@@ -168,6 +168,11 @@ impl<'d, D: Destination> Download<'d, D> {
         if let Ok(Some(_)) = self.status {
             return Ok(());
         }
+        if self.fetches == 0 {
+            // Another update's progress stops being true with this one's first write.
+            self.journal.read(self.destination.envelope(), self.machine.manifest.digest(), 0).await;
+            self.journal.drop_stale(self.destination.envelope()).await?;
+        }
         let (machine, images) = (&mut self.machine, self.destination.images());
         commands::check_components(&machine.manifest, images)?;
         while let Some(step) = run_to_directive(machine, self.device, images).await? {
@@ -185,7 +190,11 @@ impl<'d, D: Destination> Download<'d, D> {
         (self.open, self.fetches) = (Some((request, index)), self.fetches.saturating_add(1));
         let (journal, digest) = (self.destination.envelope(), self.machine.manifest.digest());
         let stored = self.journal.read(journal, digest, self.fetches - 1).await;
-        if sector.is_some_and(|it| stored % it == 0) && stored < request.size.unwrap_or(capacity) {
+        // Two payloads that take turns in one slot each undo the other's progress.
+        let is_reused = self.machine.state(index).is_stored;
+        self.journal.is_stale |= is_reused;
+        let is_within = stored < request.size.unwrap_or(capacity);
+        if !is_reused && is_within && sector.is_some_and(|it| stored % it == 0) {
             self.writer.go_to(stored);
         }
         Ok(())

@@ -25,7 +25,7 @@ impl<'a, F: NorFlash, S: Slot + ?Sized> EmbassyUpdater<'a, F, S> {
     }
 
     /// Copies `envelope` to the buffer, authenticates it there, and starts its update in the DFU
-    /// partition. Payloads that are integrated in `envelope` are stored by this call.
+    /// partition. An image that is integrated in `envelope` is stored by this call.
     ///
     /// The download's finish marks it for the swap. The manifest's validate sequence must check all
     /// that was stored. The update that was reverted last is refused until [`BootState::allow_retry`].

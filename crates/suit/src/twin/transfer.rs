@@ -15,15 +15,25 @@ pub(super) type Visit<'v> = &'v mut dyn FnMut(&[u8]) -> Result<(), Error>;
 #[inline(never)]
 pub(super) async fn scan(
     slot: &mut (impl Slot + ?Sized),
-    Range { mut start, end }: Range<u32>,
+    Range { start, end }: Range<u32>,
     visit: Visit<'_>,
 ) -> Result<(), Error> {
     if end > slot.capacity() {
         return Err(StorageError::TooLarge.into());
     }
-    if let Some(all) = slot.mapped() {
-        return visit(all.get(start as usize..end as usize).ok_or(StorageError::TooLarge)?);
+    match slot.mapped() {
+        Some(all) => visit(all.get(start as usize..end as usize).ok_or(StorageError::TooLarge)?),
+        None => scan_in_chunks(slot, start..end, visit).await,
     }
+}
+
+#[twin]
+#[inline(never)]
+async fn scan_in_chunks(
+    slot: &mut (impl Slot + ?Sized),
+    Range { mut start, end }: Range<u32>,
+    visit: Visit<'_>,
+) -> Result<(), Error> {
     let mut buffer = Aligned([0; CHUNK_LEN]);
     while start < end {
         let chunk = &mut buffer.0[..((end - start) as usize).min(CHUNK_LEN)];

@@ -32,7 +32,8 @@ impl<F: NorFlash, B: Banks> Updater<'_, F, B> {
     }
 
     /// Copies `envelope` to `buffer`, authenticates it there, and starts its update in the spare
-    /// bank. Payloads that are integrated in `envelope` are not copied, and are stored by this call.
+    /// bank. Payloads that are integrated in `envelope` are not copied. This call stores them, up to the first
+    /// that is not; for any after that, see [`Request::within`](crate::Request::within).
     /// `buffer` must also hold the envelope of the bank that is kept, which is validated first.
     ///
     /// Nothing is written before the signatures, the sequence number, the vendor and the class

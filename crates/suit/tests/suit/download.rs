@@ -2,11 +2,11 @@
 
 use pqmote_suit::{Error, Fetch, FetchError, Installed, Payload, Request, Stage};
 use pqmote_testkit::suit::*;
-use pqmote_testkit::{Tear, block_on, poll_at_most, seeded};
+use pqmote_testkit::{Tear, block_on, fixture, poll_at_most, seeded};
 use proptest::prelude::*;
 
 use crate::board::Release;
-use crate::sensor::{LAYOUT, Sensor, download, release};
+use crate::sensor::{Flash, LAYOUT, Sensor, download, release};
 
 /// Gives a download the first `len` bytes, and drops it.
 fn abandon(sensor: &Sensor, Release(envelope, image): &Release, len: usize) -> Result<(), Error> {
@@ -107,6 +107,51 @@ fn another_release_in_between_is_not_resumed_from() {
         abandon(&sensor, &release(2), len).unwrap();
         assert_eq!(sensor.download(&release(3)), Ok((0, Installed::Pending)));
     }
+}
+
+#[test]
+fn nor_is_one_that_a_refused_integrated_image_has_overwritten() {
+    let (sensor, image) = (Sensor::new(), release(2).1);
+    abandon(&sensor, &release(3), 4200).unwrap();
+    let manifest = Manifest::for_image(2, &image).with(member::INSTALL, &fetch("#image"));
+    let envelope = Envelope::of(&manifest.encode()).signed_by(&ToyKey::FIRST);
+    let wrong = Release(envelope.with(text("#image"), bytes(&[0; 4500])).encode(), vec![]);
+    assert_eq!(sensor.download(&wrong), Err(Error::ImageMismatch));
+    assert_eq!(sensor.download(&release(3)), Ok((0, Installed::Pending)));
+}
+
+#[test]
+fn a_second_payload_for_the_slot_starts_over_and_may_be_integrated() {
+    let image = release(2).1;
+    let manifest = Manifest::for_image(2, &image).with(member::PAYLOAD_FETCH, &fetch(URI));
+    let manifest = manifest.with(member::INSTALL, &fetch("#image"));
+    let envelope = Envelope::of(&manifest.encode()).signed_by(&ToyKey::FIRST);
+    let (sensor, envelope) = (Sensor::new(), envelope.with(text("#image"), bytes(&image)).encode());
+    for (len, verdict) in [(3000, Err(Error::Incomplete)), (4500, Ok(Installed::Pending))] {
+        let outcome = sensor.app(|updater| {
+            let buffer = &mut [0; 512];
+            let mut download = block_on(updater.begin(&envelope, buffer))?;
+            assert_eq!(
+                download.request().map(|it| (it.offset, it.within(&envelope))),
+                Some((0, None))
+            );
+            block_on(download.write(0, &image))?;
+            let payload = download.request().and_then(|it| it.within(&envelope)).unwrap();
+            block_on(download.write(0, &payload[..len]))?;
+            block_on(download.finish())
+        });
+        assert_eq!(outcome, verdict);
+    }
+}
+
+/// Release 1 is confirmed, and 3,072 bytes of release 2 are stored.
+#[test]
+fn a_journal_of_version_1_is_resumed() {
+    let sensor = Sensor(Flash::from_bytes(&fixture::read("v1/download.flash")));
+    assert_eq!(
+        (sensor.download(&release(2)), sensor.boot()),
+        (Ok((3072, Installed::Pending)), Ok(2))
+    );
 }
 
 #[test]

@@ -28,8 +28,11 @@ impl Sensor {
     pub fn new() -> Self {
         let (mut bytes, first) = (vec![0xFF; 18 << 10], release(1));
         let manifest = TRUST.authenticate(&first.0).unwrap();
-        let (mut state, mut envelope) = (Vec::new(), Vec::new());
-        factory::state(&LAYOUT, &manifest, &mut |part| state.extend(part)).unwrap();
+        let (mut state, mut envelope) = (vec![0xFF; 512], Vec::new());
+        factory::state(&LAYOUT, &manifest, &mut |at, part| {
+            state[at as usize..][..part.len()].copy_from_slice(part)
+        })
+        .unwrap();
         factory::envelope(&manifest, &mut |part| envelope.extend(part));
         let starts =
             [LAYOUT.state.start, LAYOUT.envelopes[0].start, LAYOUT.images.unwrap()[0].start];

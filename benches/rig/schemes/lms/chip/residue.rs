@@ -74,9 +74,14 @@ pub fn device<W: Watch, H: Hash + Default>(
     let record = W::wiped("to_record", || key.to_record(0..PARAMS.capacity())).ok()?;
     let load = || PrivateKey::from_record(H::default(), record.expose());
     let (key, indices) = W::wiped("from_record", load).ok()?;
-    W::wiped("provision", || FlashIndex::provision(ArrayFlash(flash), INDEX, &key, indices))
-        .ok()?;
-    let index = W::wiped("open", || FlashIndex::open(ArrayFlash(flash), INDEX, &key, 1)).ok()?;
+    // These two leave the fingerprint, which the flash holds in the open.
+    W::watch(Claim::Public, "provision", || {
+        FlashIndex::provision(ArrayFlash(flash), INDEX, &key, indices)
+    })
+    .ok()?;
+    let index =
+        W::watch(Claim::Public, "open", || FlashIndex::open(ArrayFlash(flash), INDEX, &key, 1))
+            .ok()?;
     let new = || DeviceSigner::new(key, index, TREES, UNCACHED_HEIGHT, ram);
     let mut signer = W::moving("DeviceSigner::new", new).ok()?;
     W::wiped("prepare", || signer.prepare(8)).ok()?;

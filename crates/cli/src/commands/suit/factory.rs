@@ -26,9 +26,10 @@ pub fn run(args: &Factory) -> Result<()> {
     let number = device::with_manifest(&file, |manifest| {
         check_boots(args, manifest, &image)?;
         factory::envelope(manifest, &mut |part| envelope.extend(part));
-        factory::state(&layout, manifest, &mut |part| state.extend(part)).with_context(|| {
-            format!("BOOT_STATE in {} is too short for four records", args.layout.display())
-        })?;
+        factory::state(&layout, manifest, &mut |at, part| state.push((at, part.to_vec())))
+            .with_context(|| {
+                format!("BOOT_STATE in {} is too short for four records", args.layout.display())
+            })?;
         Ok(manifest.sequence_number())
     })?;
 
@@ -41,13 +42,17 @@ pub fn run(args: &Factory) -> Result<()> {
     }
 
     let (state_at, bank_base) = (layout.state_base + layout.state.start, layout.bank_base);
-    let mut parts =
-        vec![(state_at, &state[..]), (bank_base + layout.envelopes[0].start, &envelope)];
+    let mut parts: Vec<_> = state.iter().map(|(at, part)| (state_at + at, &part[..])).collect();
+    parts.push((bank_base + layout.envelopes[0].start, &envelope));
     parts.extend(layout.images.iter().map(|[first, _]| (bank_base + first.start, &image[..])));
     parts.extend(layout.run.iter().map(|run| (layout.flash_base + run.start, &image[..])));
     // A device that is programmed again must not keep a later record, or another envelope.
-    let sectors = (0..layout.state.len()).step_by(layout.erase_size as usize);
-    parts.extend(sectors.filter(|at| *at >= state.len()).map(|at| (state_at + at as u32, BLANK)));
+    let is_untouched = |sector: &u32| {
+        let (start, end) = (*sector, sector + layout.erase_size);
+        !state.iter().any(|(at, part)| *at < end && start < at + part.len() as u32)
+    };
+    let sectors = (0..layout.state.len() as u32).step_by(layout.erase_size as usize);
+    parts.extend(sectors.filter(is_untouched).map(|at| (state_at + at, BLANK)));
     parts.push((bank_base + layout.envelopes[1].start, BLANK));
     parts.sort();
 
