@@ -1,5 +1,7 @@
 //! What the features of the published crates need.
 
+use std::process::Command;
+
 use anyhow::{Result, ensure};
 use pqmote_boards::BOARDS;
 
@@ -13,20 +15,26 @@ const FOR_HOSTS: [&str; 2] = ["pqmote-cli", "pqmote-platform"];
 /// It has neither `std` nor atomic swaps.
 const SMALLEST_TARGET: &str = "thumbv6m-none-eabi";
 
-/// Each published crate builds with no feature, and with each alone: the libraries for a chip.
+/// The two packages that users name build with no feature, and with each alone: `pqmote` for a chip.
 pub fn each_builds_alone() -> Result<()> {
-    let program = setup::cargo_tool("cargo-hack")?;
-    let hack = |option: &str| {
-        let mut hack = project::command(&program);
-        hack.current_dir(root()).env("CARGO_TARGET_DIR", target_dir());
-        hack.args("hack clippy --quiet --locked --each-feature --exclude-all-features".split(' '));
-        hack.args(FOR_HOSTS.iter().flat_map(|package| [option, package]));
-        hack
-    };
-    let mut libraries = hack("--exclude");
-    libraries.args(["--workspace", "--ignore-private"]);
-    run(setup::for_target(&mut libraries, SMALLEST_TARGET)?.args(DENY_WARNINGS))?;
-    run(hack("--package").args(DENY_WARNINGS))
+    let mut library = hack(&["--package", "pqmote"])?;
+    run(setup::for_target(&mut library, SMALLEST_TARGET)?.args(DENY_WARNINGS))?;
+    run(hack(&["--package", "pqmote-cli"])?.args(DENY_WARNINGS))
+}
+
+/// The same for every published library.
+pub fn each_of_every_crate_builds_alone() -> Result<()> {
+    let mut libraries = hack(&["--workspace", "--ignore-private"])?;
+    libraries.args(FOR_HOSTS.iter().flat_map(|package| ["--exclude", package]));
+    run(setup::for_target(&mut libraries, SMALLEST_TARGET)?.args(DENY_WARNINGS))
+}
+
+fn hack(packages: &[&str]) -> Result<Command> {
+    let mut hack = project::command(setup::cargo_tool("cargo-hack")?);
+    hack.current_dir(root()).env("CARGO_TARGET_DIR", target_dir());
+    hack.args("hack clippy --quiet --locked --each-feature --exclude-all-features".split(' '));
+    hack.args(packages);
+    Ok(hack)
 }
 
 /// Only a host build that asks for `falcon-sign` has `fn-dsa`, or any crate with `alloc` or `std`.

@@ -55,6 +55,7 @@ const LAST: &[Step] = &[
     Step::new("minimum Rust", packages::minimum_rust).with_the_command(),
     Step::new("outside: from a git URL", outside::from_a_git_url).with_another_command(),
     Step::new("outside: from the packages", outside::from_the_packages).with_another_command(),
+    Step::new("each crate alone", features::each_of_every_crate_builds_alone).only_by_name(),
     Step::new("host services", host_services::on_every_board).only_by_name(),
     Step::new("timing at the other opt-levels", || timing::check_other_levels(REGISTRY))
         .only_by_name(),

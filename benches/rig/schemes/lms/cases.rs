@@ -8,7 +8,7 @@ use pqmote_runtime::inputs::Verification;
 use pqmote_testkit::lms::{TestKey, params};
 use pqmote_testkit::{MockUnit, SeededRng};
 
-use pqmote_checks::bench::{ALL, Budget, Case, Comparison, MESSAGE_LEN, Peer, Samples, TUNED};
+use pqmote_checks::bench::{ALL, Budget, Case, Comparison, M4, MESSAGE_LEN, Peer, Samples};
 use pqmote_runner::{Program, Sample, program};
 
 use super::inputs::Figure::{AfterReboot, Total, Worst};
@@ -30,7 +30,7 @@ pub const WITH_SHAKE256: Program = verifier!("lms-verify-shake256", hash::Shake2
 pub const IN_PAGES: Program = program!("verify", "chip/verify", harness::run(in_pages));
 
 const fn case(name: &'static str, program: Program, inputs: fn() -> Result<Samples>) -> Case {
-    Case::new(program, inputs).named(name).built_for_size().on(TUNED)
+    Case::new(program, inputs).named(name).built_for_size().on(M4)
 }
 
 const fn on_device(name: &'static str, inputs: fn() -> Result<Samples>) -> Case {

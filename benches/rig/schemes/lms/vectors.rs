@@ -25,14 +25,15 @@ impl Plan {
     fn builds_tree(&mut self, case: &Case) -> bool {
         let Some(SecretKey { hash, params, .. }) = case.secret else { return false };
         let Level { height, width } = params.levels()[0];
-        if self.effort == Effort::Slow || !case.signatures.is_empty() {
-            return self.effort == Effort::Slow || height.get() <= 10;
-        }
         let mut alike = self.built.iter().filter(|it| (it.0, it.1) == (hash, height));
-        let builds = match height {
-            Height::H5 => true,
-            Height::H10 => self.effort == Effort::Usual || !alike.any(|it| it.2 == width),
-            Height::H15 => matches!(width, Width::W1 | Width::W2) && alike.next().is_none(),
+        let builds = match (self.effort, height) {
+            (Effort::Slow, _) => return true,
+            _ if !case.signatures.is_empty() => return height.get() <= 10,
+            (_, Height::H5) | (Effort::Usual, Height::H10) => true,
+            (Effort::Brief, Height::H10) => !alike.any(|it| it.2 == width),
+            (Effort::Usual, Height::H15) => {
+                matches!(width, Width::W1 | Width::W2) && alike.next().is_none()
+            }
             _ => false,
         };
         self.built.extend(builds.then_some((hash, height, width)));

@@ -6,7 +6,7 @@ use pqmote::sig::Context;
 use pqmote_testkit::multivariate::TriangularKey;
 use pqmote_testkit::{ReplayRng, SeededRng, sig};
 
-use pqmote_checks::bench::{Budget, Case, MESSAGE_LEN, NO_LIMIT, Samples, TUNED};
+use pqmote_checks::bench::{Budget, Case, M4, MESSAGE_LEN, NO_LIMIT, Samples, TUNED};
 use pqmote_runner::{Program, Sample, program};
 use pqmote_runtime::inputs::Verification;
 
@@ -49,8 +49,8 @@ macro_rules! cases {
                     .named(concat!($name, "-verify"))
                     .on(TUNED)
                     .within(STACK),
-                Case::new($signer, signing::<$set>).named(concat!($name, "-sign")).on(TUNED),
-                Case::new($signer, keygen::<$set>).named(concat!($name, "-keygen")).on(TUNED),
+                Case::new($signer, signing::<$set>).named(concat!($name, "-sign")).on(M4),
+                Case::new($signer, keygen::<$set>).named(concat!($name, "-keygen")),
             )*
             Case::new(TTS2_VERIFIER, triangular).named("rainbow2-verify").on(TUNED).within(STACK),
             Case::new(TTS2_VERIFIER, triangular).on(TUNED).within(STACK),

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use pqmote::ntru::{Ees1087Ep1, Ees1499Ep1, ParameterSet, PrivateKey};
-use pqmote_checks::bench::{Budget, Case, MESSAGE_LEN, NO_LIMIT, Samples, TUNED};
+use pqmote_checks::bench::{Budget, Case, M4, MESSAGE_LEN, NO_LIMIT, Samples, TUNED};
 use pqmote_runner::{Program, Sample, program};
 use pqmote_runtime::inputs::KeyGeneration;
 use pqmote_testkit::{ReplayRng, SeededRng};
@@ -30,10 +30,10 @@ macro_rules! case {
 }
 
 pub const CASES: &[Case] = &[
-    case!("ntru-ees1087ep1-keygen", EES_1087, Ees1087Ep1, key_generation),
+    case!("ntru-ees1087ep1-keygen", EES_1087, Ees1087Ep1, key_generation).on(M4),
     case!("ntru-ees1087ep1-encrypt", EES_1087, Ees1087Ep1, encryption).within(STACK),
     case!("ntru-ees1087ep1-decrypt", EES_1087, Ees1087Ep1, decryption).within(STACK),
-    case!("ntru-ees1499ep1-keygen", EES_1499, Ees1499Ep1, key_generation),
+    case!("ntru-ees1499ep1-keygen", EES_1499, Ees1499Ep1, key_generation).on(M4),
     case!("ntru-ees1499ep1-encrypt", EES_1499, Ees1499Ep1, encryption).within(STACK),
     case!("ntru-ees1499ep1-decrypt", EES_1499, Ees1499Ep1, decryption).within(STACK),
 ];

@@ -8,7 +8,7 @@ use pqmote_checks::timing::{Family, Row, Timing};
 use pqmote_rlwe::hazmat::DingMiniature;
 use pqmote_rlwe::research::NewHopeUsenix;
 use pqmote_rlwe::{Cca, Cpa, ExpandedKey};
-use pqmote_runner::{Program, Sample};
+use pqmote_runner::{OptLevel, Program, Sample};
 use pqmote_testkit::kex::Exchange;
 use shake::{ExtendableOutput, Shake256};
 
@@ -29,6 +29,11 @@ const fn newhope(program: Program, samples: fn() -> Result<Vec<Sample>>) -> Row 
     Row { public: &["7uniform6sample"], ..Row::new(program, samples) }
 }
 
+/// CI traces it on Cortex-M3, which forbids the most instructions.
+const fn variant(row: Row) -> Row {
+    Row { runs_on: |board, opt| board == "qemu-m3" || opt == OptLevel::Speed, ..row }
+}
+
 /// Addresses are slow to log, so only the fewest operations that reach every sampler, transform and
 /// reconciliation have them compared.
 const ROWS: &[Row] = &[
@@ -36,17 +41,19 @@ const ROWS: &[Row] = &[
         unwatched: &["keccak_f1600", "7uniform6sample"],
         ..Row::new(DECAPSULATE_1024, decapsulations::<1024, { ExpandedKey::<1024>::LEN }>)
     },
-    Row::new(DECAPSULATE_512, decapsulations::<512, { ExpandedKey::<512>::LEN }>).path_only(),
-    newhope(CCA_512, genuine_and_altered::<Cca<512>>).path_only(),
-    newhope(CCA_1024, genuine_and_altered::<Cca<1024>>).path_only(),
     newhope(CPA_512, genuine_and_altered::<Cpa<512>>).on_shared_build(),
-    newhope(CPA_1024, genuine_and_altered::<Cpa<1024>>).path_only(),
-    newhope(USENIX, responders::<NewHopeUsenix>).on_shared_build(),
+    variant(
+        Row::new(DECAPSULATE_512, decapsulations::<512, { ExpandedKey::<512>::LEN }>).path_only(),
+    ),
+    variant(newhope(CCA_512, genuine_and_altered::<Cca<512>>).path_only()),
+    variant(newhope(CCA_1024, genuine_and_altered::<Cca<1024>>).path_only()),
+    variant(newhope(CPA_1024, genuine_and_altered::<Cpa<1024>>).path_only()),
+    variant(newhope(USENIX, responders::<NewHopeUsenix>).on_shared_build()),
     // A real size runs tens of millions of instructions, and does not fit `qemu-m0`.
-    Row {
+    variant(Row {
         public: &["6expand7uniform", "8encoding13check_reduced"],
-        ..Row::new(DING_MINIATURE, responders::<DingMiniature>)
-    },
+        ..Row::new(DING_MINIATURE, responders::<DingMiniature>).on_shared_build()
+    }),
 ];
 
 fn responders<K: KeyExchange>() -> Result<Vec<Sample>> {

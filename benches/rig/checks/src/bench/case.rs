@@ -73,9 +73,9 @@ pub struct Peer {
 }
 
 impl Peer {
-    /// On the very inputs of `ours`.
+    /// On the very inputs of `ours`. Only the report measures it.
     pub const fn new(package: &'static str, program: Program, ours: Case) -> Self {
-        Self { package, case: Case::new(program.with("peers"), ours.inputs).on(M4) }
+        Self { package, case: Case::new(program.with("peers"), ours.inputs) }
     }
 }
 
