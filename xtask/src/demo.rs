@@ -19,6 +19,8 @@ pub enum Demo {
     Link,
     /// Fetch a page over post-quantum TLS, through a UART
     Tls,
+    /// Get a certificate, publish to mosquitto over mutual TLS, and reconnect by resumption
+    Mqtt,
 }
 
 pub fn run(demo: Demo, board: Option<&'static Board>, image: Option<&Path>) -> Result<()> {
@@ -28,6 +30,7 @@ pub fn run(demo: Demo, board: Option<&'static Board>, image: Option<&Path>) -> R
         _ if image.is_some() => bail!("only the demos `update` and `verify` take --image"),
         Demo::Ota => suit::ota::run(board),
         Demo::Link => link::demo::run(board),
+        Demo::Mqtt => tls::mqtt::run(board),
         Demo::Tls => tls::demo::run(board),
     }
 }

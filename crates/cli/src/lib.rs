@@ -25,6 +25,8 @@ pub mod signer;
 
 pub mod suit;
 
+pub mod tls;
+
 pub mod args;
 
 pub mod commands;

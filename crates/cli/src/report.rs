@@ -8,7 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-/// A verdict against a signature or an envelope. It gives exit status 1, and every other error gives 2.
+/// A verdict against a signature, an envelope or a TLS server. It gives exit status 1, and every other error gives 2.
 #[derive(Debug)]
 pub struct Invalid(pub String);
 

@@ -29,6 +29,8 @@ pub enum Error {
     InconsistentKey,
     /// The reply does not decrypt. Only a scheme without implicit rejection says so.
     Rejected,
+    /// The peer's message is not an uncompressed point of the curve.
+    NotOnCurve,
 }
 
 impl fmt::Display for Error {
@@ -44,6 +46,7 @@ impl fmt::Display for Error {
             Self::LowOrderPoint => f.write_str("the peer's point has a low order"),
             Self::InconsistentKey => f.write_str("the parts of the private key do not match"),
             Self::Rejected => f.write_str("the reply does not decrypt"),
+            Self::NotOnCurve => f.write_str("the peer's point is not on the curve"),
         }
     }
 }

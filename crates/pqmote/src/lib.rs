@@ -7,7 +7,8 @@
 //! | `ml-dsa` | the module `mldsa`: ML-DSA signatures (FIPS 204) |
 //! | `falcon` | the module `falcon`: verifying Falcon signatures (round 3) |
 //! | `falcon-sign` | Falcon key generation and signing, on hosts only |
-//! | `ed25519`, `p256` | the modules `sig::ed25519` and `sig::p256`: classical signatures |
+//! | `ed25519`, `p256` | the modules `sig::ed25519` and `sig::p256`: classical signatures. `p256` also adds its key exchange to `kex` and `tls` |
+//! | `p384`, `rsa` | the modules `sig::p384` and `sig::rsa`, which verify the certificates of classical servers |
 //! | `counter` | the module `counter`: a forward-only counter in NOR flash |
 //! | `suit` | the module `suit`: signed firmware updates, with the schemes that are on |
 //! | `sha3` | `hash::Sha3_256`, which `suit` can take for digests |

@@ -53,6 +53,8 @@ pub enum FormatError {
     NotPrepared,
     /// A prepared key is in a version of the format that this release does not read.
     UnsupportedVersion,
+    /// An RSA modulus does not have 2,048 to 4,096 bits, or its exponent has more than 32.
+    UnsupportedKeySize,
 }
 
 impl fmt::Display for FormatError {
@@ -81,6 +83,7 @@ impl fmt::Display for FormatError {
             Self::MalformedHint => "its hint is not validly encoded",
             Self::NotPrepared => "it is not a prepared key",
             Self::UnsupportedVersion => "it has an unknown format version",
+            Self::UnsupportedKeySize => "its RSA modulus or exponent has an unsupported size",
         })
     }
 }

@@ -12,6 +12,7 @@
 //! The key decides the algorithm and its parameters; a signature never does.
 //!
 //! The features `ed25519` and `p256` add the classical schemes, and [`hybrid`] pairs any two keys.
+//! `p384` and `rsa` add verifiers for certificates, where the caller names the hash.
 //! With the feature `signature`, `RustCrypto` gives any public key the trait of that crate.
 
 #![no_std]
@@ -26,11 +27,17 @@ pub mod hybrid;
 mod key_pair;
 #[cfg(feature = "p256")]
 pub mod p256;
+#[cfg(feature = "p384")]
+pub mod p384;
 mod references;
+#[cfg(feature = "rsa")]
+pub mod rsa;
 #[cfg(feature = "signature")]
 mod rust_crypto;
 #[doc(hidden)]
 pub mod scheme;
+#[cfg(any(feature = "p384", feature = "rsa"))]
+mod sha_2;
 mod sign;
 mod verify;
 
@@ -40,5 +47,7 @@ pub use key_pair::KeyPair;
 pub use rand_core::TryCryptoRng;
 #[cfg(feature = "signature")]
 pub use rust_crypto::RustCrypto;
+#[cfg(any(feature = "p384", feature = "rsa"))]
+pub use sha_2::Sha2;
 pub use sign::{AsyncSigner, NoRng, NoRngError, Signer, Signing, StatelessSigner, StreamingSigner};
 pub use verify::{StreamingVerifier, Verification, Verifier};

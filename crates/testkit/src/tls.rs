@@ -24,6 +24,7 @@ pub const ALGORITHM: &[u8] = &[6, 1, 0];
 /// The server's name.
 pub const HOST: &str = "a.example";
 const PUBLIC_KEY: &[u8] = b"key";
+const PSKS: &[Psk<'_>] = &[Psk::new(b"other", &[1; 16]), Psk::new(b"psk", &[0; 16])];
 const PINS: &[Pin<'_>] = &[Pin::new(ToyKey::SCHEME, PUBLIC_KEY)];
 
 /// The front of an input: a byte of settings, how many bytes arrive at a time, less one, and the
@@ -39,6 +40,10 @@ pub const X509: u8 = 1;
 pub const MUTUAL: u8 = 2;
 /// A setting: the shortest record buffers.
 pub const SMALL_BUFFERS: u8 = 4;
+/// A setting: the handshake works in the receive buffer.
+pub const SHARED: u8 = 32;
+/// A setting: a pre-shared key instead of certificates. With [`X509`] it is a key pinned in one.
+pub const OTHER_TRUST: u8 = 64;
 
 impl<'a> Setup<'a> {
     /// Also returns how many bytes arrive at a time, and the peer's bytes.
@@ -48,7 +53,8 @@ impl<'a> Setup<'a> {
         Some((Self { settings, anchors: [anchor] }, usize::from(step) + 1, rest))
     }
 
-    fn has(&self, setting: u8) -> bool {
+    /// Whether it has this setting.
+    pub fn has(&self, setting: u8) -> bool {
         self.settings & setting != 0
     }
 
@@ -56,6 +62,8 @@ impl<'a> Setup<'a> {
     pub fn memory(&self) -> [Vec<u8>; 3] {
         let small = self.has(SMALL_BUFFERS);
         let sizes = if small { [534, 64, 600] } else { [FULL_RECORD_LEN, 2_000, 20_000] };
+        let [receive, send, handshake] = sizes;
+        let sizes = if self.has(SHARED) { [receive.max(handshake), send + 32, 0] } else { sizes };
         sizes.map(|len| vec![0; len])
     }
 
@@ -72,15 +80,19 @@ impl<'a> Setup<'a> {
         &'a self,
         key: &'a mut ToyKey,
         chain: &'a [&'a [u8]],
+        ticket: &'a mut [u8],
         [receive, send, handshake]: &'a mut [Vec<u8>; 3],
     ) -> ToyClient<'a> {
-        let mut config = match self.has(X509) {
-            true => ClientConfig::x509(self.anchors(), HOST, NOW),
-            false => ClientConfig::pinned(PINS),
+        let mut config = match (self.has(X509), self.has(OTHER_TRUST)) {
+            (true, false) => ClientConfig::x509(self.anchors(), HOST, NOW).with_ticket(ticket),
+            (true, true) => ClientConfig::pinned_in_certificate(PINS, HOST),
+            (false, false) => ClientConfig::pinned(PINS).with_ticket(ticket),
+            (false, true) => ClientConfig::pre_shared(&PSKS[1]),
         };
         if self.has(MUTUAL) {
             config = config.with_identity(self.identity(key, chain));
         }
+        let config = config.with_alpn(&["a", "b"]);
         Client::new(config, Buffers { receive, send, handshake }, &mut ReplayRng(&[0; 32]))
     }
 
@@ -93,11 +105,16 @@ impl<'a> Setup<'a> {
     ) -> ToyServer<'a> {
         let config = ServerConfig::new(self.identity(key, chain));
         let config = match (self.has(MUTUAL), self.has(X509)) {
+            (_, false) if self.has(OTHER_TRUST) => ServerConfig::pre_shared(PSKS),
             (false, _) => config,
             (true, true) => config.require_x509(self.anchors(), NOW),
             (true, false) => config.require_pinned(PINS),
         };
-        Server::new(config, Buffers { receive, send, handshake }, &mut ReplayRng(&[0; 32]))
+        Server::new(
+            config.with_alpn(&["c", "b"]),
+            Buffers { receive, send, handshake },
+            &mut ReplayRng(&[0; 32]),
+        )
     }
 }
 
@@ -178,8 +195,8 @@ impl Suite for ToySuite {
 }
 
 impl SuiteHash for ToySuite {
-    const LEN: usize = 12;
-    const BLOCK_LEN: usize = 12;
+    const LEN: usize = 32;
+    const BLOCK_LEN: usize = 32;
 
     fn update(&mut self, _: &[u8]) {}
 

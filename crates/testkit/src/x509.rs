@@ -1,5 +1,6 @@
 //! Small X.509 certificates, for any scheme.
 
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 /// 15 June 2030, when a certificate from [`Template::sign`] is valid.
@@ -9,6 +10,10 @@ pub const NOW: Duration = Duration::from_secs(1_907_712_000);
 pub mod algorithm {
     /// RFC 9881.
     pub const ML_DSA_44: &[u8] = b"\x06\x09\x60\x86\x48\x01\x65\x03\x04\x03\x11";
+    /// RFC 9881.
+    pub const ML_DSA_65: &[u8] = b"\x06\x09\x60\x86\x48\x01\x65\x03\x04\x03\x12";
+    /// RFC 9881.
+    pub const ML_DSA_87: &[u8] = b"\x06\x09\x60\x86\x48\x01\x65\x03\x04\x03\x13";
     /// RFC 8410.
     pub const ED25519: &[u8] = b"\x06\x03\x2B\x65\x70";
     /// RFC 9802.
@@ -26,6 +31,10 @@ pub enum Usage {
     Client,
     /// Either role, with no extended key usage, and this first byte of keyUsage.
     KeyUsage(u8),
+    /// Issuing others, with this first byte of keyUsage.
+    CaWithKeyUsage(u8),
+    /// Anything: it has no extension, so the subject is only in its CN.
+    Any,
 }
 
 /// A certificate that is valid during 2030.
@@ -44,13 +53,24 @@ pub struct Template<'a> {
 impl Template<'_> {
     /// The certificate in DER. `sign` is the private key of `issuer`.
     pub fn sign(&self, issuer: &Template<'_>, sign: impl FnOnce(&[u8]) -> Vec<u8>) -> Vec<u8> {
+        self.sign_for_years(30..=30, issuer, sign)
+    }
+
+    /// The same, valid in other years of this century.
+    pub fn sign_for_years(
+        &self,
+        years: RangeInclusive<u8>,
+        issuer: &Template<'_>,
+        sign: impl FnOnce(&[u8]) -> Vec<u8>,
+    ) -> Vec<u8> {
         let algorithm = sequence(&[issuer.algorithm]);
+        let time = |year, rest| der(0x17, format!("{year:02}{rest}Z").as_bytes());
         let content = sequence(&[
             &der(0xA0, &der(2, &[2])),
             &der(2, &[1]),
             &algorithm,
             &issuer.name(),
-            &sequence(&[&der(0x17, b"300101000000Z"), &der(0x17, b"301231235959Z")]),
+            &sequence(&[&time(years.start(), "0101000000"), &time(years.end(), "1231235959")]),
             &self.name(),
             &spki(self.algorithm, self.key),
             &der(0xA3, &self.extensions()),
@@ -71,14 +91,15 @@ impl Template<'_> {
             Ok(address) => der(0x87, &address.octets()),
             Err(_) => der(0x82, self.subject.as_bytes()),
         };
+        let (ca, critical) = (extension(19, &[1, 1, 0xFF]), b"\x06\x03\x55\x1D\x0F\x01\x01\xFF");
+        let key_usage = |byte| sequence(&[critical, &der(4, &bits(&[byte]))]);
         match self.usage {
-            Usage::Ca => sequence(&[&extension(19, &[1, 1, 0xFF])]),
+            Usage::Ca => sequence(&[&ca]),
             Usage::Server => sequence(&[&purpose(1), &extension(17, &host)]),
             Usage::Client => sequence(&[&purpose(2)]),
-            Usage::KeyUsage(byte) => {
-                let critical = b"\x06\x03\x55\x1D\x0F\x01\x01\xFF";
-                sequence(&[&extension(17, &host), &sequence(&[critical, &der(4, &bits(&[byte]))])])
-            }
+            Usage::KeyUsage(byte) => sequence(&[&extension(17, &host), &key_usage(byte)]),
+            Usage::CaWithKeyUsage(byte) => sequence(&[&ca, &key_usage(byte)]),
+            Usage::Any => sequence(&[]),
         }
     }
 }

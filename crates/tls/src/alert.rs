@@ -23,6 +23,7 @@ crate::ids::code_points! {
         MISSING_EXTENSION = 109 "missing_extension",
         UNSUPPORTED_EXTENSION = 110 "unsupported_extension",
         UNRECOGNIZED_NAME = 112 "unrecognized_name",
+        UNKNOWN_PSK_IDENTITY = 115 "unknown_psk_identity",
         CERTIFICATE_REQUIRED = 116 "certificate_required",
         NO_APPLICATION_PROTOCOL = 120 "no_application_protocol",
     }

@@ -15,19 +15,28 @@ pub(crate) const MIN_SEND_LEN: usize = 64;
 pub struct Buffers<'a> {
     /// Holds one record from the peer. [`FULL_RECORD_LEN`] suits every peer.
     ///
-    /// With less, a client asks for records of 4,096, 2,048, 1,024 or 512 bytes, the largest that
-    /// fits with [`RECORD_OVERHEAD`] (`max_fragment_length`, RFC 6066). A server cannot ask.
+    /// With less, we ask for records that fit with [`RECORD_OVERHEAD`], by `record_size_limit` (RFC
+    /// 8449) and on a client also by `max_fragment_length` (RFC 6066). Many peers ignore both.
     pub receive: &'a mut [u8],
     /// Holds records for the peer, which are cut to fit. At least 64 bytes.
     pub send: &'a mut [u8],
     /// Holds a seed of 32 bytes and one handshake message, however many records it comes in. The
     /// longest is usually the peer's certificate chain. Our own chain is sent from where it lies.
+    /// If it is empty, the other two are [`shared`](Self::shared).
     pub handshake: &'a mut [u8],
 }
 
 pqmote_core::opaque_debug!(Buffers<'_>);
 
-impl Buffers<'_> {
+impl<'a> Buffers<'a> {
+    /// Two buffers instead of three: the handshake works in `receive`, and keeps its seed in `send`.
+    ///
+    /// `receive` must then also hold the peer's chain, signature and Finished together. So
+    /// [`FULL_RECORD_LEN`] is enough unless those exceed 16 KB, as three ML-DSA certificates do.
+    pub fn shared(receive: &'a mut [u8], send: &'a mut [u8]) -> Self {
+        Self { receive, send, handshake: &mut [] }
+    }
+
     pub(crate) fn check(&self) -> Result<(), Error> {
         require(self.receive.len() >= MIN_RECEIVE_LEN, ConfigError::ReceiveBufferTooSmall)?;
         require(self.send.len() >= MIN_SEND_LEN, ConfigError::SendBufferTooSmall)

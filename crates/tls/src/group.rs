@@ -50,7 +50,18 @@ groups!(
     X25519 = X25519
 );
 
-/// A [`Group`], or a tuple of up to six.
+/// The classical group that RFC 8446 makes mandatory. **A quantum computer breaks it.**
+#[cfg(feature = "p256")]
+pub type Secp256r1 = pqmote_kex::P256;
+
+/// The hybrid for those who must use NIST's curves (RFC 10024).
+#[cfg(feature = "p256")]
+pub type SecP256r1MlKem768 = pqmote_kex::Hybrid<Secp256r1, MlKem768>;
+
+#[cfg(feature = "p256")]
+groups!(Secp256r1 = SECP256R1, SecP256r1MlKem768 = SECP256R1_ML_KEM_768);
+
+/// A [`Group`], or a tuple of up to seven.
 pub trait Groups {
     #[doc(hidden)]
     type List: GroupList;

@@ -1,11 +1,21 @@
 //! The key schedule and the record layer on their own, for known-answer tests such as RFC 8448's.
-//! They give out secrets, keep no order, and do not always wipe the stack.
+//! They give out secrets, keep no order, and do not always wipe the stack. Also a look at a server's
+//! chain before it is judged, for tools that diagnose.
 
 pub use crate::kdf::Digest;
 use crate::record::{Inbound, Protection, Receiver, Sender};
 use crate::schedule::{Schedule, Secrets};
 use crate::suite::{SuiteList, Suites};
-use crate::{ConfigError, Error, error::require};
+use crate::{ClientConfig, ConfigError, Error, error::require};
+
+pub(crate) type Watcher<'a> = &'a mut (dyn FnMut(&[u8]) + Send);
+
+/// Has `watcher` called with each certificate or raw key that the server sends. **Anyone may have
+/// sent it,** unless the handshake then succeeds.
+pub fn watch_chain<'a>(mut config: ClientConfig<'a>, watcher: Watcher<'a>) -> ClientConfig<'a> {
+    config.watcher = Some(watcher);
+    config
+}
 
 /// A transcript and its secrets, under the first suite of `C`.
 pub struct KeySchedule<C: Suites>(Schedule<C::List>);
@@ -31,7 +41,7 @@ impl<C: Suites> KeySchedule<C> {
 
     /// Goes to the handshake secret.
     pub fn mix_in(&mut self, shared: &[u8]) {
-        self.0.mix_in(shared);
+        self.0.mix_in(None, shared);
     }
 
     /// The latest secret that was extracted.
@@ -82,7 +92,8 @@ impl<C: Suites> KeySchedule<C> {
 /// Both ends of one direction.
 pub struct Records<'a, C: Suites> {
     sender: Sender<'a, C::List>,
-    receiver: Receiver<'a>,
+    receiver: Receiver,
+    receive: &'a mut [u8],
     inbound: Inbound<C::List>,
 }
 
@@ -91,7 +102,8 @@ impl<'a, C: Suites> Records<'a, C> {
     pub fn new(send: &'a mut [u8], receive: &'a mut [u8]) -> Self {
         Self {
             sender: Sender::new(send),
-            receiver: Receiver::new(receive),
+            receiver: Receiver::default(),
+            receive,
             inbound: Inbound::new(),
         }
     }
@@ -114,13 +126,15 @@ impl<'a, C: Suites> Records<'a, C> {
     /// The content type and the content of the next record.
     pub fn open(&mut self, mut record: &[u8]) -> Result<(u8, &[u8]), Error> {
         loop {
-            let room = self.receiver.room();
+            let room = self.receiver.room(self.receive);
             require(!room.is_empty(), ConfigError::ReceiveBufferTooSmall)?;
             let piece = record.split_off(..room.len()).ok_or(Error::Truncated)?;
             room.copy_from_slice(piece);
-            if let Some(fragment) = self.receiver.received(piece.len(), &mut self.inbound)? {
+            if let Some(fragment) =
+                self.receiver.received(piece.len(), self.receive, 0, &mut self.inbound)?
+            {
                 require(record.is_empty(), Error::Malformed)?;
-                return Ok((fragment.kind, self.receiver.content(fragment.len)));
+                return Ok((fragment.kind, self.receive.get(..fragment.len).unwrap_or_default()));
             }
         }
     }

@@ -63,10 +63,12 @@ pub(crate) use code_points;
 code_points! {
     /// The number of a key exchange. `0xFE00..=0xFEFF` are for private use.
     GroupId(u16) {
+        SECP256R1 = 0x0017 "secp256r1",
         X25519 = 0x001D "x25519",
         ML_KEM_512 = 0x0200 "MLKEM512",
         ML_KEM_768 = 0x0201 "MLKEM768",
         ML_KEM_1024 = 0x0202 "MLKEM1024",
+        SECP256R1_ML_KEM_768 = 0x11EB "SecP256r1MLKEM768",
         X25519_ML_KEM_768 = 0x11EC "X25519MLKEM768",
     }
 }
@@ -75,6 +77,14 @@ code_points! {
     /// The number of a signature scheme. `0xFE00..=0xFFFF` are for private use.
     SchemeId(u16) {
         P256 = 0x0403 "ecdsa_secp256r1_sha256",
+        P384 = 0x0503 "ecdsa_secp384r1_sha384",
+        P521 = 0x0603 "ecdsa_secp521r1_sha512",
+        RSA_PKCS1_SHA256 = 0x0401 "rsa_pkcs1_sha256",
+        RSA_PKCS1_SHA384 = 0x0501 "rsa_pkcs1_sha384",
+        RSA_PKCS1_SHA512 = 0x0601 "rsa_pkcs1_sha512",
+        RSA_PSS_SHA256 = 0x0804 "rsa_pss_rsae_sha256",
+        RSA_PSS_SHA384 = 0x0805 "rsa_pss_rsae_sha384",
+        RSA_PSS_SHA512 = 0x0806 "rsa_pss_rsae_sha512",
         ED25519 = 0x0807 "ed25519",
         ML_DSA_44 = 0x0904 "mldsa44",
         ML_DSA_65 = 0x0905 "mldsa65",

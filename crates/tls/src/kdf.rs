@@ -99,6 +99,11 @@ impl Kdf {
         out
     }
 
+    /// The content of a Finished or a binder (section 4.4.4).
+    pub fn finished(&self, base_key: &[u8], transcript: &[u8]) -> Digest {
+        self.hmac(&self.derive(base_key, b"finished", &[]), &[transcript])
+    }
+
     /// Derive-Secret, given the hash of the messages.
     pub fn derive(&self, secret: &[u8], label: &[u8], context: &[u8]) -> Digest {
         self.expand(secret, label, context, self.len)

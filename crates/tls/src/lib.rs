@@ -7,12 +7,13 @@
 //! | accept | [`Server`], with a [`ServerConfig`] and [`Buffers`] |
 //! | move bytes yourself | the methods of [`Connection`] |
 //! | run over `embedded-io` | `io::Stream` and `io::AsyncStream` |
-//! | trust a peer | a [`Pin`], or `Anchors` for X.509 |
-//! | prove who you are | an [`Identity`] |
+//! | trust a peer | `Anchors` for X.509, a [`Pin`] or a [`Psk`] |
+//! | prove who you are | an [`Identity`], and a [`SigningRequest`] to get its certificate |
+//! | reconnect cheaply | [`ClientConfig::with_ticket`] |
 //! | choose or add algorithms | [`group`], [`suite`] and [`Scheme`] |
 //!
-//! Firmware links only the groups, suites and schemes that it names. There is no resumption, no
-//! early data and no older version of TLS.
+//! Firmware links only the groups, suites and schemes that it names. There is no early data,
+//! and no older version of TLS.
 
 #![no_std]
 #![deny(clippy::indexing_slicing)]
@@ -40,9 +41,13 @@ mod wire;
 pub use alert::Alert;
 #[cfg(feature = "x509")]
 pub use auth::Anchors;
-pub use auth::{HandshakeKey, Identity, Peer, Pin, Scheme};
+pub use auth::{
+    Algorithm, HandshakeKey, Identity, Peer, Pin, Psk, RequestError, Scheme, SigningRequest,
+};
 pub use buffers::{Buffers, FULL_RECORD_LEN, RECORD_OVERHEAD};
 pub use connection::{Connection, Negotiated, Status};
-pub use error::{CertificateError, ConfigError, Error};
-pub use handshake::{Client, ClientConfig, ClientRole, Role, Server, ServerConfig, ServerRole};
+pub use error::{CertificateError, ConfigError, Error, Place};
+pub use handshake::{
+    Client, ClientConfig, ClientRole, NoTicket, Role, Server, ServerConfig, ServerRole,
+};
 pub use ids::{GroupId, SchemeId, SuiteId};

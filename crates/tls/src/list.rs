@@ -14,13 +14,13 @@ pub enum Either<A, B> {
     Second(B),
 }
 
-/// Implements `$list` for one `$item`, and for tuples of two to six.
+/// Implements `$list` for one `$item`, and for tuples of two to seven.
 macro_rules! tuples {
     ($list:ident of $item:ident) => {
         impl<A: $item> $list for A {
             type List = $crate::list::One<A>;
         }
-        $crate::list::tuples!($list, $item: A B C D E F);
+        $crate::list::tuples!($list, $item: A B C D E F G);
     };
     ($list:ident, $item:ident: $last:ident) => {};
     ($list:ident, $item:ident: $first:ident $($rest:ident)+) => {

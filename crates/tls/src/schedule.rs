@@ -1,4 +1,4 @@
-//! The transcript (RFC 8446, section 4.4.1) and the key schedule (section 7.1), with no PSK.
+//! The transcript (RFC 8446, section 4.4.1) and the key schedule (section 7.1).
 
 use crate::handshake::kind;
 use crate::kdf::Digest;
@@ -14,7 +14,7 @@ pub(crate) struct Schedule<L: SuiteList> {
     /// Until the suite is chosen, every suite's hash runs.
     hashes: L::Hashes,
     suite: Option<&'static SuiteInfo>,
-    /// The latest of the early, handshake and master secrets.
+    /// The latest of the early, handshake, master and resumption secrets.
     secret: Digest,
 }
 
@@ -38,7 +38,12 @@ impl<L: SuiteList> Schedule<L> {
     }
 
     pub fn transcript(&self) -> Digest {
-        L::digest(&self.hashes, self.suite().id)
+        self.transcript_for(self.suite())
+    }
+
+    /// Under the hash of `suite`, unless one has been chosen, which must then have the same hash.
+    pub fn transcript_for(&self, suite: &SuiteInfo) -> Digest {
+        L::digest(&self.hashes, self.suite.unwrap_or(suite).id)
     }
 
     /// Replaces the first ClientHello by its hash, ahead of a HelloRetryRequest.
@@ -70,8 +75,8 @@ impl<L: SuiteList> Schedule<L> {
     }
 
     /// Goes to the handshake secret.
-    pub fn mix_in(&mut self, shared: &[u8]) {
-        self.extract(None);
+    pub fn mix_in(&mut self, psk: Option<&[u8]>, shared: &[u8]) {
+        self.extract(psk);
         self.extract(Some(shared));
     }
 
@@ -88,11 +93,14 @@ impl<L: SuiteList> Schedule<L> {
 
     /// The content of a Finished that follows the transcript, under its sender's traffic secret.
     pub fn finished(&self, traffic_secret: &[u8]) -> Digest {
-        let kdf = &self.suite().kdf;
-        kdf.hmac(&kdf.derive(traffic_secret, b"finished", &[]), &[&self.transcript()])
+        self.suite().kdf.finished(traffic_secret, &self.transcript())
     }
 
-    #[cfg(feature = "hazmat")]
+    /// Goes to the resumption secret. The transcript must end with the client's Finished.
+    pub fn prepare_for_tickets(&mut self) {
+        self.secret = self.derive(b"res master");
+    }
+
     pub fn secret(&self) -> &[u8] {
         &self.secret
     }

@@ -29,7 +29,7 @@ pub const DENY_WARNINGS: [&str; 3] = ["--", "--deny", "warnings"];
 pub fn format(only_check: bool) -> Result<()> {
     setup::component("fmt", "rustfmt")?;
     let check = only_check.then_some("--check");
-    for workspace in [".", "examples", "examples/ota", "fuzz"] {
+    for workspace in [".", "examples", "examples/mqtt", "examples/ota", "fuzz"] {
         run(cargo("fmt --all").args(check).current_dir(root().join(workspace)))?;
     }
     run(cargo("fmt").args(check).current_dir(root().join("template")))?;

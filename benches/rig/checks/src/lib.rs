@@ -7,6 +7,7 @@ pub mod boards;
 pub mod digests;
 pub mod exchange;
 pub mod host_services;
+pub mod networked;
 pub mod no_panic;
 pub mod profile;
 pub mod published;

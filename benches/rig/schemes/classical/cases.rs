@@ -5,9 +5,9 @@ use p256::ecdsa;
 use p256::ecdsa::signature::hazmat::PrehashSigner;
 use pqmote::kex::{KeyExchange, X25519};
 use pqmote::sig::{self, KeyPair, Signer, ed25519};
-use pqmote_checks::bench::{ALL, Case, MESSAGE_LEN, Samples, TUNED};
+use pqmote_checks::bench::{ALL, Case, M4, MESSAGE_LEN, Samples, TUNED};
 use pqmote_checks::signature::Signed;
-use pqmote_runner::{Sample, program};
+use pqmote_runner::{Program, Sample, program};
 use pqmote_runtime::inputs::{KeyGeneration, Signing, Verification};
 use pqmote_testkit::{ReplayRng, SeededRng};
 
@@ -49,7 +49,31 @@ pub const CASES: &[Case] = &[
         || Samples::seeded(SAMPLES, signing::<sig::p256::SigningKey>),
     ),
     MULTIPLY.on(ALL),
+    Case::new(program!("p384-verify", "chip/operations", harness::run(verify_p384)), || {
+        by_openssl("p384 - 384", 97)
+    })
+    .on(M4),
+    Case::new(RSA_VERIFY, || by_openssl("rsa pkcs1 256", 256)).named("rsa2048-verify").on(M4),
+    Case::new(RSA_VERIFY, || by_openssl("rsa pkcs1 256", 512)).named("rsa4096-verify").on(M4),
 ];
+
+const RSA_VERIFY: Program = program!("rsa-verify", "chip/operations", harness::run(verify_rsa));
+
+/// We sign with neither scheme, so the samples are those of the verifiers' tests.
+fn by_openssl(kind: &str, key_len: usize) -> Result<Samples> {
+    let all = include_str!("../../../../crates/sig/tests/of_certificates/signatures.txt");
+    let rows = all
+        .lines()
+        .filter(|line| line.starts_with(kind))
+        .map(|line| Vec::from_iter(line.split(' ')));
+    let sample = |row: Vec<&str>| {
+        let (key, signature) = (&hex::decode(row[3])?, &hex::decode(row[5])?);
+        Ok(Sample::of(Verification { key, message: b"pqmote", signature }))
+    };
+    Ok(Samples::mean_of(
+        rows.filter(|row| row[3].len() == 2 * key_len).map(sample).collect::<Result<_>>()?,
+    ))
+}
 
 fn signing<K: KeyPair + Signer<Error: Send + Sync + 'static>>(seed: u64) -> Result<Sample> {
     let mut rng = SeededRng::new(seed);

@@ -1,7 +1,7 @@
 //! The rows for timing, residue and panics.
 
 use anyhow::Result;
-use pqmote::kex::X25519;
+use pqmote::kex::{P256, X25519};
 use pqmote::sig::{ed25519, p256};
 use pqmote_checks::no_panic::NoPanic;
 use pqmote_checks::residue::Group::Small;
@@ -33,6 +33,12 @@ pub const RESIDUE: &[Row] = &[
         Small,
         code!("chip/residue", residue::exchange::<W, kex::X25519>),
         residue::exchange::<X25519>,
+    ),
+    Row::new(
+        "p256-exchange",
+        Small,
+        code!("chip/residue", residue::exchange::<W, kex::P256>),
+        residue::exchange::<P256>,
     ),
     Row::new("ed25519", Small, code!("chip/residue", ed25519::<W>), ed25519),
     Row::new("p256", Small, code!("chip/residue", p256::<W>), p256),

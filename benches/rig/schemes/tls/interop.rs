@@ -1,10 +1,9 @@
 //! Our client and our server against OpenSSL's, on loopback, with certificates that OpenSSL made.
 
 use std::fs::{self, File};
-use std::net::{Ipv4Addr, TcpListener};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use embedded_io::{ErrorKind, ErrorType, Read, Write};
 use pqmote_testkit::SeededRng;
 use pqmote_testkit::loopback::Socket;
@@ -14,7 +13,7 @@ use pqmote_tls::*;
 use pqmote_checks::Skipped;
 
 use super::inputs::HOST;
-use super::memory::{AllGroups, AllSuites, Memory};
+use super::memory::{Memory, our_client, our_server};
 use super::openssl::{self, OpenSsl, Process};
 use super::parties::{Parties, Party};
 
@@ -68,6 +67,13 @@ const CASES: &[Case] = &[
     Case { group: GroupId::X25519, scheme: SchemeId::ED25519, ..MUTUAL },
     Case { group: GroupId::X25519, scheme: SchemeId::P256, ..MUTUAL },
     Case { has_raw_keys: true, scheme: SchemeId::P256, ..MUTUAL },
+    Case { group: GroupId::SECP256R1, scheme: SchemeId::P256, ..USUAL },
+    Case {
+        group: GroupId::SECP256R1_ML_KEM_768,
+        scheme: SchemeId::P256,
+        guesses_wrong: true,
+        ..USUAL
+    },
 ];
 
 impl Case {
@@ -118,19 +124,6 @@ pub fn agrees_with_openssl() -> Result<()> {
     Ok(())
 }
 
-type OurClient<'a> = Client<'a, AllGroups, AllSuites>;
-type OurServer<'a> = Server<'a, AllGroups, AllSuites>;
-
-#[inline(never)]
-fn our_client<'a>(config: ClientConfig<'a>, memory: &'a mut Memory) -> OurClient<'a> {
-    Client::new(config, memory.buffers(), &mut SeededRng::new(1))
-}
-
-#[inline(never)]
-fn our_server<'a>(config: ServerConfig<'a>, memory: &'a mut Memory) -> OurServer<'a> {
-    Server::new(config, memory.buffers(), &mut SeededRng::new(2))
-}
-
 fn as_client(openssl: &OpenSsl, parties: &mut Parties, case: &Case) -> Result<()> {
     let verify = if case.is_mutual { "-Verify 1" } else { "" };
     let options = format!("-rev {verify} {}", case.options(&case.group.to_string()));
@@ -172,20 +165,15 @@ fn as_client(openssl: &OpenSsl, parties: &mut Parties, case: &Case) -> Result<()
 
 /// Starts `s_client`, which sends the file `input` and writes what comes back to `output`.
 fn accept(openssl: &OpenSsl, options: &str) -> Result<(Process, Socket)> {
-    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
-    let arguments = format!("s_client -quiet -connect {} {options}", listener.local_addr()?);
     let (input, output) =
         (File::open(openssl.path("input"))?, File::create(openssl.path("output"))?);
-    let mut client = openssl.spawn(&arguments, input.into(), output.into())?;
-    listener.set_nonblocking(true)?;
-    loop {
-        let has_ended = client.has_ended()?;
-        match listener.accept() {
-            Ok((socket, _)) => return Ok((client, Socket::new(socket)?)),
-            Err(_) if has_ended => bail!("OpenSSL did not connect: {}", client.finish()?.1),
-            Err(_) => {}
-        }
-    }
+    openssl::accept(|address| {
+        openssl.spawn(
+            &format!("s_client -quiet -connect {address} {options}"),
+            input.into(),
+            output.into(),
+        )
+    })
 }
 
 fn as_server(openssl: &OpenSsl, parties: &mut Parties, case: &Case) -> Result<()> {

@@ -5,8 +5,11 @@ pub mod demo;
 mod inputs;
 mod interop;
 mod memory;
+pub mod mqtt;
 mod openssl;
 mod parties;
+mod reach;
+mod recording;
 mod residue;
 mod session;
 mod vectors;
@@ -20,7 +23,9 @@ pub const SCHEME: Scheme = Scheme {
     residue: residue::ROWS,
     steps: &[
         Step::new("TLS with OpenSSL", interop::agrees_with_openssl),
+        Step::new("TLS with today's servers", reach::check).with_the_command(),
         Step::new("firmware TLS", demo::check),
+        Step::new("demo mqtt", || mqtt::run(None)),
     ],
     programs: &[demo::PROGRAM],
     ..Scheme::EMPTY

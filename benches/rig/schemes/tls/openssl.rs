@@ -2,13 +2,13 @@
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read, Seek};
-use std::net::{SocketAddr, TcpStream};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result, bail, ensure};
-use pqmote_testkit::loopback::PATIENCE;
+use pqmote_testkit::loopback::{PATIENCE, Socket};
 use tempfile::TempDir;
 use wait_timeout::ChildExt;
 
@@ -40,7 +40,7 @@ impl OpenSsl {
         self.folder.path().join(name)
     }
 
-    fn command(&self, arguments: &str) -> Command {
+    pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(&self.program);
         command.args(arguments.split_whitespace()).current_dir(&self.folder);
         command.env("OPENSSL_CONF", self.path("empty.cnf"));
@@ -70,10 +70,7 @@ impl OpenSsl {
     }
 
     pub fn spawn(&self, arguments: &str, stdin: Stdio, stdout: Stdio) -> Result<Process> {
-        let stderr = tempfile::tempfile()?;
-        let mut command = self.command(arguments);
-        let child = command.stdin(stdin).stdout(stdout).stderr(stderr.try_clone()?).spawn()?;
-        Ok(Process { child, stderr })
+        Process::start(self.command(arguments), stdin, stdout)
     }
 
     /// Starts a TLS 1.3 server for one connection, on a free port of loopback, and connects to it.
@@ -91,6 +88,21 @@ impl OpenSsl {
     }
 }
 
+/// Listens on loopback for the client that `start` points there.
+pub fn accept(start: impl FnOnce(SocketAddr) -> Result<Process>) -> Result<(Process, Socket)> {
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+    let mut client = start(listener.local_addr()?)?;
+    listener.set_nonblocking(true)?;
+    loop {
+        let has_ended = client.has_ended()?;
+        match listener.accept() {
+            Ok((socket, _)) => return Ok((client, Socket::new(socket)?)),
+            Err(_) if has_ended => bail!("the client did not connect: {}", client.finish()?.1),
+            Err(_) => {}
+        }
+    }
+}
+
 /// Dropping it ends the program.
 pub struct Process {
     child: Child,
@@ -98,15 +110,21 @@ pub struct Process {
 }
 
 impl Process {
+    pub fn start(mut command: Command, stdin: Stdio, stdout: Stdio) -> Result<Self> {
+        let stderr = tempfile::tempfile()?;
+        let child = command.stdin(stdin).stdout(stdout).stderr(stderr.try_clone()?).spawn()?;
+        Ok(Self { child, stderr })
+    }
+
     /// Waits a moment for the program to end.
-    pub fn has_ended(&mut self) -> Result<bool> {
+    fn has_ended(&mut self) -> Result<bool> {
         Ok(self.child.wait_timeout(Duration::from_millis(5))?.is_some())
     }
 
     /// Waits for the end. Returns whether it was a success, and the standard error.
     pub fn finish(mut self) -> Result<(bool, String)> {
         let _open = self.child.stdin.take();
-        let status = self.child.wait_timeout(PATIENCE)?.context("OpenSSL did not end")?;
+        let status = self.child.wait_timeout(PATIENCE)?.context("the program did not end")?;
         let mut said = String::new();
         self.stderr.rewind()?;
         self.stderr.read_to_string(&mut said)?;

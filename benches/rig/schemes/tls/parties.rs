@@ -67,7 +67,8 @@ impl Party {
                 (Key::P256(p256::SigningKey::from_bytes(&seed)?), Scheme::P256, 65, der)
             }
         };
-        fs::write(openssl.path(&format!("{name}.key")), der)?;
+        fs::write(openssl.path("key.der"), der)?;
+        openssl.run(&format!("pkey -in key.der -out {name}.key"))?;
         let spki = openssl.run(&format!("pkey -in {name}.key -pubout -outform der"))?;
         let public = spki[spki.len() - public_len..].to_vec();
         Ok(Self { key, scheme, public, certificate: openssl.certify(name, issuer)? })

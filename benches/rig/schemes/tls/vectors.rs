@@ -10,7 +10,9 @@ use anyhow::{Context, Result, ensure};
 use pqmote::kex::KeyExchange;
 use pqmote_testkit::ReplayRng;
 use pqmote_testkit::vectors::tls::{self, CodePoint, Step};
-use pqmote_tls::group::{Group, MlKem512, MlKem768, MlKem1024, X25519, X25519MlKem768};
+use pqmote_tls::group::{
+    Group, MlKem512, MlKem768, MlKem1024, SecP256r1MlKem768, X25519, X25519MlKem768,
+};
 use pqmote_tls::hazmat::{self, Digest, Records};
 use pqmote_tls::suite::Aes128Gcm;
 use pqmote_tls::{FULL_RECORD_LEN, SchemeId, SuiteId};
@@ -39,6 +41,7 @@ fn group(row: &CodePoint) -> Tally {
         describe::<MlKem1024>(),
         describe::<X25519MlKem768>(),
         describe::<X25519>(),
+        describe::<SecP256r1MlKem768>(),
     ];
     let lengths = [row.client_share_bytes, row.server_share_bytes, row.shared_secret_bytes];
     let found = ours.iter().find(|(name, ..)| *name == row.name);

@@ -140,3 +140,12 @@ Examples:
   # This stands in for the hardware module
   pqmote sign --key lattice.key v1.tbs
   pqmote suit attach v1.suit --pub lattice.pub --sig v1.tbs.sig";
+
+pub const TLS: &str = "\
+Examples:
+  pqmote tls probe localhost:8883 --ca ca.crt
+  # With the device's own certificate, and a second connection by the first one's ticket
+  pqmote tls probe localhost:8883 --ca ca.crt --cert device.crt --key device.key --alpn mqtt --resume
+  pqmote tls probe localhost:8883 --pin server.crt --json
+
+Exit status: 0 connected, 1 the server answered but no authenticated connection came of it, 2 anything else.";

@@ -2,6 +2,7 @@
 
 mod examples;
 pub mod suit;
+pub mod tls;
 
 use std::path::PathBuf;
 
@@ -40,6 +41,9 @@ pub enum Command {
     /// Make, sign and check firmware updates
     #[command(subcommand, after_help = examples::SUIT)]
     Suit(suit::Suit),
+    /// Find out what firmware needs to reach a TLS server
+    #[command(subcommand, after_help = examples::TLS)]
+    Tls(tls::Tls),
     /// Write a shell's completion script to standard output
     #[command(after_help = examples::COMPLETIONS)]
     Completions(Completions),

@@ -8,6 +8,7 @@ mod export;
 mod import;
 mod info;
 mod keygen;
+mod probe;
 mod pubkey;
 mod released;
 mod sign;
@@ -17,6 +18,7 @@ mod verify;
 
 use anyhow::Result;
 
+use crate::args::tls::Tls;
 use crate::args::{Command, Key};
 
 pub fn run(command: Command) -> Result<()> {
@@ -33,6 +35,7 @@ pub fn run(command: Command) -> Result<()> {
         Command::Key(Key::Import(args)) => import::run(&args),
         Command::Key(Key::Audit(args)) => audit::run(&args),
         Command::Suit(command) => suit::run(&command),
+        Command::Tls(Tls::Probe(args)) => probe::run(&args),
         Command::Completions(args) => completions::run(&args),
     }
 }

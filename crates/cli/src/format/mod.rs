@@ -1,5 +1,6 @@
 //! From bytes to typed keys and signatures, in the forms in which people keep them, and back.
 
+pub mod certificates;
 pub mod cisco;
 pub mod der;
 pub mod device;

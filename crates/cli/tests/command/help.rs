@@ -4,6 +4,7 @@ use std::path::Path;
 use std::{env, fs};
 
 use crate::import::with_cisco_key;
+use crate::probe;
 use crate::sandbox::{PQMOTE, Sandbox, said};
 
 /// What `script` prints, in a bash that has the command on its path and the sandbox as its home.
@@ -55,10 +56,13 @@ fn every_command_has_examples_that_run() {
         assert!(examples.contains(&format!("{command} ")), "`{command}` has no example");
         let s = with_cisco_key();
         s.copy("fw", "firmware.bin");
-        if !examples.contains("pqmote keygen") {
+        if !examples.contains("pqmote keygen") && !examples.contains("tls probe") {
             bash(&s, FILES);
         }
-        bash(&s, &examples);
+        let server = examples
+            .contains("tls probe")
+            .then(|| probe::Server::start(&s, probe::Kind::Open).address);
+        bash(&s, &examples.replace("localhost:8883", &server.unwrap_or_default()));
     }
 }
 

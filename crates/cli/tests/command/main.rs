@@ -16,6 +16,7 @@ mod import;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod memory;
 mod outputs;
+mod probe;
 mod sandbox;
 mod secrets;
 mod split;

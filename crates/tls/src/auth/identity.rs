@@ -1,11 +1,13 @@
-use pqmote_sig::{Signer, StatelessSigner};
+use pqmote_sig::{Signer, StatelessSigner, TryCryptoRng};
 
+use super::certificate::Certificate;
 use super::certificate_type;
+use super::der::is_pem;
 use super::spki::{Sink, Spki};
 use crate::error::require;
 use crate::handshake::kind;
 use crate::seed::Stream;
-use crate::{ConfigError, Error, Scheme, SchemeId};
+use crate::{ConfigError, Error, Place, Scheme, SchemeId};
 
 /// A private key that may sign handshakes: one that signing does not use up.
 ///
@@ -33,42 +35,94 @@ pub trait HandshakeKey {
 
     /// The key. For P-256 it gives r and s, 32 bytes each.
     fn signer(&mut self) -> &mut impl StatelessSigner;
+
+    /// Whether `public_key`, as a certificate encodes it, is this key's. It lets a mix-up be named
+    /// before anything is sent. A key that cannot tell says yes, and the peer then refuses it.
+    fn has_public_key(&self, public_key: &[u8]) -> bool {
+        _ = public_key;
+        true
+    }
 }
 
-/// [`HandshakeKey`] as a trait object.
+pub(super) fn max_signature_len<K: HandshakeKey>(key: &mut K) -> usize {
+    #[cfg(feature = "p256")]
+    if id_of::<K>() == SchemeId::P256 {
+        return super::schemes::p256::MAX_DER_LEN;
+    }
+    key.signer().max_signature_len()
+}
+
+/// Returns the length of the signature, which is at the front of `out`, as TLS and X.509 encode it.
+pub(super) fn sign<K: HandshakeKey, R: TryCryptoRng + ?Sized>(
+    key: &mut K,
+    message: &[u8],
+    rng: &mut R,
+    out: &mut [u8],
+) -> Option<usize> {
+    let len = key.signer().sign(message, rng, out).ok()?.len();
+    #[cfg(feature = "p256")]
+    if id_of::<K>() == SchemeId::P256 {
+        return super::schemes::p256::to_der(out, len);
+    }
+    Some(len)
+}
+
+#[inline(always)]
+fn id_of<K: HandshakeKey>() -> SchemeId {
+    const { K::SCHEME.handshake_id().expect("this scheme cannot sign a handshake") }
+}
+
+/// [`HandshakeKey`] as a trait object. Firmware with no identity links none of it.
 trait Sign {
+    fn check(&self, credential: Credential<'_>) -> Result<(), Error>;
     fn max_len(&mut self) -> usize;
     fn sign(&mut self, message: &[u8], rng: &mut Stream<'_>, out: &mut [u8]) -> Option<usize>;
 }
 
 impl<K: HandshakeKey> Sign for K {
+    fn check(&self, credential: Credential<'_>) -> Result<(), Error> {
+        let Spki { algorithm, key } = credential.key()?;
+        let is_ours = algorithm == const { K::SCHEME.key_algorithm } && self.has_public_key(key);
+        require(is_ours, ConfigError::KeyMismatch)
+    }
+
     fn max_len(&mut self) -> usize {
-        #[cfg(feature = "p256")]
-        if id_of::<K>() == SchemeId::P256 {
-            return super::p256::MAX_DER_LEN;
-        }
-        self.signer().max_signature_len()
+        max_signature_len(self)
     }
 
     fn sign(&mut self, message: &[u8], rng: &mut Stream<'_>, out: &mut [u8]) -> Option<usize> {
-        let len = self.signer().sign(message, rng, out).ok()?.len();
-        #[cfg(feature = "p256")]
-        if id_of::<K>() == SchemeId::P256 {
-            return super::p256::to_der(out, len);
-        }
-        Some(len)
+        sign(self, message, rng, out)
     }
-}
-
-#[inline(always)]
-fn id_of<K: HandshakeKey>() -> SchemeId {
-    const { K::SCHEME.id.expect("this scheme cannot sign a handshake") }
 }
 
 #[derive(Clone, Copy)]
 enum Credential<'a> {
     Chain(&'a [&'a [u8]]),
     RawKey(Spki<'a>),
+}
+
+impl<'a> Credential<'a> {
+    /// The key that it shows, if all of it is well formed.
+    fn key(self) -> Result<Spki<'a>, ConfigError> {
+        let refusal = |index: usize, bytes| match is_pem(bytes) {
+            true => ConfigError::Pem(Place::Own(index as u16)),
+            false => ConfigError::InvalidIdentity,
+        };
+        match self {
+            Self::RawKey(spki) if spki.key.is_empty() || is_pem(spki.key) => {
+                Err(refusal(0, spki.key))
+            }
+            Self::RawKey(spki) => Ok(spki),
+            Self::Chain(chain) => {
+                let mut first = None;
+                for (index, der) in chain.iter().enumerate() {
+                    let certificate = Certificate::parse(der).ok_or_else(|| refusal(index, der))?;
+                    first = first.or(Some(certificate.key));
+                }
+                first.ok_or(ConfigError::InvalidIdentity)
+            }
+        }
+    }
 }
 
 /// Our private key, with what we show the peer. The latter is sent from where it lies.
@@ -97,11 +151,8 @@ impl<'a> Identity<'a> {
     }
 
     pub(crate) fn check(&self) -> Result<(), Error> {
-        let is_there = match self.credential {
-            Credential::Chain(chain) => !chain.is_empty() && chain.iter().all(|c| !c.is_empty()),
-            Credential::RawKey(spki) => !spki.key.is_empty(),
-        };
-        require(is_there && self.message_len() < 1 << 24, ConfigError::InvalidIdentity)
+        require(self.message_len() < 1 << 24, ConfigError::InvalidIdentity)?;
+        self.key.check(self.credential)
     }
 
     pub(crate) fn scheme(&self) -> SchemeId {
@@ -141,6 +192,14 @@ impl<'a> Identity<'a> {
                 spki.write(sink);
                 sink(&[0, 0]);
             }
+        }
+    }
+
+    /// What a ticket is bound to.
+    pub(crate) fn describe(&self, field: Sink<'_>) {
+        match self.credential {
+            Credential::Chain(chain) => chain.iter().for_each(|der| field(der)),
+            Credential::RawKey(spki) => field(spki.key),
         }
     }
 

@@ -4,19 +4,21 @@ use pqmote_core::stack::{GLUE, Marks, Slot};
 use pqmote_kex::SharedSecret;
 use rand_core::TryCryptoRng;
 
+use super::certificate_request::RequestReader;
 use super::client_hello::Offer;
-use super::extensions::{self, *};
+use super::config::Settings;
+use super::pre_shared_key::Key;
 use super::sealed::Machine;
 use super::server_hello::{Answer, ServerHello};
-use super::{ClientConfig, Role, Session, Side, Turn, kind};
-use crate::auth::certificate_type;
+use super::ticket::{Binding, NoTicket, Origin};
+use super::{ClientConfig, Piece, Role, Session, Side, Turn, encrypted_extensions, kind};
+use crate::auth::PeerKey;
 use crate::error::require;
 use crate::group::{GroupInfo, GroupList, Groups, X25519MlKem768};
 use crate::record::FragmentLimit;
 use crate::seed::Purpose;
-use crate::suite::{Aes128Gcm, SuiteList, Suites};
-use crate::wire::Reader;
-use crate::{Buffers, CertificateError, Connection, Error, GroupId, Identity};
+use crate::suite::{Aes128Gcm, SuiteInfo, SuiteList, Suites};
+use crate::{Buffers, Connection, Error, GroupId, Identity};
 
 /// The client's end of a connection, with the [groups](crate::group) `G` and the
 /// [suites](crate::suite) `C`.
@@ -33,18 +35,25 @@ impl<'a, G: Groups, C: Suites> Client<'a, G, C> {
         buffers: Buffers<'a>,
         rng: &mut R,
     ) -> Self {
-        let checked = config.check();
+        let checked = config.check::<C::List>();
         let role = ClientRole {
             config,
             step: Step::SendHello,
             group: G::List::FIRST,
             secret: Slot::empty(),
-            asked_limit: FragmentLimit::for_buffer(buffers.receive.len()),
+            request: RequestReader::default(),
+            offers_ticket: false,
             was_retried: false,
             type_is_agreed: false,
             reply: Reply::NotAsked,
         };
         Self::start(role, checked, buffers, rng)
+    }
+
+    /// The ticket that this connection has stored, at the front of the buffer that was given to
+    /// [`with_ticket`](ClientConfig::with_ticket). Only these bytes need to survive a sleep.
+    pub fn ticket(&self) -> Result<&[u8], NoTicket> {
+        self.role.config.tickets.as_ref().ok_or(NoTicket::NotWanted)?.stored()
     }
 }
 
@@ -55,6 +64,7 @@ enum Step {
     AwaitExtensions,
     AwaitRequestOrCertificate,
     AwaitCertificate,
+    CheckChain,
     AwaitVerify,
     AwaitFinished,
     SendCertificate,
@@ -78,7 +88,8 @@ pub struct ClientRole<'a, G: Groups> {
     step: Step,
     group: GroupInfo,
     secret: Slot<<G::List as GroupList>::Secret>,
-    asked_limit: Option<FragmentLimit>,
+    request: RequestReader,
+    offers_ticket: bool,
     was_retried: bool,
     /// The server takes our identity's type of certificate.
     type_is_agreed: bool,
@@ -98,6 +109,7 @@ impl<'a, G: Groups> Machine<'a> for ClientRole<'a, G> {
             Step::AwaitCertificate => &[kind::CERTIFICATE],
             Step::AwaitVerify => &[kind::CERTIFICATE_VERIFY],
             Step::AwaitFinished => &[kind::FINISHED],
+            Step::CheckChain => return Turn::Busy,
             Step::Done => return Turn::Done,
             _ => return Turn::Ours,
         })
@@ -108,7 +120,7 @@ impl<'a, G: Groups> Machine<'a> for ClientRole<'a, G> {
         session: &mut Session<'a, L>,
         marks: &Marks,
     ) -> Result<(), Error> {
-        self.step = match (self.step, self.reply, &mut self.config.identity) {
+        self.step = match (self.step, self.reply, &mut self.config.settings.identity) {
             (Step::SendHello, ..) => {
                 self.stage_hello(session, marks)?;
                 Step::AwaitHello
@@ -131,7 +143,7 @@ impl<'a, G: Groups> Machine<'a> for ClientRole<'a, G> {
                 Step::SwitchKeys
             }
             (Step::SwitchKeys, ..) => {
-                session.after_client_finished(Side::Client);
+                session.after_client_finished(Side::Client, self.config.tickets.is_some());
                 Step::Done
             }
             _ => return Err(Error::UnexpectedMessage),
@@ -147,20 +159,18 @@ impl<'a, G: Groups> Machine<'a> for ClientRole<'a, G> {
         self.step = match session.messages.kind() {
             kind::SERVER_HELLO => self.on_hello(session, marks)?,
             kind::ENCRYPTED_EXTENSIONS => {
-                self.on_extensions(session)?;
-                Step::AwaitRequestOrCertificate
+                self.type_is_agreed = encrypted_extensions::receive(&self.config, session)?;
+                if session.has_psk { Step::AwaitFinished } else { Step::AwaitRequestOrCertificate }
             }
             kind::CERTIFICATE_REQUEST => {
-                self.reply = self.reply_to(session.messages.body())?;
-                session.absorb();
+                let suits = self.request.finish()? && self.type_is_agreed;
+                self.reply = if suits { Reply::Identity } else { Reply::NoIdentity };
+                session.client_was_asked = true;
                 Step::AwaitCertificate
             }
-            kind::CERTIFICATE => {
-                session.on_certificate(&self.config.trust, Side::Server, self.config.host)?;
-                Step::AwaitVerify
-            }
+            kind::CERTIFICATE => self.on_certificate(session)?,
             kind::CERTIFICATE_VERIFY => {
-                session.on_verify(Side::Server)?;
+                session.on_verify(&self.config.settings.trust, Side::Server)?;
                 session.messages.keep(0..0);
                 Step::AwaitFinished
             }
@@ -177,12 +187,37 @@ impl<'a, G: Groups> Machine<'a> for ClientRole<'a, G> {
         Ok(())
     }
 
+    fn receive_piece<L: SuiteList>(
+        &mut self,
+        session: &mut Session<'a, L>,
+        piece: &Piece,
+    ) -> Result<(), Error> {
+        let Session { messages, schedule, search, .. } = session;
+        let (bytes, len) = (messages.record(piece.range.clone()), messages.body_len());
+        if messages.kind() == kind::CERTIFICATE_REQUEST {
+            if piece.is_first {
+                schedule.absorb(&messages.header());
+            }
+            schedule.absorb(bytes);
+            return self.request.read(bytes, len, self.identity().map(Identity::scheme));
+        }
+        let ClientConfig { tickets: Some(tickets), settings, .. } = &mut self.config else {
+            return Ok(());
+        };
+        let origin = Origin {
+            suite: schedule.suite(),
+            resumption_secret: schedule.secret(),
+            expiry: search.expiry,
+        };
+        tickets.receive(&binding::<G, L>(settings), &origin, (piece, bytes), len)
+    }
+
     fn has_begun(&self) -> bool {
         true
     }
 
     fn identity(&self) -> Option<&Identity<'a>> {
-        self.config.identity.as_ref()
+        self.config.settings.identity.as_ref()
     }
 
     fn group(&self) -> GroupId {
@@ -191,6 +226,7 @@ impl<'a, G: Groups> Machine<'a> for ClientRole<'a, G> {
 
     fn wipe(&mut self) {
         self.secret.clear();
+        self.retire_ticket(false);
     }
 }
 
@@ -203,19 +239,33 @@ impl<'a, G: Groups> ClientRole<'a, G> {
     ) -> Result<(), Error> {
         // This frame may hold the key share, with the hashing beneath it.
         marks.cover(L::KEY_STACK);
+        if let (false, Some(tickets)) = (self.was_retried, &mut self.config.tickets) {
+            self.offers_ticket = tickets.claim(&binding::<G, L>(&self.config.settings));
+        }
+        let (key, receive_len) =
+            (key::<G, L>(&self.config, self.offers_ticket), session.messages.receive_len());
         let (cookie, mut out) = session.messages.writer();
-        let (seed, fragment_limit) = (&session.seed, self.asked_limit);
-        let offer = Offer { config: &self.config, seed, group: self.group, fragment_limit, cookie };
+        let offer = Offer {
+            config: &self.config,
+            seed: &session.seed,
+            group: self.group,
+            receive_len,
+            key,
+            cookie,
+        };
         let keep = |secret| {
             marks.cover(GLUE);
             self.secret.put(secret);
         };
         offer.write::<G::List, L>(&mut out, keep)?;
         let written = out.finish()?;
-        session.stage(written);
+        match key {
+            Some(key) => session.stage_with_binder(written, &key),
+            None => session.stage(written),
+        }
         session.messages.keep(0..0);
         // The server may hold us to the limit before it has told us that it agrees.
-        if let Some(limit) = fragment_limit {
+        if let Some(limit) = FragmentLimit::for_buffer(receive_len) {
             session.sender.limit = limit.len();
         }
         Ok(())
@@ -236,9 +286,14 @@ impl<'a, G: Groups> ClientRole<'a, G> {
         require(echoes && is_chosen, Error::IllegalParameter)?;
 
         match hello.answer {
-            Answer::Share { group, share } => {
+            Answer::Share { group, share, psk } => {
                 require(group == self.group.id, Error::IllegalParameter)?;
-                session.schedule.mix_in(self.finish_exchange(share, marks)?.expose());
+                let shared = self.finish_exchange(share, marks)?;
+                let key = self.accepted_key::<L>(psk, session.schedule.suite())?;
+                session.schedule.mix_in(key.map(|key| key.secret), shared.expose());
+                session.has_psk = key.is_some();
+                session.peer = key.filter(|key| key.age.is_none()).map(|_| PeerKey::PreShared(0));
+                self.retire_ticket(session.has_psk);
                 session.absorb();
                 session.after_server_hello(Side::Client);
                 Ok(Step::AwaitExtensions)
@@ -256,6 +311,12 @@ impl<'a, G: Groups> ClientRole<'a, G> {
                 session.messages.keep(cookie);
                 session.stage_change_cipher_spec();
                 self.was_retried = true;
+                // A key for another hash is of no use any more (section 4.1.4).
+                let key = key::<G, L>(&self.config, self.offers_ticket);
+                if key.is_some_and(|key| !key.fits(session.schedule.suite())) {
+                    require(self.offers_ticket, Error::IllegalParameter)?;
+                    self.retire_ticket(false);
+                }
                 Ok(Step::SendHello)
             }
         }
@@ -267,51 +328,63 @@ impl<'a, G: Groups> ClientRole<'a, G> {
         finished.ok_or(Error::UnexpectedMessage)?.map_err(Error::KeyShare)
     }
 
-    #[inline(never)]
-    fn on_extensions<L: SuiteList>(&mut self, session: &mut Session<'a, L>) -> Result<(), Error> {
-        let kinds = [
-            SERVER_NAME,
-            MAX_FRAGMENT_LENGTH,
-            CLIENT_CERTIFICATE_TYPE,
-            SERVER_CERTIFICATE_TYPE,
-            SUPPORTED_GROUPS,
-        ];
-        let found = extensions::find(session.messages.body().last_vector(2)?, kinds)?;
-        found.refuse_others()?;
-        let [name, limit, client_type, server_type, _] = found.wanted;
-        if let Some(name) = name {
-            require(self.config.server_name().is_some(), Error::UnsolicitedExtension)?;
-            name.end()?;
-        }
-
-        let ours = self.identity().map_or(certificate_type::X509, Identity::certificate_type);
-        self.type_is_agreed = agrees_on_type(ours, client_type)?;
-        let is_trusted_type = agrees_on_type(self.config.trust.certificate_type(), server_type)?;
-        require(is_trusted_type, CertificateError::WrongType)?;
-
-        if let Some(code) = limit.map(Reader::last_u8).transpose()? {
-            let asked = self.asked_limit.ok_or(Error::UnsolicitedExtension)?;
-            require(code == asked.code(), Error::IllegalParameter)?;
-            session.limit_fragments(asked);
-        }
-        session.absorb();
-        Ok(())
+    /// The key that the server has chosen by its `index` (section 4.2.11).
+    fn accepted_key<L: SuiteList>(
+        &self,
+        index: Option<u16>,
+        suite: &SuiteInfo,
+    ) -> Result<Option<Key<'_>>, Error> {
+        let Some(index) = index else {
+            return require(self.config.settings.trust.psks().is_empty(), Error::UnknownPsk)
+                .map(|()| None);
+        };
+        let key =
+            key::<G, L>(&self.config, self.offers_ticket).ok_or(Error::UnsolicitedExtension)?;
+        require(index == 0 && key.fits(suite), Error::IllegalParameter)?;
+        Ok(Some(key))
     }
 
-    fn reply_to(&self, mut request: Reader<'_>) -> Result<Reply, Error> {
-        require(request.vector(1)?.is_empty(), Error::IllegalParameter)?;
-        let [schemes] = extensions::find(request.last_vector(2)?, [SIGNATURE_ALGORITHMS])?.wanted;
-        let schemes = schemes.ok_or(Error::MissingExtension)?.last_vector(2)?.codes()?;
-        let suits = self.identity().is_some_and(|ours| schemes.contains(ours.scheme().code()));
-        Ok(if suits && self.type_is_agreed { Reply::Identity } else { Reply::NoIdentity })
+    fn retire_ticket(&mut self, was_resumed: bool) {
+        if let (true, Some(tickets)) =
+            (core::mem::take(&mut self.offers_ticket), &mut self.config.tickets)
+        {
+            tickets.retire(was_resumed);
+        }
+    }
+
+    fn on_certificate<L: SuiteList>(
+        &mut self,
+        session: &mut Session<'a, L>,
+    ) -> Result<Step, Error> {
+        if self.step != Step::CheckChain {
+            session.absorb();
+            #[cfg(feature = "hazmat")]
+            if let Some(watcher) = &mut self.config.watcher {
+                let mut entries = crate::auth::Entries::of(session.messages.body())?;
+                while let Some(entry) = entries.next()? {
+                    watcher(entry);
+                }
+            }
+        }
+        let Settings { trust, host, .. } = &self.config.settings;
+        let is_accepted = session.judge_certificate(trust, Side::Server, *host)?;
+        Ok(if is_accepted { Step::AwaitVerify } else { Step::CheckChain })
     }
 }
 
-/// Whether the server's answer is the type of certificate that we `want`. X.509 goes unasked.
-fn agrees_on_type(want: u8, answer: Option<Reader<'_>>) -> Result<bool, Error> {
-    let Some(answer) = answer else { return Ok(want == certificate_type::X509) };
-    require(want != certificate_type::X509, Error::UnsolicitedExtension)?;
-    // We offered no other (RFC 7250, section 4.2).
-    require(answer.last_u8()? == want, Error::IllegalParameter)?;
-    Ok(true)
+fn binding<'b, 'a, G: Groups, L: SuiteList>(settings: &'b Settings<'a>) -> Binding<'b, 'a> {
+    Binding { settings, groups: G::List::nth, suites: L::nth }
+}
+
+/// The key that our hello offers.
+#[inline(never)]
+fn key<'c, G: Groups, L: SuiteList>(
+    config: &'c ClientConfig<'_>,
+    offers_ticket: bool,
+) -> Option<Key<'c>> {
+    match (config.settings.trust.psks(), &config.tickets) {
+        ([psk, ..], _) => Some(Key::external(psk, L::all().find(|suite| psk.serves(suite))?)),
+        (_, Some(tickets)) if offers_ticket => tickets.key(&binding::<G, L>(&config.settings)),
+        _ => None,
+    }
 }

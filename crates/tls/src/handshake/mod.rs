@@ -2,20 +2,28 @@
 //!
 //! A role either sends or receives, never both, so one buffer serves both sides' messages.
 
+mod certificate_request;
 mod client;
 mod client_hello;
 mod config;
+mod encrypted_extensions;
 mod extensions;
 mod messages;
+pub(crate) mod pre_shared_key;
+mod protocols;
 mod server;
 mod server_hello;
 mod session;
+mod ticket;
 
 pub use client::{Client, ClientRole};
+pub(crate) use config::is_dns_name;
 pub use config::{ClientConfig, ServerConfig};
-pub(crate) use messages::{Messages, Progress};
+pub(crate) use messages::Messages;
+use messages::Piece;
 pub use server::{Server, ServerRole};
 pub(crate) use session::Session;
+pub use ticket::NoTicket;
 
 use pqmote_core::stack::Marks;
 
@@ -60,6 +68,8 @@ mod sealed {
         Ours,
         /// A message of one of these types.
         Theirs(&'static [u8]),
+        /// Another call of [`Machine::receive`], for the same message.
+        Busy,
         Done,
     }
 
@@ -85,6 +95,16 @@ mod sealed {
             session: &mut Session<'a, L>,
             marks: &Marks,
         ) -> Result<(), Error>;
+
+        /// Takes a part of a message that streams. After the last of a CertificateRequest comes
+        /// [`receive`](Self::receive).
+        fn receive_piece<L: SuiteList>(
+            &mut self,
+            _: &mut Session<'a, L>,
+            _: &Piece,
+        ) -> Result<(), Error> {
+            Err(Error::UnexpectedMessage)
+        }
 
         /// Whether the first ClientHello has been sent or received.
         fn has_begun(&self) -> bool;

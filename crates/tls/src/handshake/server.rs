@@ -7,11 +7,13 @@ use rand_core::TryCryptoRng;
 
 use super::client_hello::ClientHello;
 use super::extensions::*;
+use super::pre_shared_key::{Choice, Key};
 use super::sealed::Machine;
-use super::{Role, ServerConfig, Session, Side, Turn, kind, server_hello};
-use crate::auth::certificate_type;
+use super::{Role, ServerConfig, Session, Side, Turn, kind, protocols, server_hello};
+use crate::auth::{PeerKey, certificate_type};
 use crate::error::require;
 use crate::group::{GroupList, Groups, X25519MlKem768};
+use crate::record::Limit;
 use crate::seed::Purpose;
 use crate::suite::{Aes128Gcm, SuiteList, Suites};
 use crate::wire::Reader;
@@ -35,7 +37,7 @@ impl<'a, G: Groups, C: Suites> Server<'a, G, C> {
         buffers: Buffers<'a>,
         rng: &mut R,
     ) -> Self {
-        let checked = config.check();
+        let checked = config.check::<C::List>();
         let role = ServerRole {
             config,
             step: Step::AwaitHello,
@@ -67,6 +69,7 @@ enum Step {
     SendFinished,
     SwitchKeys,
     AwaitCertificate,
+    CheckChain,
     AwaitVerify,
     AwaitFinished,
     Done,
@@ -95,6 +98,7 @@ impl<'a, G: Groups> Machine<'a> for ServerRole<'a, G> {
             Step::AwaitCertificate => &[kind::CERTIFICATE],
             Step::AwaitVerify => &[kind::CERTIFICATE_VERIFY],
             Step::AwaitFinished => &[kind::FINISHED],
+            Step::CheckChain => return Turn::Busy,
             Step::Done => return Turn::Done,
             _ => return Turn::Ours,
         })
@@ -104,31 +108,31 @@ impl<'a, G: Groups> Machine<'a> for ServerRole<'a, G> {
         if core::mem::take(&mut self.owes_change_cipher_spec) {
             session.stage_change_cipher_spec();
         }
-        self.step = match self.step {
-            Step::AfterRetry => Step::AwaitHello,
-            Step::AfterHello => {
+        self.step = match (self.step, &mut self.config.identity) {
+            (Step::AfterRetry, _) => Step::AwaitHello,
+            (Step::AfterHello, _) => {
                 session.after_server_hello(Side::Server);
                 Step::SendExtensions
             }
-            Step::SendExtensions => {
+            (Step::SendExtensions, _) => {
                 self.stage_extensions(session)?;
-                Step::SendCertificate
+                if session.has_psk { Step::SendFinished } else { Step::SendCertificate }
             }
-            Step::SendCertificate => {
-                session.stage_certificate(&self.config.identity);
+            (Step::SendCertificate, Some(identity)) => {
+                session.stage_certificate(identity);
                 Step::SendVerify
             }
-            Step::SendVerify => {
-                session.stage_verify(&mut self.config.identity, Side::Server)?;
+            (Step::SendVerify, Some(identity)) => {
+                session.stage_verify(identity, Side::Server)?;
                 Step::SendFinished
             }
-            Step::SendFinished => {
+            (Step::SendFinished, _) => {
                 session.stage_finished()?;
                 Step::SwitchKeys
             }
-            Step::SwitchKeys => {
+            (Step::SwitchKeys, _) => {
                 session.after_server_finished(Side::Server);
-                self.config.trust.map_or(Step::AwaitFinished, |_| Step::AwaitCertificate)
+                if session.client_was_asked { Step::AwaitCertificate } else { Step::AwaitFinished }
             }
             _ => return Err(Error::UnexpectedMessage),
         };
@@ -143,16 +147,19 @@ impl<'a, G: Groups> Machine<'a> for ServerRole<'a, G> {
         self.step = match (session.messages.kind(), &self.config.trust) {
             (kind::CLIENT_HELLO, _) => self.on_hello(session)?,
             (kind::CERTIFICATE, Some(trust)) => {
-                session.on_certificate(trust, Side::Client, None)?;
-                Step::AwaitVerify
+                if self.step != Step::CheckChain {
+                    session.absorb();
+                }
+                let is_accepted = session.judge_certificate(trust, Side::Client, None)?;
+                if is_accepted { Step::AwaitVerify } else { Step::CheckChain }
             }
-            (kind::CERTIFICATE_VERIFY, _) => {
-                session.on_verify(Side::Client)?;
+            (kind::CERTIFICATE_VERIFY, Some(trust)) => {
+                session.on_verify(trust, Side::Client)?;
                 Step::AwaitFinished
             }
             (kind::FINISHED, _) => {
                 session.on_finished()?;
-                session.after_client_finished(Side::Server);
+                session.after_client_finished(Side::Server, false);
                 Step::Done
             }
             _ => return Err(Error::UnexpectedMessage),
@@ -165,7 +172,7 @@ impl<'a, G: Groups> Machine<'a> for ServerRole<'a, G> {
     }
 
     fn identity(&self) -> Option<&Identity<'a>> {
-        Some(&self.config.identity)
+        self.config.identity.as_ref()
     }
 
     fn group(&self) -> GroupId {
@@ -176,33 +183,58 @@ impl<'a, G: Groups> Machine<'a> for ServerRole<'a, G> {
 impl<'a, G: Groups> ServerRole<'a, G> {
     #[inline(never)]
     fn on_hello<L: SuiteList>(&mut self, session: &mut Session<'a, L>) -> Result<Step, Error> {
-        session.absorb();
+        let header = session.messages.header();
         let (body, mut out) = session.messages.body_and_writer();
         let hello = ClientHello::parse(Reader(body))?;
-        let suite = L::all().find(|suite| hello.suites.contains(suite.id.code()));
+        let (choice, psk) = match self.config.psks() {
+            [] => (None, None),
+            psks => {
+                let choice = Choice::among(hello.psks.ok_or(Error::UnknownPsk)?, psks)?;
+                let psk = psks.get(choice.ours);
+                (Some(choice), psk)
+            }
+        };
+        let mut suites = L::all().filter(|suite| psk.is_none_or(|psk| psk.serves(suite)));
+        let suite = suites.find(|suite| hello.suites.contains(suite.id.code()));
         let suite = suite.ok_or(Error::NoCommonSuite)?;
         let group = G::List::all().find(|group| hello.groups.contains(group.id.code()));
         let group = group.ok_or(Error::NoCommonGroup)?;
         self.agree_on_credentials(&hello)?;
+        let offered = hello.protocols.filter(|_| !self.config.protocols.is_empty());
+        session.protocol =
+            offered.map(|it| protocols::choose(self.config.protocols, it)).transpose()?;
         let share = hello.share(group.id)?;
 
         require(session.schedule.choose(suite), Error::IllegalParameter)?;
         if self.was_retried {
             let follows = group.id == self.group && share.is_some() && !hello.has_early_data;
-            let keeps_limit = hello.fragment_limit == session.fragment_limit;
-            require(follows && keeps_limit, Error::IllegalParameter)?;
+            require(follows && hello.limit == session.limit, Error::IllegalParameter)?;
         }
+        let key = psk.map(|psk| Key::external(psk, suite));
+        let binders_len = choice.as_ref().map_or(0, |choice| choice.binders_len);
+        let (bound, binders) = body.split_at_checked(body.len() - binders_len).unwrap_or_default();
+        session.schedule.absorb(&header);
+        session.schedule.absorb(bound);
+        if let (Some(choice), Some(key)) = (&choice, &key) {
+            choice.check(key, &session.schedule.transcript())?;
+            (session.has_psk, session.peer) = (true, Some(PeerKey::PreShared(choice.ours)));
+        }
+        session.schedule.absorb(binders);
         self.group = group.id;
         self.owes_change_cipher_spec = !self.was_retried && !hello.session_id.is_empty();
         session.inbound.early_data_left = if hello.has_early_data { EARLY_DATA_LIMIT } else { 0 };
 
         let random = share.map_or(server_hello::RETRY, |_| session.seed.bytes(Purpose::Random));
-        let opened = server_hello::open(&mut out, &random, hello.session_id, suite.id, group.id);
+        let index = share.and(choice).map(|choice| choice.theirs);
+        let opened =
+            server_hello::open(&mut out, &random, hello.session_id, suite.id, group.id, index);
         let next = if let Some(offer) = share {
             let vector = out.open(2);
             let mut rng = session.seed.stream(Purpose::KeyShare(group.id));
             let shared = G::List::reply(group.id, offer, &mut rng, out.peek(group.reply_len)?);
-            session.schedule.mix_in(shared.map_err(Error::KeyShare)?.expose());
+            session
+                .schedule
+                .mix_in(key.map(|key| key.secret), shared.map_err(Error::KeyShare)?.expose());
             out.skip(group.reply_len);
             out.close(vector);
             Step::AfterHello
@@ -213,16 +245,16 @@ impl<'a, G: Groups> ServerRole<'a, G> {
         };
         opened.into_iter().for_each(|vector| out.close(vector));
 
-        let (written, limit) = (out.finish()?, hello.fragment_limit);
+        let (written, limit) = (out.finish()?, hello.limit);
         session.stage(written);
-        if let Some(limit) = limit {
-            session.limit_fragments(limit);
-        }
+        session.limit_records(limit);
         Ok(next)
     }
 
     fn agree_on_credentials(&mut self, hello: &ClientHello<'_>) -> Result<(), Error> {
-        let ServerConfig { identity, trust } = &self.config;
+        let ServerConfig { identity: Some(identity), trust, .. } = &self.config else {
+            return Ok(());
+        };
         // A client that lists no types has only X.509 (RFC 7250, section 4.1).
         let offers = |types: Option<&[u8]>, wanted| {
             let types = types.unwrap_or(&[certificate_type::X509]);
@@ -234,21 +266,25 @@ impl<'a, G: Groups> ServerRole<'a, G> {
         }
         self.echoes_server_type = hello.server_types.is_some();
         self.echoes_client_type = hello.client_types.is_some();
-        require(hello.schemes.contains(identity.scheme().code()), Error::NoCommonScheme)
+        let schemes = hello.schemes.ok_or(Error::MissingExtension)?;
+        require(schemes.contains(identity.scheme().code()), Error::NoCommonScheme)
     }
 
     /// EncryptedExtensions, and any CertificateRequest.
     fn stage_extensions<L: SuiteList>(&self, session: &mut Session<'a, L>) -> Result<(), Error> {
-        let ServerConfig { identity, trust } = &self.config;
+        let (trust, receive_len) = (self.config.client_trust(), session.messages.receive_len());
         let (_, mut out) = session.messages.writer();
         let (message, list) = (out.open_message(kind::ENCRYPTED_EXTENSIONS), out.open(2));
-        if let Some(limit) = session.fragment_limit {
-            out.extension(MAX_FRAGMENT_LENGTH, &[limit.code()]);
+        match session.limit {
+            Some(Limit::Fragment(limit)) => out.extension(MAX_FRAGMENT_LENGTH, &[limit.code()]),
+            Some(Limit::Size(_)) => out.extension(RECORD_SIZE_LIMIT, &Limit::announce(receive_len)),
+            None => {}
         }
+        protocols::write(&mut out, session.protocol.as_slice());
         if let Some(trust) = trust.filter(|_| self.echoes_client_type) {
             out.extension(CLIENT_CERTIFICATE_TYPE, &[trust.certificate_type()]);
         }
-        if self.echoes_server_type {
+        if let Some(identity) = self.identity().filter(|_| self.echoes_server_type) {
             out.extension(SERVER_CERTIFICATE_TYPE, &[identity.certificate_type()]);
         }
         out.close(list);
@@ -258,12 +294,13 @@ impl<'a, G: Groups> ServerRole<'a, G> {
             let message = out.open_message(kind::CERTIFICATE_REQUEST);
             out.vector(1, &[]);
             let list = out.open(2);
-            out.codes_extension(SIGNATURE_ALGORITHMS, trust.scheme_ids());
+            write_schemes(&mut out, trust);
             out.close(list);
             out.close(message);
         }
         let written = out.finish()?;
         session.stage(written);
+        session.client_was_asked = trust.is_some();
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! ServerHello and HelloRetryRequest (RFC 8446, sections 4.1.3 and 4.1.4).
 
-use super::extensions::{self, COOKIE, KEY_SHARE, SUPPORTED_VERSIONS};
+use super::extensions::{self, COOKIE, KEY_SHARE, PRE_SHARED_KEY, SUPPORTED_VERSIONS};
 use super::{TLS_1_2, TLS_1_3, kind};
 use crate::error::require;
 use crate::wire::{OpenVector, Reader, Writer};
@@ -20,6 +20,7 @@ pub(super) fn open(
     session_id: &[u8],
     suite: SuiteId,
     group: GroupId,
+    psk: Option<u16>,
 ) -> [OpenVector; 3] {
     let message = out.open_message(kind::SERVER_HELLO);
     out.u16(TLS_1_2);
@@ -29,6 +30,7 @@ pub(super) fn open(
     out.bytes(&[0]);
     let list = out.open(2);
     out.extension(SUPPORTED_VERSIONS, &TLS_1_3.to_be_bytes());
+    psk.into_iter().for_each(|index| out.extension(PRE_SHARED_KEY, &index.to_be_bytes()));
     let extension = out.open_extension(KEY_SHARE);
     out.u16(group.code());
     [extension, list, message]
@@ -42,8 +44,16 @@ pub(super) struct ServerHello<'m> {
 }
 
 pub(super) enum Answer<'m> {
-    Share { group: GroupId, share: &'m [u8] },
-    Retry { group: Option<GroupId>, cookie: Option<&'m [u8]> },
+    /// `psk` is the index of a key that the client offered.
+    Share {
+        group: GroupId,
+        share: &'m [u8],
+        psk: Option<u16>,
+    },
+    Retry {
+        group: Option<GroupId>,
+        cookie: Option<&'m [u8]>,
+    },
 }
 
 impl<'m> ServerHello<'m> {
@@ -52,14 +62,17 @@ impl<'m> ServerHello<'m> {
         let session_id = body.vector(1)?.0;
         let (suite, compression) = (SuiteId::new(body.u16()?), body.u8()?);
         require(legacy_version == TLS_1_2 && !body.is_empty(), Error::UnsupportedVersion)?;
-        let found =
-            extensions::find(body.last_vector(2)?, [SUPPORTED_VERSIONS, KEY_SHARE, COOKIE])?;
-        let [version, share, cookie] = found.wanted;
+        let found = extensions::find(
+            body.last_vector(2)?,
+            [SUPPORTED_VERSIONS, KEY_SHARE, COOKIE, PRE_SHARED_KEY],
+        )?;
+        let [version, share, cookie, psk] = found.wanted;
         let version = version.ok_or(Error::UnsupportedVersion)?.last_u16()?;
         require(version == TLS_1_3 && compression == 0, Error::IllegalParameter)?;
         found.refuse_others()?;
 
         let answer = if random == RETRY {
+            require(psk.is_none(), Error::IllegalParameter)?;
             let group = share.map(Reader::last_u16).transpose()?.map(GroupId::new);
             let cookie = cookie.map(|cookie| cookie.last_vector(2)).transpose()?;
             require(cookie.is_none_or(|cookie| !cookie.is_empty()), Error::Malformed)?;
@@ -67,7 +80,8 @@ impl<'m> ServerHello<'m> {
         } else {
             require(cookie.is_none(), Error::IllegalParameter)?;
             let mut entry = share.ok_or(Error::MissingExtension)?;
-            Answer::Share { group: GroupId::new(entry.u16()?), share: entry.last_vector(2)?.0 }
+            let psk = psk.map(Reader::last_u16).transpose()?;
+            Answer::Share { group: GroupId::new(entry.u16()?), share: entry.last_vector(2)?.0, psk }
         };
         Ok(Self { session_id, suite, answer })
     }

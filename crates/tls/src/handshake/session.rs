@@ -5,11 +5,12 @@ use core::ops::Range;
 use pqmote_core::bytes;
 use pqmote_core::ct::Mask;
 
+use super::pre_shared_key::Key;
 use super::{Messages, Side, kind};
-use crate::auth::{PeerKey, Trust};
+use crate::auth::{PeerKey, Search, Trust};
 use crate::error::require;
 use crate::kdf::Digest;
-use crate::record::{FragmentLimit, Inbound, Sender, content};
+use crate::record::{Inbound, Limit, Sender, content};
 use crate::schedule::{Schedule, Secrets};
 use crate::seed::{Purpose, Seed};
 use crate::suite::SuiteList;
@@ -32,8 +33,14 @@ pub struct Session<'a, L: SuiteList> {
     pub(crate) seed: Seed<'a>,
     pub(crate) inbound: Inbound<L>,
     pub(crate) sender: Sender<'a, L>,
-    pub(crate) peer: Option<PeerKey<'a>>,
-    pub(crate) fragment_limit: Option<FragmentLimit>,
+    pub(super) search: Search,
+    pub(crate) peer: Option<PeerKey>,
+    pub(crate) peer_scheme: Option<SchemeId>,
+    pub(crate) limit: Option<Limit>,
+    pub(crate) protocol: Option<&'a str>,
+    /// A ticket or an external key authenticates both sides.
+    pub(crate) has_psk: bool,
+    pub(crate) client_was_asked: bool,
     outgoing: Outgoing,
     /// The client's application secret, from the server's Finished until the client's.
     client_secret: Digest,
@@ -41,15 +48,20 @@ pub struct Session<'a, L: SuiteList> {
 
 impl<'a, L: SuiteList> Session<'a, L> {
     #[inline(always)]
-    pub(crate) fn new(seed: Seed<'a>, handshake: &'a mut [u8], send: &'a mut [u8]) -> Self {
+    pub(crate) fn new(seed: Seed<'a>, messages: Messages<'a>, send: &'a mut [u8]) -> Self {
         Self {
-            messages: Messages::new(handshake),
+            messages,
             schedule: Schedule::new(),
             seed,
             inbound: Inbound::new(),
             sender: Sender::new(send),
+            search: Search::default(),
             peer: None,
-            fragment_limit: None,
+            peer_scheme: None,
+            limit: None,
+            protocol: None,
+            has_psk: false,
+            client_was_asked: false,
             outgoing: Outgoing::Nothing,
             client_secret: Digest::zeros(0),
         }
@@ -62,14 +74,20 @@ impl<'a, L: SuiteList> Session<'a, L> {
         self.client_secret = Digest::zeros(0);
     }
 
-    pub(super) fn limit_fragments(&mut self, limit: FragmentLimit) {
-        self.fragment_limit = Some(limit);
-        (self.sender.limit, self.inbound.limit) = (limit.len(), limit.len());
+    pub(super) fn limit_records(&mut self, limit: Option<Limit>) {
+        self.limit = limit;
+        (self.sender.limit, self.inbound.limit) = match limit {
+            None => return,
+            Some(Limit::Fragment(limit)) => (limit.len(), limit.len()),
+            Some(Limit::Size(theirs)) => {
+                (theirs.into(), Limit::of_buffer(self.messages.receive_len()))
+            }
+        };
     }
 
     /// Adds the message that has just come to the transcript.
     pub(super) fn absorb(&mut self) {
-        self.schedule.absorb(self.messages.header());
+        self.schedule.absorb(&self.messages.header());
         self.schedule.absorb(self.messages.body().0);
     }
 
@@ -77,6 +95,17 @@ impl<'a, L: SuiteList> Session<'a, L> {
     pub(super) fn stage(&mut self, written: Range<usize>) {
         self.schedule.absorb(self.messages.get(written.clone()));
         self.outgoing = Outgoing::Staged(written);
+    }
+
+    /// The same for a hello that ends with the place for the binder of `key`.
+    #[inline(never)]
+    pub(super) fn stage_with_binder(&mut self, hello: Range<usize>, key: &Key<'_>) {
+        let binders = hello.end - key.binders_len();
+        self.schedule.absorb(self.messages.get(hello.start..binders));
+        let binder = key.binder(&self.schedule.transcript_for(key.suite));
+        bytes::copy(self.messages.get_mut(hello.end - binder.len()..hello.end), &binder);
+        self.schedule.absorb(self.messages.get(binders..hello.end));
+        self.outgoing = Outgoing::Staged(hello);
     }
 
     pub(super) fn stage_bytes(&mut self, kind: u8, body: &[u8]) -> Result<(), Error> {
@@ -157,26 +186,26 @@ impl<'a, L: SuiteList> Session<'a, L> {
         }
     }
 
-    pub(super) fn on_certificate(
+    /// Returns whether the peer's key is accepted. If not, a chain has more to check in another call.
+    pub(super) fn judge_certificate(
         &mut self,
         trust: &Trust<'a>,
         sender: Side,
         host: Option<&str>,
-    ) -> Result<(), Error> {
-        self.absorb();
-        self.peer = Some(trust.judge(&mut self.messages, sender, host)?);
-        Ok(())
+    ) -> Result<bool, Error> {
+        self.peer = trust.judge(&mut self.messages, &mut self.search, sender, host)?;
+        Ok(self.peer.is_some())
     }
 
     #[inline(never)]
-    pub(super) fn on_verify(&mut self, signer: Side) -> Result<(), Error> {
+    pub(super) fn on_verify(&mut self, trust: &Trust<'a>, signer: Side) -> Result<(), Error> {
         let peer = self.peer.as_ref().ok_or(Error::UnexpectedMessage)?;
         let mut body = self.messages.body();
         let (scheme, signature) = (SchemeId::new(body.u16()?), body.last_vector(2)?);
-        require(peer.scheme_id() == Some(scheme), Error::IllegalParameter)?;
         let mut buffer = [0; MAX_SIGNED_LEN];
         let signed = signed_content(signer, &self.schedule.transcript(), &mut buffer);
-        peer.verify(self.messages.kept(), signed, signature.0)?;
+        trust.verify(peer, self.messages.kept(), scheme, signed, signature.0)?;
+        self.peer_scheme = Some(scheme);
         self.absorb();
         Ok(())
     }
@@ -216,10 +245,14 @@ impl<'a, L: SuiteList> Session<'a, L> {
     }
 
     #[inline(never)]
-    pub(super) fn after_client_finished(&mut self, we: Side) {
+    pub(super) fn after_client_finished(&mut self, we: Side, takes_tickets: bool) {
         let secret = core::mem::replace(&mut self.client_secret, Digest::zeros(0));
         self.install(we, Side::Client, secret);
-        self.wipe_handshake();
+        self.seed.wipe();
+        match takes_tickets {
+            true => self.schedule.prepare_for_tickets(),
+            false => self.schedule.wipe(),
+        }
     }
 }
 

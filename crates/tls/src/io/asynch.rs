@@ -1,5 +1,6 @@
 use embedded_io_async::{BufRead, ErrorType, Read, Write};
 use pqmote_core::bytes;
+use pqmote_core::task::yield_now;
 
 use super::{StreamError, read_despite};
 use crate::suite::Suites;
@@ -8,8 +9,8 @@ use crate::{Connection, Role, Status};
 /// A connection over an async transport.
 ///
 /// Dropping one of its futures loses nothing, if the same holds for the transport's. `write_all`
-/// and `read_exact` are the exceptions: they forget how far they got. The handshake's arithmetic
-/// does not yield to other tasks.
+/// and `read_exact` are the exceptions: they forget how far they got. The handshake
+/// yields to other tasks after each public-key operation, such as the check of one certificate.
 pub struct AsyncStream<'c, 'a, R, C: Suites, T> {
     connection: &'c mut Connection<'a, R, C>,
     transport: T,
@@ -101,20 +102,23 @@ impl<'c, 'a, R: Role<'a>, C: Suites, T: Read + Write> AsyncStream<'c, 'a, R, C, 
         match read.map_err(StreamError::Io)? {
             0 => self.connection.end_of_input(),
             // The connection keeps the error, and `flush` returns it after sending its alert.
-            len => _ = self.connection.received(len),
+            len => self.connection.take_in(len),
         }
         Ok(())
     }
 
     async fn push(&mut self) -> Result<(), StreamError<T::Error>> {
-        while let bytes @ [_, ..] = self.connection.outgoing() {
+        loop {
+            while self.connection.advance() {
+                yield_now().await;
+            }
+            let bytes @ [_, ..] = self.connection.outgoing() else { return Ok(()) };
             match self.transport.write(bytes).await.map_err(StreamError::Io)? {
                 0 => return Err(StreamError::WriteZero),
                 len => self.connection.sent(len),
             }
             self.needs_flush = true;
         }
-        Ok(())
     }
 }
 

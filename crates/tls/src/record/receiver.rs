@@ -26,7 +26,7 @@ impl<L: SuiteList> Inbound<L> {
     }
 }
 
-/// Content from the peer, which lies at the front of the receive buffer.
+/// Content from the peer, which lies at the front of the room for a record.
 pub(crate) struct Fragment {
     pub kind: u8,
     pub len: usize,
@@ -35,8 +35,8 @@ pub(crate) struct Fragment {
 }
 
 /// Gathers one record at a time. It asks for no byte beyond that record, so none is ever moved.
-pub(crate) struct Receiver<'a> {
-    buffer: &'a mut [u8],
+#[derive(Default)]
+pub(crate) struct Receiver {
     header: [u8; HEADER_LEN],
     header_len: usize,
     /// The bytes of the body that are in the buffer, and those still to come.
@@ -44,51 +44,52 @@ pub(crate) struct Receiver<'a> {
     missing: usize,
 }
 
-impl<'a> Receiver<'a> {
-    pub fn new(buffer: &'a mut [u8]) -> Self {
-        Self { buffer, header: [0; HEADER_LEN], header_len: 0, filled: 0, missing: 0 }
-    }
-
-    /// The first `len` bytes of the last fragment.
-    pub fn content(&self, len: usize) -> &[u8] {
-        self.buffer.get(..len).unwrap_or_default()
-    }
-
-    pub fn room(&mut self) -> &mut [u8] {
+impl Receiver {
+    /// Where the next bytes go. `buffer` is the same for all of a protected record.
+    pub fn room<'r>(&'r mut self, buffer: &'r mut [u8]) -> &'r mut [u8] {
         let room = match self.missing {
             0 => self.header.get_mut(self.header_len..),
             _ => {
-                let end = self.buffer.len().min(self.filled + self.missing);
-                self.buffer.get_mut(self.filled..end)
+                let end = buffer.len().min(self.filled + self.missing);
+                buffer.get_mut(self.filled..end)
             }
         };
         room.unwrap_or_default()
     }
 
-    /// Takes note of `len` bytes, from 1 to all of [`room`](Self::room).
+    /// Takes note of `len` bytes, from 1 to all of [`room`](Self::room). `taken` is how much of the
+    /// user's receive buffer lies before `buffer`.
     pub fn received<L: SuiteList>(
         &mut self,
         len: usize,
+        buffer: &mut [u8],
+        taken: usize,
         inbound: &mut Inbound<L>,
     ) -> Result<Option<Fragment>, Error> {
+        let [kind, ..] = self.header;
         if self.missing == 0 {
             self.header_len += len;
             if self.header_len == HEADER_LEN {
                 self.header_len = 0;
                 self.missing = self.body_len(inbound)?;
+                let needed = HEADER_LEN + self.missing;
+                let fits = kind == content::HANDSHAKE || needed <= buffer.len();
+                require(fits, Error::RecordTooLarge { needed: taken + needed })?;
             }
             return Ok(None);
         }
         self.filled += len;
         self.missing -= len;
-        let ([kind, ..], ends_record) = (self.header, self.missing == 0);
+        let ends_record = self.missing == 0;
         // A hello has no tag to wait for, so it passes through a buffer of any size.
         if !ends_record && kind != content::HANDSHAKE {
             return Ok(None);
         }
         let len = core::mem::take(&mut self.filled);
         match kind {
-            content::APPLICATION_DATA => self.open(len, inbound),
+            content::APPLICATION_DATA => {
+                self.open(buffer.get_mut(..len).unwrap_or_default(), inbound)
+            }
             _ => Ok(Some(Fragment { kind, len, was_protected: false, ends_record })),
         }
     }
@@ -108,8 +109,6 @@ impl<'a> Receiver<'a> {
             content::APPLICATION_DATA if is_protected || inbound.early_data_left > 0 => {
                 require(len >= TAG_LEN, Error::BadRecordTag)?;
                 require(len <= MAX_FRAGMENT_LEN + 1 + TAG_LEN, Error::RecordOverflow)?;
-                let needed = HEADER_LEN + len;
-                require(needed <= self.buffer.len(), Error::RecordTooLarge { needed })?;
             }
             _ => return Err(Error::UnexpectedMessage),
         }
@@ -118,11 +117,11 @@ impl<'a> Receiver<'a> {
 
     #[inline(never)]
     fn open<L: SuiteList>(
-        &mut self,
-        len: usize,
+        &self,
+        body: &mut [u8],
         inbound: &mut Inbound<L>,
     ) -> Result<Option<Fragment>, Error> {
-        let body = self.buffer.get_mut(..len).unwrap_or_default();
+        let len = body.len();
         let Some(inner) = inbound.protection.open(&self.header, body) else {
             let left = inbound.early_data_left.checked_sub(len);
             inbound.early_data_left = left.ok_or(Error::BadRecordTag)?;

@@ -74,7 +74,7 @@ pub trait SuiteHash: Clone + Default {
     fn finish(&mut self, out: &mut [u8; 48]);
 }
 
-/// A [`Suite`], or a tuple of up to six.
+/// A [`Suite`], or a tuple of up to seven.
 pub trait Suites {
     #[doc(hidden)]
     type List: SuiteList;

@@ -10,13 +10,17 @@ use pqmote_tls::CertificateError::*;
 use pqmote_tls::*;
 
 use crate::keys::{self, CA, CLIENT, HOST, OTHER_CA, Party, SERVER};
-use crate::meddler::{ClearPair, decode, encode};
+use crate::meddler::{ClearPair, decode, encode, meddle, message, vector};
 use crate::support::{End, Pair, connect, leak};
 
 const YEAR: Duration = Duration::from_secs(365 * 86_400);
 
-fn show(chain: &[&'static [u8]], anchors: Anchors<'static>, host: &'static str) -> Pair {
-    connect((ClientConfig::x509(anchors, host, NOW), ServerConfig::new(SERVER.with_chain(chain))))
+pub fn show(chain: &[&'static [u8]], anchors: Anchors<'static>, host: &'static str) -> Pair {
+    connect((ClientConfig::x509(anchors, host, NOW), ServerConfig::new(SERVER.posing_as(chain))))
+}
+
+pub fn certificate_message(leaf: &[u8]) -> Vec<u8> {
+    message(11, &[vec![0], vector(3, &[vector(3, leaf), vec![0, 0]].concat())].concat())
 }
 
 #[test]
@@ -50,15 +54,18 @@ fn dates_names_and_issuers_are_checked() {
 #[test]
 fn a_certificate_serves_only_its_purpose() {
     let for_a_client = CA.certify(&Template { usage: Usage::Client, ..SERVER.template });
+    let for_a_ca = CA.certify(&Template { usage: Usage::Ca, ..SERVER.template });
     let by_a_leaf = CLIENT.certify(&SERVER.template);
-    for chain in [&[for_a_client][..], &[by_a_leaf, CLIENT.certificate], &[CA.certificate]] {
+    for chain in [&[for_a_client][..], &[by_a_leaf, CLIENT.certificate], &[for_a_ca]] {
         show(chain, CA.anchors(), HOST).assert_client_refused(Unauthorized, Alert::BAD_CERTIFICATE);
     }
     let (client, server) = keys::mutual_x509();
     connect((client.with_identity(SERVER.x509()), server))
         .assert_server_refused(Unauthorized, Alert::BAD_CERTIFICATE);
-    show(&[&SERVER.certificate[..900]], CA.anchors(), HOST)
-        .assert_client_refused(Malformed, Alert::BAD_CERTIFICATE);
+    meddle(keys::x509(), 1, &|flight| {
+        flight[3].bytes = certificate_message(&SERVER.certificate[..900])
+    })
+    .assert_client_refused(Malformed, Alert::BAD_CERTIFICATE);
 }
 
 #[test]
@@ -96,10 +103,14 @@ fn hss_signs_certificates_and_no_handshake() {
     let trust = |ca, hss| Anchors::new(leak([ca]), leak([hss, Scheme::ML_DSA_44]));
     let [ca, leaf, stateful] = under_hss(Sha256);
     show(&[leaf], trust(ca, Scheme::LMS), HOST).exchange_data(1);
-    for (chain, hss) in [(leaf, Scheme::P256), (stateful, Scheme::LMS)] {
-        show(&[chain], trust(ca, hss), HOST)
-            .assert_client_refused(UnsupportedScheme, Alert::UNSUPPORTED_CERTIFICATE);
-    }
+    show(&[leaf], trust(ca, Scheme::P256), HOST).assert_client_refused(
+        MissingAlgorithm(Place::Peer(0), Algorithm::Lms),
+        Alert::UNSUPPORTED_CERTIFICATE,
+    );
+    meddle((ClientConfig::x509(trust(ca, Scheme::LMS), HOST, NOW), keys::x509().1), 1, &|flight| {
+        flight[3].bytes = certificate_message(stateful);
+    })
+    .assert_client_refused(UnsupportedScheme, Alert::UNSUPPORTED_CERTIFICATE);
     let others = [under_hss(Bits192(Sha256)), under_hss(Shake256), under_hss(Bits192(Shake256))];
     for [ca, leaf, _] in others.into_iter().chain([[ca, leaf, stateful]]) {
         show(&[leaf], trust(ca, Scheme::LMS_ANY_HASH), HOST).exchange_data(1);
@@ -125,12 +136,12 @@ fn a_wrong_pin_is_refused_by_either_side() {
 
 #[test]
 fn showing_a_key_is_not_having_it() {
-    let server = ServerConfig::new(CLIENT.with_chain(&[SERVER.certificate]));
+    let server = ServerConfig::new(CLIENT.posing_as(&[SERVER.certificate]));
     connect((keys::x509().0, server))
         .assert_client_refused(Error::BadSignature, Alert::DECRYPT_ERROR);
 
     let (client, server) = keys::mutual_pinned();
-    let impostor = Identity::raw_key(SERVER.signer(), CLIENT.template.key);
+    let impostor = Identity::raw_key(SERVER.unchecked_signer(), CLIENT.template.key);
     let pair = connect((client.with_identity(impostor), server));
     pair.assert_server_refused(Error::BadSignature, Alert::DECRYPT_ERROR);
     assert_eq!(pair.server.client(), None);
@@ -161,7 +172,8 @@ fn a_maze_of_namesakes_gets_few_signature_checks() {
     let anchors = Anchors::new(leak([CA.certificate; 3]), leak([counting]));
     show(&chain, anchors.with_max_intermediates(6), HOST)
         .assert_client_refused(ChainTooLong, Alert::BAD_CERTIFICATE);
-    assert_eq!(CHECKS.load(Relaxed), 2 * chain.len());
+    // None is made twice.
+    assert_eq!(CHECKS.load(Relaxed), chain.len());
 }
 
 #[test]

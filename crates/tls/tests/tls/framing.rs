@@ -9,7 +9,7 @@ use crate::meddler::*;
 use crate::support::{End, ROOMY, settle};
 
 /// Joins neighbouring messages, and cuts them again at `lengths`, over and over.
-fn reframe(items: Vec<Item>, lengths: &[usize], padding: usize) -> Vec<u8> {
+pub fn reframe(items: Vec<Item>, lengths: &[usize], padding: usize) -> Vec<u8> {
     let (mut lengths, mut records) = (lengths.iter().cycle(), Vec::new());
     for run in items.chunk_by(|a, b| (a.kind, a.is_protected) == (b.kind, b.is_protected)) {
         let joined: Vec<u8> = run.iter().flat_map(|item| item.bytes.clone()).collect();

@@ -115,28 +115,6 @@ fn sides_with_nothing_in_common_say_so() {
 }
 
 #[test]
-fn a_small_receive_buffer_negotiates_small_records() {
-    for (len, limit) in [(534, 512), (1_045, 512), (1_046, 1_024), (2_070, 2_048), (16_405, 4_096)]
-    {
-        let sizes = [len, FULL_RECORD_LEN, 6_000];
-        let mut pair = <Pair>::sized(keys::mutual_x509(), sizes, [len, len, 7_000]).settled();
-        pair.exchange_data(10_000);
-        for agreed in [pair.client.negotiated(), pair.server.negotiated()] {
-            assert_eq!(agreed.unwrap().max_fragment_len, Some(limit));
-        }
-    }
-}
-
-#[test]
-fn a_record_that_outgrows_the_buffer_is_named() {
-    let mut pair = <Pair>::sized(keys::x509(), ROOMY, [1_000, 64, 4_000]).settled();
-    pair.exchange_data(1_000 - RECORD_OVERHEAD);
-    pair.server.feed(&pair.client.seal(&[0; 1_001 - RECORD_OVERHEAD]), usize::MAX);
-    let error = Error::RecordTooLarge { needed: 1_001 };
-    pair.settled().assert_server_refused(error, Alert::RECORD_OVERFLOW);
-}
-
-#[test]
 fn the_length_that_an_error_names_is_enough_and_no_more() {
     for side in 0..2 {
         let (mut len, mut causes) = (32, Vec::new());
@@ -175,6 +153,9 @@ fn a_wrong_set_up_fails_at_once_and_sends_nothing() {
     let (anchors, now) = (Anchors::new, Default::default());
     let x509 = |anchors| ClientConfig::x509(anchors, HOST, now);
     let ca = &*leak([CA.certificate]);
+    const PEM: &[u8] = b"\xEF\xBB\xBFsubject=CN=a\r\n-----BEGIN CERTIFICATE-----\r\n";
+    let showing = |chain: &[&'static [u8]]| keys::x509().0.with_identity(CLIENT.with_chain(chain));
+    let raw = |key| keys::x509().0.with_identity(Identity::raw_key(CLIENT.signer(), key));
     let cases = [
         (keys::x509().0, [533, 64, 5_000], ConfigError::ReceiveBufferTooSmall),
         (keys::x509().0, [534, 63, 5_000], ConfigError::SendBufferTooSmall),
@@ -185,9 +166,26 @@ fn a_wrong_set_up_fails_at_once_and_sends_nothing() {
         (ClientConfig::pinned(&[]), ROOMY, ConfigError::NothingTrusted),
         (x509(anchors(&[], &[Scheme::ML_DSA_44])), ROOMY, ConfigError::NothingTrusted),
         (x509(anchors(ca, &[Scheme::LMS_ANY_HASH])), ROOMY, ConfigError::NothingTrusted),
-        (x509(anchors(&[b"-----BEGIN"], &[Scheme::P256])), ROOMY, ConfigError::InvalidAnchor),
-        (x509(anchors(ca, &[Scheme::P256; 9])), ROOMY, ConfigError::TooManySchemes),
+        (
+            x509(anchors(&[b"-----BEGIN"], &[Scheme::P256])),
+            ROOMY,
+            ConfigError::Pem(Place::Anchor(0)),
+        ),
+        (x509(anchors(&[b"\x30\x00"], &[Scheme::P256])), ROOMY, ConfigError::InvalidAnchor),
+        (x509(anchors(ca, &[Scheme::P256; 17])), ROOMY, ConfigError::TooManySchemes),
         (keys::x509().0.with_identity(CLIENT.with_chain(&[])), ROOMY, ConfigError::InvalidIdentity),
+        (showing(&[CLIENT.certificate, b"other"]), ROOMY, ConfigError::InvalidIdentity),
+        (showing(&[CLIENT.certificate, PEM]), ROOMY, ConfigError::Pem(Place::Own(1))),
+        (showing(&[CA.certificate, CLIENT.certificate]), ROOMY, ConfigError::KeyMismatch),
+        (raw(SERVER.template.key), ROOMY, ConfigError::KeyMismatch),
+        (raw(PEM), ROOMY, ConfigError::Pem(Place::Own(0))),
+        (
+            ClientConfig::pinned(leak([CA.pin(), Pin::new(Scheme::P256, PEM)])),
+            ROOMY,
+            ConfigError::Pem(Place::Pin(1)),
+        ),
+        (keys::x509().0.with_alpn(&["mqtt", ""]), ROOMY, ConfigError::InvalidProtocol),
+        (keys::x509().0, [534, 95, 0], ConfigError::SendBufferTooSmall),
     ];
     for (config, sizes, cause) in cases {
         let mut client: Client = Client::new(config, buffers(sizes), &mut SeededRng::new(0));
@@ -196,6 +194,31 @@ fn a_wrong_set_up_fails_at_once_and_sends_nothing() {
     let mut server: Server =
         Server::new(keys::x509().1, buffers(ROOMY), &mut FailingRng::at_draw(0));
     assert_eq!((server.status(), server.drain()), (Err(Error::RngFailed), vec![]));
+}
+
+#[test]
+fn only_a_name_is_sent_as_one() {
+    for (host, is_sent) in [
+        ("a.example", true),
+        ("1.2.3.example", true),
+        ("cafe", true),
+        ("192.0.2.1", false),
+        ("::1", false),
+        ("2001:DB8::192.0.2.1", false),
+    ] {
+        let mut client = <Client>::new(
+            ClientConfig::x509(CA.anchors(), host, Default::default()),
+            buffers(ROOMY),
+            &mut SeededRng::new(0),
+        );
+        let hello = client.drain();
+        assert_eq!(client.status(), Ok(Status::Handshaking));
+        assert_eq!(
+            hello.windows(host.len()).any(|bytes| bytes == host.as_bytes()),
+            is_sent,
+            "{host}"
+        );
+    }
 }
 
 #[test]

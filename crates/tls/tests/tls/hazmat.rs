@@ -1,6 +1,6 @@
 //! The bare key schedule and record layer refuse what they cannot do.
 
-use pqmote_tls::ConfigError;
+use pqmote_tls::Error;
 use pqmote_tls::hazmat::{KeySchedule, Records};
 use pqmote_tls::suite::Aes128Gcm;
 
@@ -10,7 +10,7 @@ fn a_tiny_receive_buffer_is_an_error() {
         let receive = &mut vec![0; len];
         let mut records = Records::<Aes128Gcm>::new(&mut [], receive);
         let alert = [21, 3, 3, 0, 2, 1, 0];
-        assert_eq!(records.open(&alert), Err(ConfigError::ReceiveBufferTooSmall.into()));
+        assert_eq!(records.open(&alert), Err(Error::RecordTooLarge { needed: 7 }));
     }
 }
 

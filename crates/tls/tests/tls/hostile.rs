@@ -85,7 +85,11 @@ fn client_hellos() {
             (MissingExtension, |f| f[0].remove(KEY_SHARE)),
             (MissingExtension, |f| f[0].remove(10)),
             (MissingExtension, |f| f[0].remove(13)),
-            (IllegalParameter, |f| f[0].set(1, &[5])),
+            (IllegalParameter, |f| {
+                f[0].remove(28);
+                f[0].set(1, &[5]);
+            }),
+            (IllegalParameter, |f| f[0].set(28, &[0, 63])),
             (IllegalParameter, |f| f[0].edit_extensions(|all| all.push(all[0].clone()))),
             (IllegalParameter, |f| f[0].bytes[76] = 1),
             (Malformed, |f| f[0].set(10, &[0, 1, 9])),
@@ -139,7 +143,13 @@ fn the_rest_of_a_servers_flight() {
         &[
             (UnexpectedMessage, |f| f[EXTENSIONS].is_protected = false),
             (UnsolicitedExtension, |f| f[EXTENSIONS].set(0, &[])),
-            (UnsolicitedExtension, |f| f[EXTENSIONS].set(1, &[1])),
+            (UnsolicitedExtension, |f| {
+                f[EXTENSIONS].remove(28);
+                f[EXTENSIONS].set(1, &[1]);
+            }),
+            (IllegalParameter, |f| f[EXTENSIONS].set(1, &[1])),
+            (IllegalParameter, |f| f[EXTENSIONS].set(28, &[0, 63])),
+            (UnsolicitedExtension, |f| f[EXTENSIONS].set(16, &[0, 2, 1, b'a'])),
             (UnsolicitedExtension, |f| f[EXTENSIONS].set(42, &[])),
             (IllegalParameter, |f| f[EXTENSIONS].set(KEY_SHARE, &[])),
             (Certificate(CertificateError::WrongType), |f| f[EXTENSIONS].remove(20)),
@@ -149,6 +159,14 @@ fn the_rest_of_a_servers_flight() {
             (UnexpectedMessage, |f| f.insert(FINISHED, plain(ALERT, &[2, 48]))),
             (NoProgress, |f| _ = f.splice(1..1, vec![plain(CHANGE_CIPHER_SPEC, &[1]); 32])),
             (MissingExtension, |f| f[REQUEST].remove(13)),
+            (IllegalParameter, |f| f[REQUEST].edit_extensions(|all| all.push(all[0].clone()))),
+            (Malformed, |f| f[REQUEST].set(13, &[0, 0])),
+            (Malformed, |f| f[REQUEST].set(13, &[0, 3, 9, 4, 0])),
+            (Malformed, |f| f[REQUEST].set(13, &[0, 4, 9, 4])),
+            (Malformed, |f| f[REQUEST].bytes = message(13, &[])),
+            (Malformed, |f| f[REQUEST].bytes = message(13, &[0, 0, 3, 0, 13, 0])),
+            (Malformed, |f| f[REQUEST].bytes = message(13, &[0, 0, 5, 0, 47, 0, 2, 0])),
+            (Malformed, |f| edit_body(&mut f[REQUEST], |body| body.push(0))),
             (IllegalParameter, |f| edit_body(&mut f[REQUEST], |body| _ = body.splice(..1, [1, 9]))),
             (Malformed, |f| f[CERTIFICATE].bytes = message(11, &[0; 4])),
             (MessageTooLarge { needed: 40_001 }, |f| {
@@ -217,7 +235,7 @@ fn retries() {
         (1, Malformed, |f| f[0].set(44, &[0, 0])),
         (2, IllegalParameter, |f| f[1].set(KEY_SHARE, &[0, 0])),
         (2, IllegalParameter, |f| f[1].set(42, &[])),
-        (2, IllegalParameter, |f| f[1].set(1, &[1])),
+        (2, IllegalParameter, |f| f[1].set(28, &[2, 0])),
         (3, UnexpectedMessage, |f| f[0].set(KEY_SHARE, &[2, 0])),
     ];
     for (flight, error, edit) in cases {
@@ -275,10 +293,13 @@ fn a_negotiated_limit_binds_the_peer() {
     for (len, padding) in [(512, 0), (1, 511)] {
         let sizes = [534, FULL_RECORD_LEN, 4_000];
         let mut pair = ClearPair::sized(keys::pinned(), sizes, ROOMY).settled();
-        pair.server.feed(&protected(DATA, &vec![1; len]).record(padding), usize::MAX);
-        assert_eq!(pair.server.status(), Ok(Status::Open));
-        pair.server.feed(&protected(DATA, &vec![1; len + 1]).record(padding), usize::MAX);
-        pair.settled().assert_server_refused(RecordOverflow, Alert::RECORD_OVERFLOW);
+        assert_eq!(
+            pair.client.feed(&protected(DATA, &vec![1; len]).record(padding), usize::MAX).len(),
+            len
+        );
+        pair.client.feed(&protected(DATA, &vec![1; len + 1]).record(padding), usize::MAX);
+        pair.settled()
+            .assert_client_refused(Error::RecordTooLarge { needed: 535 }, Alert::RECORD_OVERFLOW);
     }
 }
 

@@ -1,12 +1,13 @@
 //! Seeded ML-DSA-44 keys and their certificates.
 
+use std::ops::RangeInclusive;
 use std::sync::LazyLock;
 
 use pqmote_mldsa::{ExpandedKey, MlDsa44, SeedKey};
 use pqmote_sig::Context;
 use pqmote_testkit::sig::sign;
 use pqmote_testkit::x509::{NOW, Template, Usage, algorithm};
-use pqmote_tls::{Anchors, ClientConfig, Identity, Pin, Scheme, ServerConfig};
+use pqmote_tls::{Anchors, ClientConfig, HandshakeKey, Identity, Pin, Scheme, ServerConfig};
 
 use crate::support::leak;
 
@@ -37,8 +38,16 @@ impl Party {
     }
 
     pub fn certify(&self, subject: &Template<'_>) -> &'static [u8] {
+        self.certify_for_years(30..=30, subject)
+    }
+
+    pub fn certify_for_years(
+        &self,
+        years: RangeInclusive<u8>,
+        subject: &Template<'_>,
+    ) -> &'static [u8] {
         let sign = |bytes: &[u8]| sign(self.signer(), bytes, Context::EMPTY, 0).unwrap();
-        subject.sign(&self.template, sign).leak()
+        subject.sign_for_years(years, &self.template, sign).leak()
     }
 
     pub fn signer(&self) -> &'static mut ExpandedKey<'static, MlDsa44> {
@@ -47,6 +56,15 @@ impl Party {
 
     pub fn with_chain(&self, chain: &[&'static [u8]]) -> Identity<'static> {
         Identity::x509(self.signer(), chain.to_vec().leak())
+    }
+
+    /// It shows `chain`, whatever key that has.
+    pub fn posing_as(&self, chain: &[&'static [u8]]) -> Identity<'static> {
+        Identity::x509(self.unchecked_signer(), chain.to_vec().leak())
+    }
+
+    pub fn unchecked_signer(&self) -> &'static mut Unchecked {
+        leak(Unchecked(self.key.expanded_key()))
     }
 
     pub fn x509(&self) -> Identity<'static> {
@@ -67,6 +85,17 @@ impl Party {
 
     pub fn anchors(&self) -> Anchors<'static> {
         Anchors::new(leak([self.certificate]), &[Scheme::ML_DSA_44])
+    }
+}
+
+/// A key that cannot tell its public key, as in some secure elements.
+pub struct Unchecked(ExpandedKey<'static, MlDsa44>);
+
+impl HandshakeKey for Unchecked {
+    const SCHEME: Scheme = Scheme::ML_DSA_44;
+
+    fn signer(&mut self) -> &mut impl pqmote_sig::StatelessSigner {
+        &mut self.0
     }
 }
 

@@ -1,6 +1,7 @@
 //! TLS against itself, against a meddler and against rustls. xtask runs it against OpenSSL.
 
 mod certificates;
+mod chains;
 mod cipher_unit;
 mod connection;
 mod framing;
@@ -10,7 +11,13 @@ mod hazmat;
 mod hostile;
 mod keys;
 mod meddler;
+mod memory;
+mod pre_shared;
+mod protocols;
 mod provider;
+mod resumption;
+mod signing_request;
 mod streams;
 mod support;
 mod with_rustls;
+mod yielding;

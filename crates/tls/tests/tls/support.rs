@@ -12,7 +12,7 @@ use crate::keys::Configs;
 pub type AllGroups = (X25519MlKem768, MlKem512, MlKem768, MlKem1024, X25519);
 pub type AllSuites = (Aes128Gcm, Aes256Gcm, ChaCha20Poly1305);
 
-/// The lengths of the receive, send and handshake buffers.
+/// The lengths of the receive, send and handshake buffers. With no third, the first two are shared.
 pub type Sizes = [usize; 3];
 pub const ROOMY: Sizes = [FULL_RECORD_LEN, FULL_RECORD_LEN, 40_000];
 

@@ -27,7 +27,7 @@ use crate::support::{AllGroups, AllSuites, ROOMY, buffers};
 
 const MEGABYTE: usize = 1 << 20;
 
-type Groups<'a> = &'a [&'static dyn SupportedKxGroup];
+pub type Groups<'a> = &'a [&'static dyn SupportedKxGroup];
 
 #[derive(Debug)]
 struct Clock;
@@ -49,7 +49,7 @@ fn credentials(party: &Party) -> Arc<SingleCertAndKey> {
     Arc::new(CertifiedKey::new(vec![party.certificate.into()], key).into())
 }
 
-fn server_config(groups: Groups<'_>, is_mutual: bool) -> rustls::ServerConfig {
+pub fn server_config(groups: Groups<'_>, is_mutual: bool) -> rustls::ServerConfig {
     let provider = provider::with_groups(groups);
     let mut clients = WebPkiClientVerifier::no_client_auth();
     if is_mutual {
@@ -62,22 +62,22 @@ fn server_config(groups: Groups<'_>, is_mutual: bool) -> rustls::ServerConfig {
     builder.with_client_cert_verifier(clients).with_cert_resolver(credentials(&SERVER))
 }
 
-fn client_config(groups: Groups<'_>, ca: &Party) -> rustls::ClientConfig {
+pub fn client_config(groups: Groups<'_>, ca: &Party) -> rustls::ClientConfig {
     let provider = provider::with_groups(groups);
     let builder = rustls::ClientConfig::builder_with_details(provider, Arc::new(Clock));
     let builder = builder.with_safe_default_protocol_versions().unwrap();
     builder.with_root_certificates(roots(ca)).with_client_cert_resolver(credentials(&CLIENT))
 }
 
-fn their_server(config: rustls::ServerConfig) -> rustls::Connection {
+pub fn their_server(config: rustls::ServerConfig) -> rustls::Connection {
     rustls::ServerConnection::new(config.into()).unwrap().into()
 }
 
-fn their_client(config: rustls::ClientConfig) -> rustls::ClientConnection {
+pub fn their_client(config: rustls::ClientConfig) -> rustls::ClientConnection {
     rustls::ClientConnection::new(config.into(), HOST.try_into().unwrap()).unwrap()
 }
 
-type Outcome = Result<HandshakeKind, rustls::Error>;
+pub type Outcome = Result<HandshakeKind, rustls::Error>;
 
 /// Reads up to close_notify, sends it all back, and closes.
 fn spawn_echo(connection: rustls::Connection, mut socket: TcpStream) -> JoinHandle<Outcome> {
@@ -103,7 +103,7 @@ fn spawn_echo(connection: rustls::Connection, mut socket: TcpStream) -> JoinHand
 }
 
 /// Has rustls echo `len` bytes. Returns how each side ended.
-fn talk<R: Role<'static>, C: Suites>(
+pub fn talk<R: Role<'static>, C: Suites>(
     ours: &mut Connection<'static, R, C>,
     theirs: impl Into<rustls::Connection>,
     len: usize,
@@ -126,11 +126,11 @@ fn talk<R: Role<'static>, C: Suites>(
     (converse(), echo.join().unwrap())
 }
 
-fn our_client(config: ClientConfig<'static>) -> Client<'static, AllGroups, AllSuites> {
+pub fn our_client(config: ClientConfig<'static>) -> Client<'static, AllGroups, AllSuites> {
     Client::new(config, buffers(ROOMY), &mut SeededRng::new(1))
 }
 
-fn our_server(config: ServerConfig<'static>) -> Server<'static> {
+pub fn our_server(config: ServerConfig<'static>) -> Server<'static> {
     Server::new(config, buffers(ROOMY), &mut SeededRng::new(2))
 }
 

@@ -21,13 +21,13 @@ use pqmote_cli::args::{self, Audit, Command, Info};
 use pqmote_cli::custody::history::Standing;
 use pqmote_cli::custody::{Cache, Ledger};
 use pqmote_cli::format::private_key::{self, PrivateKey, encode_lms, encode_unfinished};
-use pqmote_cli::format::{Kind, cisco, der, public_key, signature, text};
+use pqmote_cli::format::{Kind, certificates, cisco, der, public_key, signature, text};
 use pqmote_cli::message::Message;
 use pqmote_cli::scheme::lms::{self, Share, names};
 use pqmote_cli::scheme::{P256, PublicKey, SCHEMES, StatelessKey};
 use pqmote_cli::storage::record::Format;
 use pqmote_cli::suit::image::Image;
-use pqmote_cli::{commands, input};
+use pqmote_cli::{commands, input, tls};
 use pqmote_testkit::lms::{TestKey, params};
 use pqmote_testkit::x509::{Template, Usage, algorithm};
 use sha2::Digest as _;
@@ -97,6 +97,7 @@ fn read_as_anything(file: &[u8]) {
     _ = Cache::load(path.clone(), &LMS_KEY.secret);
     _ = Image::read(Message::in_memory(file.into()), &[]).and_then(|it| it.check_raw(&path));
     _ = der::ecdsa_signature_as_pair(file);
+    _ = (certificates::decode(file), certificates::decode_pin(file), tls::chain::describe(file));
     _ = str::from_utf8(file).map(names::parse_levels);
 
     let public = public_key::decode(file).inspect(|key| {

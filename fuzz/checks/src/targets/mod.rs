@@ -13,6 +13,7 @@ mod mlkem;
 mod multivariate;
 mod ntru;
 mod rlwe;
+mod rsa;
 mod suit;
 mod suit_file;
 mod tls;
@@ -46,6 +47,7 @@ pub const MULTIVARIATE: Target =
     Target { name: "multivariate", check: multivariate::check, seeds: multivariate::seeds };
 pub const NTRU: Target = Target { name: "ntru", check: ntru::check, seeds: ntru::seeds };
 pub const RLWE: Target = Target { name: "rlwe", check: rlwe::check, seeds: rlwe::seeds };
+pub const RSA: Target = Target { name: "rsa", check: rsa::check, seeds: rsa::seeds };
 pub const SUIT: Target = Target { name: "suit", check: suit::check, seeds: suit::seeds };
 pub const SUIT_FILE: Target =
     Target { name: "suit-file", check: suit_file::check, seeds: suit_file::seeds };
@@ -71,6 +73,7 @@ pub const ALL: &[Target] = &[
     MULTIVARIATE,
     NTRU,
     RLWE,
+    RSA,
     SUIT,
     SUIT_FILE,
     TLS_CLIENT,

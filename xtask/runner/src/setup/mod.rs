@@ -3,7 +3,10 @@
 mod packages;
 mod targets;
 
-pub use packages::{busybox, cargo_tool, component, openssl, python_peers, qemu, strace, valgrind};
+pub use packages::{
+    busybox, cargo_tool, component, gnutls, go, mosquitto, openssl, python_peers, qemu, strace,
+    valgrind,
+};
 pub use targets::{for_target, sysroot_flag, toolchain};
 
 /// Held while something is installed, since steps that run side by side may need the same thing.

@@ -44,6 +44,11 @@ pub fn busybox() -> Result<()> {
     system_package("busybox", |_| "busybox")
 }
 
+/// Its client is the one at hand that has TLS's `record_size_limit`.
+pub fn gnutls() -> Result<()> {
+    system_package("gnutls-cli", |_| if is_installed("apt-get") { "gnutls-bin" } else { "gnutls" })
+}
+
 /// `packages` is given this system's names for QEMU, and returns the ones to install.
 fn system_package(program: &str, packages: fn(&'static str) -> &'static str) -> Result<()> {
     let _turn = super::one_at_a_time();
@@ -139,6 +144,34 @@ pub fn openssl() -> Result<Option<PathBuf>> {
     let find = || ["openssl".into(), prefix.join("bin/openssl")].into_iter().find(has_ml_dsa);
     if find().is_none() {
         conda_install("openssl>=3.5", &[], &prefix)?;
+    }
+    Ok(find())
+}
+
+/// A mosquitto on an OpenSSL that has ML-DSA, if one can be had. Those of distributions lack that.
+pub fn mosquitto() -> Result<Option<PathBuf>> {
+    let _turn = super::one_at_a_time();
+    let prefix = build_dir("conda")?.join("mosquitto");
+    let program = prefix.join("sbin/mosquitto");
+    if !program.exists() {
+        conda_install("mosquitto", &["openssl>=3.5"], &prefix)?;
+    }
+    Ok(program.exists().then_some(program))
+}
+
+/// A Go whose TLS has X25519MLKEM768, which came with 1.24, if one can be had.
+pub fn go() -> Result<Option<PathBuf>> {
+    let _turn = super::one_at_a_time();
+    let prefix = build_dir("conda")?.join("go");
+    let has_ml_kem = |program: &PathBuf| {
+        Command::new(program)
+            .args(["list", "crypto/mlkem"])
+            .output()
+            .is_ok_and(|it| it.status.success())
+    };
+    let find = || ["go".into(), prefix.join("bin/go")].into_iter().find(has_ml_kem);
+    if find().is_none() {
+        conda_install("go-nocgo>=1.24", &[], &prefix)?;
     }
     Ok(find())
 }

@@ -1,7 +1,7 @@
 //! The operations of the benchmarks, each from the encoded key.
 
 use pqmote::kex::{KeyExchange, X25519};
-use pqmote::sig::{FormatError, KeyPair, Signer, Verifier, VerifyError, p256};
+use pqmote::sig::{FormatError, KeyPair, Sha2, Signer, Verifier, VerifyError, p256, p384, rsa};
 use pqmote_runtime::expect::{Recorded, Refusal, expect_message};
 use pqmote_runtime::inputs::{KeyGeneration, Signing, Verification};
 
@@ -13,6 +13,19 @@ pub fn verify<K: KeyPair>(signed: &Verification<'_>) -> Result<(), VerifyError> 
 pub fn verify_p256_digest(signed: &Verification<'_>) -> Result<(), VerifyError> {
     let digest = signed.message.first_chunk().ok_or(FormatError::Truncated)?;
     p256::VerifyingKey::new(signed.key)?.verify_digest(digest, signed.signature)
+}
+
+pub fn verify_p384(signed: &Verification<'_>) -> Result<(), VerifyError> {
+    p384::VerifyingKey::new(signed.key)?.verify(Sha2::SHA_384, signed.message, signed.signature)
+}
+
+/// The key is the modulus, for the exponent 65,537.
+pub fn verify_rsa(signed: &Verification<'_>) -> Result<(), VerifyError> {
+    rsa::VerifyingKey::new(signed.key, &[1, 0, 1])?.verify_pkcs1(
+        Sha2::SHA_256,
+        signed.message,
+        signed.signature,
+    )
 }
 
 pub fn sign<K: KeyPair + Signer>(input: &Signing<'_>) -> Result<(), ()> {

@@ -1,13 +1,13 @@
 //! Building the workspace in `examples/ota`, with clippy in the compiler's place.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use anyhow::{Context, Result};
 use pqmote_boards::{Board, Region};
 use pqmote_checks::boards;
-use pqmote_runner::project::{build_dir, cargo, read, root, run};
-use pqmote_runner::{flash_image, setup};
+use pqmote_checks::networked::{build_example, built_example};
+use pqmote_runner::flash_image;
+use pqmote_runner::project::{read, root, run};
 
 use super::LAYOUT;
 
@@ -17,21 +17,11 @@ pub(super) fn folder() -> PathBuf {
     root().join("examples/ota")
 }
 
-/// One run both lints and links, so that no HAL is compiled twice.
-fn build(package: &str, target: &str) -> Result<Command> {
-    setup::component("clippy", "clippy")?;
-    let mut build = cargo(&format!("build --quiet --locked --package {package}"));
-    build.current_dir(folder()).env("CARGO_TARGET_DIR", build_dir("ota")?);
-    build.envs([("RUSTC_WORKSPACE_WRAPPER", "clippy-driver"), ("CLIPPY_ARGS", "-Dwarnings")]);
-    setup::for_target(&mut build, target)?;
-    Ok(build)
-}
-
 pub fn link_the_boards() -> Result<()> {
     for (package, target) in
         [("nrf52840", CORTEX_M4), ("stm32l4", CORTEX_M4), ("rp2350", "thumbv8m.main-none-eabihf")]
     {
-        run(&mut build(package, target)?)?;
+        run(&mut build_example("ota", package, target)?)?;
         println!("{package} links");
     }
     Ok(())
@@ -39,9 +29,11 @@ pub fn link_the_boards() -> Result<()> {
 
 /// The boot loader and the application of the emulated board, as raw binaries.
 pub(super) fn emulated(key: &Path, version: &str) -> Result<(Vec<u8>, Vec<u8>)> {
-    run(build("emulated", CORTEX_M4)?.env("RELEASE_KEY", key).env("VERSION", version))?;
+    run(build_example("ota", "emulated", CORTEX_M4)?
+        .env("RELEASE_KEY", key)
+        .env("VERSION", version))?;
     let binary = |name: &str, start: u32, end: u32| {
-        let elf = read(&build_dir("ota")?.join(CORTEX_M4).join("debug").join(name))?;
+        let elf = read(&built_example(name, CORTEX_M4)?)?;
         let flash = Region { start, len: end - start };
         flash_image(&elf, &Board { flash, ..*boards::named("qemu-m4")? })
     };

@@ -13,7 +13,7 @@ use pqmote_runner::Scratch;
 use pqmote_testkit::SeededRng;
 
 pub use self::build::link_the_boards;
-use self::network::{Sensor, Server};
+use self::network::Sensor;
 
 const LAYOUT: Layout = pqmote::suit::layout!("../../../../../examples/ota/emulated/layout.x");
 const FLASH_LEN: usize = 1 << 20;
@@ -26,7 +26,7 @@ pub fn run(board: Option<&'static Board>) -> Result<()> {
     let served = scratch.path("served");
     fs::create_dir(&served)?;
     fs::copy(scratch.path("v2.suit"), served.join("update.suit"))?;
-    let server = Server::start(&served)?;
+    let server = network::serve(&served)?;
     let mut waits = Vec::new();
     let mut scene = |title: &str, story: &dyn Fn(&mut Sensor) -> Result<()>| {
         println!("\n-- {title}");

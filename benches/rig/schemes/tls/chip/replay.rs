@@ -1,14 +1,16 @@
-//! A client with AES-128-GCM that replays a recorded connection.
+//! A client or a server with AES-128-GCM that replays a recorded connection.
 
 use core::time::Duration;
 
 use embedded_io::{BufRead, ErrorKind, ErrorType, Read, Write};
+use pqmote::mldsa::{ExpandedKey, MlDsa44, ParameterSet};
 use pqmote::tls::group::{Groups, X25519, X25519MlKem768};
 use pqmote::tls::io::{Stream, StreamError};
-use pqmote::tls::{Anchors, Buffers, Client, ClientConfig, Error, FULL_RECORD_LEN, Scheme};
+use pqmote::tls::suite::Aes128Gcm;
+use pqmote::tls::*;
 use pqmote_runtime::expect::Recorded;
 
-use super::inputs::{HOST, REQUEST_LEN, Recording, SMALL_RECORD_LEN};
+use super::inputs::*;
 
 /// A handshake buffer for one ML-DSA-44 certificate with about 600 bytes of names and extensions.
 pub const ML_DSA_44_HANDSHAKE_LEN: usize = 4352;
@@ -21,7 +23,7 @@ const ED25519_HANDSHAKE_LEN: usize = 716;
 pub enum Refusal {
     /// The connection failed.
     Tls(Error),
-    /// The client sent or read other bytes than the recorded ones.
+    /// It sent or read other bytes than the recorded ones.
     Differs,
 }
 
@@ -36,10 +38,61 @@ pub fn post_quantum(recording: &Recording<'_>) -> Result<(), Refusal> {
 }
 
 pub fn classical(recording: &Recording<'_>) -> Result<(), Refusal> {
-    replay::<X25519, ED25519_HANDSHAKE_LEN>(recording, &[Scheme::ED25519])
+    match recording.has_intermediates {
+        true => with_buffers::<
+            X25519,
+            { FULL_RECORD_LEN - CLASSICAL_CHAIN_LEN },
+            { ED25519_HANDSHAKE_LEN + CLASSICAL_CHAIN_LEN },
+        >(recording, &[Scheme::ED25519]),
+        false => with_buffers::<X25519, FULL_RECORD_LEN, ED25519_HANDSHAKE_LEN>(
+            recording,
+            &[Scheme::ED25519],
+        ),
+    }
 }
 
-/// Connects, sends a request, reads the reply and closes. All its memory is on the stack.
+/// The private key is in RAM, and counts.
+#[inline(never)]
+pub fn mutual_chain(recording: &Recording<'_>) -> Result<(), Refusal> {
+    let (anchors, chain, key) =
+        ([recording.trust.anchor], [recording.certificate], &mut [0; MlDsa44::EXPANDED_KEY_LEN]);
+    let (mut key, receive, send) =
+        (load(recording, key)?, &mut [0; LONG_CHAIN_LEN], &mut [0; SMALL_RECORD_LEN]);
+    let anchors =
+        Anchors::new(&anchors, &[Scheme::ML_DSA_44, Scheme::ML_DSA_65, Scheme::ML_DSA_87]);
+    let config = ClientConfig::x509(anchors, HOST, Duration::from_secs(recording.trust.now));
+    let config = config.with_identity(Identity::x509(&mut key, &chain));
+    ask(
+        &mut <Client>::new(config, Buffers::shared(receive, send), &mut Recorded(recording.random)),
+        recording,
+    )
+}
+
+/// It asks for the client's certificate, which it keeps beside a full record.
+#[inline(never)]
+pub fn server(recording: &Recording<'_>) -> Result<(), Refusal> {
+    let (anchors, chain, key) =
+        ([recording.trust.anchor], [recording.certificate], &mut [0; MlDsa44::EXPANDED_KEY_LEN]);
+    let (mut key, send) = (load(recording, key)?, &mut [0; SMALL_RECORD_LEN]);
+    let receive = &mut [0; FULL_RECORD_LEN + ML_DSA_44_HANDSHAKE_LEN];
+    let (anchors, now) =
+        (Anchors::new(&anchors, &[Scheme::ML_DSA_44]), Duration::from_secs(recording.trust.now));
+    let config = ServerConfig::new(Identity::x509(&mut key, &chain)).require_x509(anchors, now);
+    ask(
+        &mut <Server>::new(config, Buffers::shared(receive, send), &mut Recorded(recording.random)),
+        recording,
+    )
+}
+
+fn load<'k>(
+    recording: &Recording<'_>,
+    room: &'k mut [u8],
+) -> Result<ExpandedKey<'k, MlDsa44>, Refusal> {
+    room.iter_mut().zip(recording.key).for_each(|(to, from)| *to = *from);
+    ExpandedKey::new(room).or(Err(Refusal::Differs))
+}
+
+/// All its memory is on the stack.
 fn replay<G: Groups, const HANDSHAKE_LEN: usize>(
     recording: &Recording<'_>,
     schemes: &[Scheme],
@@ -65,17 +118,24 @@ fn with_buffers<G: Groups, const RECEIVE_LEN: usize, const HANDSHAKE_LEN: usize>
 
 #[inline(never)]
 fn exchange<G: Groups>(
-    &Recording { random, incoming, outgoing, trust, mut reply, .. }: &Recording<'_>,
+    recording @ &Recording { random, trust, .. }: &Recording<'_>,
     schemes: &[Scheme],
     Buffers { receive, send, handshake }: Buffers<'_>,
 ) -> Result<(), Refusal> {
     let anchors = [trust.anchor];
-    let config =
-        ClientConfig::x509(Anchors::new(&anchors, schemes), HOST, Duration::from_secs(trust.now));
+    let anchors = Anchors::new(&anchors, schemes).with_max_intermediates(6);
+    let config = ClientConfig::x509(anchors, HOST, Duration::from_secs(trust.now));
     let buffers = Buffers { receive, send, handshake };
-    let mut client = Client::<G>::new(config, buffers, &mut Recorded(random));
-    let mut stream = Stream::new(&mut client, Wire { incoming, outgoing });
+    ask(&mut Client::<G>::new(config, buffers, &mut Recorded(random)), recording)
+}
 
+/// Sends a request, reads the reply and closes.
+#[inline(always)]
+fn ask<'a>(
+    connection: &mut Connection<'a, impl Role<'a>, Aes128Gcm>,
+    &Recording { incoming, outgoing, mut reply, .. }: &Recording<'_>,
+) -> Result<(), Refusal> {
+    let mut stream = Stream::new(connection, Wire { incoming, outgoing });
     stream.write_all(reply.get(..REQUEST_LEN).ok_or(Refusal::Differs)?)?;
     while let data @ [_, ..] = stream.fill_buf()? {
         reply = reply.strip_prefix(data).ok_or(Refusal::Differs)?;

@@ -21,7 +21,7 @@ fn seed(bytes: &[u8]) -> Result<&[u8; SEED_LEN]> {
 }
 
 /// The expanded key, from a seed, an expanded key, or both.
-fn expand<P: ParameterSet>(secret: &[u8]) -> Result<Secret> {
+pub fn expand<P: ParameterSet>(secret: &[u8]) -> Result<Secret> {
     if secret.starts_with(&SEED_HEADER) {
         return Ok(Secret::new(MlDsa::<P>::decode(secret)?.expanded_key().expose().into()));
     }

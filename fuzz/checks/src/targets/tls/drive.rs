@@ -12,10 +12,10 @@ fn drain<'a>(connection: &mut Connection<'a, impl Role<'a>, impl Suites>) -> usi
     total
 }
 
-/// Returns the data.
+/// Returns the data, and leaves in `input` what the connection did not take.
 pub fn drive<'a>(
     connection: &mut Connection<'a, impl Role<'a>, impl Suites>,
-    mut input: &[u8],
+    input: &mut &[u8],
     step: usize,
 ) -> Vec<u8> {
     let mut all = Vec::new();
@@ -28,7 +28,7 @@ pub fn drive<'a>(
         }
         let Ok(taken) = connection.receive(&input[..step.min(input.len())]) else { break };
         assert!(taken > 0, "it neither sends nor receives");
-        input = &input[taken..];
+        *input = &input[taken..];
 
         let data = connection.readable().expect("it has not failed").to_vec();
         connection.consume(data.len());

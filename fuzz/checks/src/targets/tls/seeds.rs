@@ -1,19 +1,44 @@
 //! Whole exchanges, with and without a retry.
 
+use std::sync::LazyLock;
+
 use anyhow::{Result, ensure};
-use pqmote_testkit::tls::{ALGORITHM, HOST, MUTUAL, SMALL_BUFFERS, Setup, ToyKey, X509, carry};
+use pqmote_testkit::tls::*;
 use pqmote_testkit::x509::{Template, Usage};
 use pqmote_tls::Status;
 
 use super::{ONLY_A_LEAF, STREAMS};
 
+/// What the side under test shows.
+pub static OWN_CERTIFICATE: LazyLock<Vec<u8>> =
+    LazyLock::new(|| issue(party(HOST, Usage::Any), &party("CA", Usage::Ca)));
+
 /// What the client (0) or the server (1) sends.
 pub fn exchanges(sender: usize) -> Vec<Vec<u8>> {
     let all = (0..=X509 | MUTUAL | SMALL_BUFFERS)
-        .chain([STREAMS])
+        .chain([
+            STREAMS,
+            OTHER_TRUST,
+            OTHER_TRUST | X509,
+            SHARED | X509 | MUTUAL,
+            SHARED | SMALL_BUFFERS | MUTUAL,
+        ])
         .flat_map(|it| [(it, false), (it, true)]);
     all.map(|(settings, retries)| record(settings, retries).expect("it works")[sender].clone())
         .collect()
+}
+
+/// A server that gives a ticket, and then takes it. Since every digest is the same, its second
+/// flight can be that for an external key.
+pub fn resumption() -> Vec<u8> {
+    let [[_, full], [_, mut resumed]] =
+        [X509, OTHER_TRUST].map(|settings| record(settings, false).expect("it works"));
+    let protected =
+        |content: &[u8]| [&[23, 3, 3, 0, content.len() as u8 + 16], content, &[0; 16]].concat();
+    let ticket = protected(b"\x04\0\0\x0F\0\0\0\x09age.\x01n\0\x01t\0\0\x16");
+    let (open, close_notify) = full.split_at(full.len() - protected(&[1, 0, 21]).len());
+    resumed.drain(..3 + usize::from(resumed[2]));
+    [open, &ticket, close_notify, &resumed].concat()
 }
 
 fn party(subject: &str, usage: Usage) -> Template<'_> {
@@ -44,7 +69,7 @@ fn record(settings: u8, retries: bool) -> Result<[Vec<u8>; 2]> {
     let (setup, ..) = Setup::split(&front).expect("it is whole");
     let ([client_key, server_key], [ours, theirs]) =
         (&mut [ToyKey, ToyKey], &mut [setup.memory(), setup.memory()]);
-    let client = &mut setup.client(client_key, &chains[0], ours);
+    let client = &mut setup.client(client_key, &chains[0], &mut [], ours);
     let server = &mut setup.server(server_key, &chains[1], theirs);
 
     let (mut up, mut down) = (front.clone(), front.clone());

@@ -1,7 +1,6 @@
 //! Reads a connection to its end through each of the stream adapters.
 
 use std::convert::Infallible;
-use std::pin::pin;
 use std::task::{Context, Waker};
 
 use embedded_io::{ErrorType, Read, Write};
@@ -32,7 +31,12 @@ pub fn asynch<'a>(
             data.extend(&buffer[..len]);
         }
     };
-    assert!(pin!(read_all).poll(&mut Context::from_waker(Waker::noop())).is_ready());
+    // It yields after each step of the handshake, and each takes input or is one of a few.
+    let mut read_all = Box::pin(read_all);
+    let mut is_ready =
+        |_| read_all.as_mut().poll(&mut Context::from_waker(Waker::noop())).is_ready();
+    assert!((0..input.len() + 100).any(&mut is_ready), "it never ends");
+    drop(read_all);
     data
 }
 
