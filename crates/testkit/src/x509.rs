@@ -33,6 +33,10 @@ pub enum Usage {
     KeyUsage(u8),
     /// Issuing others, with this first byte of keyUsage.
     CaWithKeyUsage(u8),
+    /// Issuing others, with this many CAs beneath it.
+    CaWithDepth(u8),
+    /// Issuing clients only.
+    CaOfClients,
     /// Anything: it has no extension, so the subject is only in its CN.
     Any,
 }
@@ -99,6 +103,8 @@ impl Template<'_> {
             Usage::Client => sequence(&[&purpose(2)]),
             Usage::KeyUsage(byte) => sequence(&[&extension(17, &host), &key_usage(byte)]),
             Usage::CaWithKeyUsage(byte) => sequence(&[&ca, &key_usage(byte)]),
+            Usage::CaWithDepth(count) => sequence(&[&extension(19, &[1, 1, 0xFF, 2, 1, count])]),
+            Usage::CaOfClients => sequence(&[&ca, &purpose(2)]),
             Usage::Any => sequence(&[]),
         }
     }

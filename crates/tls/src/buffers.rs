@@ -33,6 +33,7 @@ impl<'a> Buffers<'a> {
     ///
     /// `receive` must then also hold the peer's chain, signature and Finished together. So
     /// [`FULL_RECORD_LEN`] is enough unless those exceed 16 KB, as three ML-DSA certificates do.
+    /// A server that asks for a certificate needs that length and room for the client's certificate.
     pub fn shared(receive: &'a mut [u8], send: &'a mut [u8]) -> Self {
         Self { receive, send, handshake: &mut [] }
     }

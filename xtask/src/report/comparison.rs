@@ -30,8 +30,13 @@ pub fn headline(record: &Record) -> Result<String> {
     let mut cases = Vec::from_iter(REGISTRY.comparisons().map(|it| (it.title, it.ours, "fast")));
     cases.insert(1, ("the same, `small` profile", cases[0].1, "small"));
     let suit = ("SUIT envelope and 50,000 B image, LMS", "suit-verify-lms-50k", "fast");
-    let tls = ("TLS 1.3 client handshake, with all its RAM", "tls-client-handshake", "fast");
-    cases.extend([suit, tls]);
+    let tls = "TLS 1.3 client with all its RAM: one ML-DSA-44 certificate, and none of its own";
+    let mutual = "the same, with its own certificate and a server's chain of three";
+    cases.extend([
+        suit,
+        (tls, "tls-client-handshake", "fast"),
+        (mutual, "tls-client-mutual-chain", "fast"),
+    ]);
     let row = |(title, case, profile): (&str, _, _)| {
         let values = record.values(case, profile, BOARD)?;
         let [cycles, count, stack, flash] =

@@ -40,7 +40,7 @@ pub struct Setup {
 /// What differs between connections.
 pub struct Memory<'m> {
     pub buffers: Buffers<'m>,
-    pub ticket: Option<&'m mut [u8]>,
+    pub ticket: &'m mut [u8],
     /// The same seed and the same bytes from the server give the same connection.
     pub seed: &'m Secret<32>,
     /// Takes each certificate that the server sends.
@@ -81,10 +81,7 @@ impl Setup {
         if let Some(signer) = &mut signer {
             config = config.with_identity(signer.identity(&own_chain));
         }
-        if let Some(ticket) = ticket {
-            config = config.with_ticket(ticket);
-        }
-        let config = hazmat::watch_chain(config.with_alpn(&protocols), watcher);
+        let config = hazmat::watch_chain(config.with_alpn(&protocols).with_ticket(ticket), watcher);
         user(&mut Client::new(config, Buffers { receive, send, handshake }, &mut Drawn(seed)))
     }
 }

@@ -11,4 +11,4 @@ mod visit;
 pub use address::Address;
 pub use client::{Setup, Trust};
 pub use identity::OwnIdentity;
-pub use visit::{Failure, Visit};
+pub use visit::{Doubt, Failure, Visit};

@@ -91,7 +91,7 @@ fn replay(setup: &Setup, visit: &Visit, len: usize, is_shared: bool) -> Result<O
     let (mut ticket, mut needs) = (visit.first_ticket.clone(), None);
     let memory = Memory {
         buffers: Buffers { receive, send, handshake },
-        ticket: ticket.as_mut().map(|it| &mut it[..]),
+        ticket: &mut ticket,
         seed: &visit.seed,
         chain: &mut Vec::new(),
     };

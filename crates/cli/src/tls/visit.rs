@@ -15,6 +15,8 @@ use super::{Address, Setup};
 const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(20);
 /// For what a server sends unasked: a ticket, or its refusal of our certificate.
 const AFTERWORD_TIMEOUT: Duration = Duration::from_secs(3);
+/// Some servers send a ticket first, and then judge the certificate.
+const LAST_WORD_TIMEOUT: Duration = Duration::from_millis(200);
 /// It holds seven certificates of 64 KB, or any ticket.
 pub const ROOMY_LEN: usize = 1 << 19;
 
@@ -23,51 +25,59 @@ pub enum Failure {
     Io(io::Error),
 }
 
+/// Why it is not certain that the server has accepted our certificate. It sent no alert.
+#[derive(Clone, Copy)]
+pub enum Doubt {
+    Silent,
+    Closed,
+}
+
 pub struct Visit {
     pub seed: Secret<32>,
     /// The buffer for tickets, as this connection found it.
-    pub first_ticket: Option<Zeroizing<Vec<u8>>>,
+    pub first_ticket: Zeroizing<Vec<u8>>,
     pub chain: Vec<Vec<u8>>,
     /// All that the server sent.
     pub incoming: Vec<u8>,
     /// The bytes that went out for the handshake.
     pub sent: usize,
-    /// The bytes that came in, up to the end of the first ticket if one was wanted.
+    /// The bytes that came in, with any tickets that were waited for.
     pub received: usize,
     pub alpn: Option<String>,
+    pub doubt: Option<Doubt>,
     pub ticket: Result<Zeroizing<Vec<u8>>, NoTicket>,
     pub outcome: Result<Negotiated, Failure>,
 }
 
 impl Visit {
-    /// Fails if the set-up is wrong, or if nothing listens. `ticket` is empty to ask for a first one.
+    /// Fails if the set-up is wrong, or if nothing listens. `ticket` may be empty.
     pub fn make(
         address: &Address,
         setup: &Setup,
         receive_len: usize,
-        ticket: Option<&[u8]>,
+        ticket: &[u8],
+        awaits_ticket: bool,
     ) -> Result<Self> {
         let mut seed = Secret::zeroed();
         getrandom::fill(seed.expose_mut())?;
-        let first_ticket =
-            ticket.map(|ticket| Zeroizing::new([ticket, &vec![0; ROOMY_LEN]].concat()));
+        let first_ticket = Zeroizing::new([ticket, &vec![0; ROOMY_LEN]].concat());
         let (mut stored, mut chain, mut line) = (first_ticket.clone(), Vec::new(), None);
-        let (mut alpn, mut new_ticket) = (None, Err(NoTicket::NotWanted));
+        let (mut alpn, mut doubt, mut new_ticket) = (None, None, Err(NoTicket::NotWanted));
         let [receive, send, handshake] =
             &mut [receive_len, 1 << 14, ROOMY_LEN].map(|len| vec![0; len]);
         let buffers = Buffers { receive, send, handshake };
-        let memory = Memory {
-            buffers,
-            ticket: stored.as_mut().map(|it| &mut it[..]),
-            seed: &seed,
-            chain: &mut chain,
-        };
+        let memory = Memory { buffers, ticket: &mut stored, seed: &seed, chain: &mut chain };
         setup.with_client(memory, &mut |client| {
             client.status()?;
-            let mut it =
-                Line { socket: address.connect()?, incoming: Vec::new(), sent: 0, alpn: None };
-            let outcome = it.converse(client);
-            alpn = it.alpn.take();
+            let mut it = Line {
+                socket: address.connect()?,
+                incoming: Vec::new(),
+                sent: 0,
+                alpn: None,
+                doubt: None,
+            };
+            let outcome = it.converse(client, awaits_ticket);
+            (alpn, doubt) = (it.alpn.take(), it.doubt);
             new_ticket = client.ticket().map(|ticket| ticket.to_vec().into());
             line = Some((it.sent, it.incoming.len(), outcome, it.close(client)));
             Ok(())
@@ -81,6 +91,7 @@ impl Visit {
             sent,
             received,
             alpn,
+            doubt,
             ticket: new_ticket,
             outcome,
         })
@@ -92,10 +103,15 @@ struct Line {
     incoming: Vec<u8>,
     sent: usize,
     alpn: Option<String>,
+    doubt: Option<Doubt>,
 }
 
 impl Line {
-    fn converse(&mut self, client: &mut Client<'_>) -> Result<Negotiated, Failure> {
+    fn converse(
+        &mut self,
+        client: &mut Client<'_>,
+        awaits_ticket: bool,
+    ) -> Result<Negotiated, Failure> {
         let deadline = Instant::now() + HANDSHAKE_TIMEOUT;
         let agreed = loop {
             // A server that has hung up may have said why, so a failed write is no end yet.
@@ -107,30 +123,43 @@ impl Line {
             }
         };
         self.alpn = client.alpn().map(String::from);
-        // Our handshake ends first. A ticket or data shows that the server's has ended well too.
-        let (deadline, wants_ticket) =
-            (Instant::now() + AFTERWORD_TIMEOUT, client.ticket() != Err(NoTicket::NotWanted));
-        let mut is_in_doubt = agreed.client_was_asked;
-        let before = self.incoming.len();
-        while client.status() == Ok(Status::Open)
-            && (is_in_doubt || wants_ticket && client.ticket().is_err())
-        {
-            match self.pull(client, deadline) {
-                Err(error) if error.kind() == ErrorKind::TimedOut => break,
-                Err(error) if is_in_doubt => return Err(Failure::Io(error)),
-                Err(_) => break,
-                Ok(()) => {
-                    is_in_doubt &=
-                        self.incoming.len() == before || !is_whole_record(&self.incoming[before..])
+        self.hear_afterword(client, agreed.client_was_asked, awaits_ticket).map(|()| agreed)
+    }
+
+    /// Our handshake ends first. A ticket or data shows that the server's has ended well too.
+    fn hear_afterword(
+        &mut self,
+        client: &mut Client<'_>,
+        was_asked: bool,
+        awaits_ticket: bool,
+    ) -> Result<(), Failure> {
+        let (mut deadline, mut has_spoken) = (Instant::now() + AFTERWORD_TIMEOUT, false);
+        while was_asked || awaits_ticket && client.ticket() == Err(NoTicket::NotSent) {
+            let is_over = match self.pull(client, deadline).map(|()| client.status()) {
+                Ok(Ok(Status::Open)) => false,
+                Err(error) if error.kind() == ErrorKind::TimedOut => {
+                    self.doubt = (was_asked && !has_spoken).then_some(Doubt::Silent);
+                    break;
+                }
+                Ok(Err(error)) if error != Error::Truncated => return Err(Failure::Tls(error)),
+                Ok(Err(error)) if was_asked && !has_spoken => return Err(Failure::Tls(error)),
+                Err(error) if was_asked && !has_spoken => return Err(Failure::Io(error)),
+                _ => true,
+            };
+            if is_over {
+                self.doubt = was_asked.then_some(Doubt::Closed);
+                break;
+            }
+            let has_ticket = client.ticket() != Err(NoTicket::NotSent);
+            if has_ticket || client.readable().is_ok_and(|data| !data.is_empty()) {
+                has_spoken = true;
+                if has_ticket || !awaits_ticket {
+                    deadline = deadline.min(Instant::now() + LAST_WORD_TIMEOUT);
                 }
             }
-            match client.status() {
-                Err(Error::Truncated) if !is_in_doubt => break,
-                status => status.map_err(Failure::Tls)?,
-            };
             client.consume(usize::MAX);
         }
-        Ok(agreed)
+        Ok(())
     }
 
     fn flush(&mut self, client: &mut Client<'_>) -> io::Result<()> {
@@ -167,8 +196,4 @@ impl Line {
         let _ = self.flush(client);
         self.incoming
     }
-}
-
-fn is_whole_record(bytes: &[u8]) -> bool {
-    matches!(bytes, [_, _, _, high, low, body @ ..] if body.len() >= u16::from_be_bytes([*high, *low]).into())
 }

@@ -136,12 +136,17 @@ fn it_says_what_was_agreed_and_what_firmware_needs() {
         ("anchors", json!(["CN=CA"])),
         (
             "buffers",
-            json!({ "receive": 1046, "send": 1024, "handshake": 1792, "shared": 16406, "ticket": null }),
+            json!({ "receive": 1046, "send": 1024, "handshake": 1728, "shared": 16406, "ticket": null }),
         ),
     ] {
         assert_eq!(found[field], expected, "{field}");
     }
     assert_eq!(found["chain"][0]["subject"], "CN=localhost");
+    s.says(
+        0,
+        &format!("tls probe {} --ca ca.crt --cert device.crt --key device.key", server.address),
+        "how some refuse",
+    );
 }
 
 #[test]

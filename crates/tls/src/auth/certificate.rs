@@ -4,6 +4,7 @@
 
 use super::der::*;
 use super::spki::Spki;
+use crate::handshake::Side;
 
 const VERSION: u8 = 0xA0;
 const UNIQUE_IDS: [u8; 2] = [0x81, 0x82];
@@ -16,6 +17,7 @@ pub(super) const COMMON_NAME: &[u8] = &[0x55, 4, 3];
 pub(super) mod extension {
     pub const KEY_USAGE: u8 = 15;
     pub const SUBJECT_ALT_NAME: u8 = 17;
+    pub const BASIC_CONSTRAINTS: u8 = 19;
     pub const NAME_CONSTRAINTS: u8 = 30;
     pub const EXTENDED_KEY_USAGE: u8 = 37;
 }
@@ -99,8 +101,28 @@ impl<'a> Certificate<'a> {
         })
     }
 
-    /// Whether extendedKeyUsage, if it is there, has this arc under id-kp (section 4.2.1.12).
-    pub fn serves(&self, purpose: u8) -> bool {
+    /// None if it may issue nothing, and else how many CAs may follow it (section 4.2.1.9). As for
+    /// OpenSSL, a root with no basicConstraints is a CA if it has version 1 or a keyUsage that says so.
+    #[inline(never)]
+    pub fn as_issuer(&self) -> Option<usize> {
+        self.allows(usage::KEY_CERT_SIGN).then_some(())?;
+        let Some(value) = self.extension(extension::BASIC_CONSTRAINTS) else {
+            let is_ca = self.is_version_1 || self.extension(extension::KEY_USAGE).is_some();
+            return is_ca.then_some(usize::MAX);
+        };
+        match only_value(value, SEQUENCE)? {
+            [BOOLEAN, 1, 0xFF, INTEGER, 1, count @ ..0x80] => Some((*count).into()),
+            [BOOLEAN, 1, 0xFF] | [BOOLEAN, 1, 0xFF, INTEGER, 2..=0x7F, ..0x80, ..] => {
+                Some(usize::MAX)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether extendedKeyUsage, if it is there, allows this role in TLS (section 4.2.1.12).
+    #[inline(never)]
+    pub fn serves(&self, role: Side) -> bool {
+        let purpose = if role == Side::Server { 1 } else { 2 };
         let Some(value) = self.extension(extension::EXTENDED_KEY_USAGE) else { return true };
         let mut list = only_value(value, SEQUENCE).unwrap_or_default();
         core::iter::from_fn(|| split_value(&mut list, OID))

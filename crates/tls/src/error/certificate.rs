@@ -38,7 +38,7 @@ pub enum CertificateError {
     Version1(Place),
     /// The server's certificate has the host in its CN, but not in its subjectAltName.
     NameOnlyInCommonName,
-    /// This issuer has a keyUsage without keyCertSign.
+    /// This issuer's keyUsage lacks keyCertSign, or it is an anchor that is not marked as a CA.
     MayNotIssue(Place),
     /// This certificate's RSA key does not have 2,048 to 4,096 bits, or has too long an exponent.
     KeySize(Place),
@@ -77,7 +77,10 @@ impl fmt::Display for CertificateError {
                 return write!(f, "{place} has X.509 version 1: issue it again with an extension");
             }
             Self::MayNotIssue(place) => {
-                return write!(f, "{place} is an issuer, but its keyUsage lacks keyCertSign");
+                return write!(
+                    f,
+                    "{place} may not issue: it needs CA:TRUE, and keyCertSign in any keyUsage"
+                );
             }
             Self::KeySize(place) => {
                 return write!(f, "{place} has an RSA key that is not of 2,048 to 4,096 bits");

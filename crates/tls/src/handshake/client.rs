@@ -96,6 +96,12 @@ pub struct ClientRole<'a, G: Groups> {
     reply: Reply,
 }
 
+impl<G: Groups> Drop for ClientRole<'_, G> {
+    fn drop(&mut self) {
+        self.retire_ticket(false);
+    }
+}
+
 impl<'a, G: Groups> Role<'a> for ClientRole<'a, G> {}
 
 impl<'a, G: Groups> Machine<'a> for ClientRole<'a, G> {
@@ -122,7 +128,11 @@ impl<'a, G: Groups> Machine<'a> for ClientRole<'a, G> {
     ) -> Result<(), Error> {
         self.step = match (self.step, self.reply, &mut self.config.settings.identity) {
             (Step::SendHello, ..) => {
-                self.stage_hello(session, marks)?;
+                while let Err(error) = self.stage_hello(session, marks) {
+                    // A hello that is too long may fit without its ticket.
+                    require(self.offers_ticket, error)?;
+                    self.retire_ticket(false);
+                }
                 Step::AwaitHello
             }
             (Step::SendCertificate, Reply::Identity, Some(identity)) => {

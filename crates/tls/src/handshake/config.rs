@@ -104,9 +104,9 @@ impl<'a> ClientConfig<'a> {
 
     /// Resumes with the ticket in `buffer`, and stores the next one there. The key exchange still runs.
     ///
-    /// The buffer may start with any content. A ticket is offered once, and only if it is whole, is
-    /// current, and came with the same host, trust, identity and groups. Otherwise the handshake is a
-    /// full one. **A ticket is as secret as a private key,** until it expires.
+    /// The buffer may start with any content. A ticket is offered once, and only if it is whole, fits
+    /// the hello, has not expired, and came with the same host, trust, identity and groups. Otherwise the
+    /// handshake is a full one. With pins or no clock, only the server judges expiry. **A ticket is as secret as a private key,** until it expires.
     #[must_use]
     pub fn with_ticket(self, buffer: &'a mut [u8]) -> Self {
         Self { tickets: Some(Tickets::new(buffer)), ..self }

@@ -62,6 +62,17 @@ impl<'a> Messages<'a> {
         if let Records::Apart(buffer) = &self.records { buffer.len() } else { self.buffer.len() }
     }
 
+    /// For a server that keeps its client's certificate: in a shared buffer, that must leave room for
+    /// any record. A lower limit was announced before the certificate's length was known.
+    pub fn check_room_behind_kept(&self) -> Result<(), Error> {
+        let needed = self.kept + crate::FULL_RECORD_LEN;
+        let is_apart = matches!(self.records, Records::Apart(_));
+        require(
+            is_apart || self.kept == 0 || needed <= self.buffer.len(),
+            Error::RecordTooLarge { needed },
+        )
+    }
+
     pub fn record_room(&mut self) -> &mut [u8] {
         match &mut self.records {
             Records::Apart(buffer) => buffer,

@@ -151,6 +151,7 @@ impl<'a, G: Groups> Machine<'a> for ServerRole<'a, G> {
                     session.absorb();
                 }
                 let is_accepted = session.judge_certificate(trust, Side::Client, None)?;
+                session.messages.check_room_behind_kept()?;
                 if is_accepted { Step::AwaitVerify } else { Step::CheckChain }
             }
             (kind::CERTIFICATE_VERIFY, Some(trust)) => {

@@ -33,6 +33,38 @@ fn an_issuer_needs_key_cert_sign() {
 }
 
 #[test]
+fn an_anchor_is_held_to_its_own_limits() {
+    let not_a_ca = Some(MayNotIssue(Place::Anchor(0)));
+    for (usage, depth, refusal) in [
+        (Usage::Server, 0, not_a_ca),
+        (Usage::Any, 0, not_a_ca),
+        (Usage::KeyUsage(KEY_CERT_SIGN), 1, None),
+        (Usage::CaWithDepth(0), 0, None),
+        (Usage::CaWithDepth(0), 1, Some(Unauthorized)),
+        (Usage::CaWithDepth(1), 1, None),
+        (Usage::CaOfClients, 0, Some(Unauthorized)),
+    ] {
+        let root = Party::new(49, "Root", usage, None);
+        let issuer = root.issue(40, "Issuer", Usage::Ca);
+        let chain = [[&root, &issuer][depth].certify(&SERVER.template), issuer.certificate];
+        assert_eq!(
+            show(&chain, root.anchors(), HOST).client.status().err(),
+            refusal.map(Error::from)
+        );
+    }
+}
+
+#[test]
+fn many_anchors_of_one_name_do_not_use_up_the_checks() {
+    let namesakes = (60..66).map(|seed| Party::new(seed, "CA", Usage::Ca, None).certificate);
+    let anchors = Anchors::new(
+        Vec::from_iter(namesakes.chain([CA.certificate])).leak(),
+        &[Scheme::ML_DSA_44],
+    );
+    show(&[SERVER.certificate, CA.certificate], anchors, HOST).exchange_data(1);
+}
+
+#[test]
 fn the_path_is_found_in_any_order_and_past_a_namesake() {
     let (upper, namesake) = (CA.issue(41, "Upper", Usage::Ca), CA.issue(42, "Lower", Usage::Ca));
     let lower = upper.issue(43, "Lower", Usage::Ca);
@@ -142,6 +174,11 @@ fn without_a_clock_only_what_had_expired_is_refused() {
     for (issuers, leafs) in [(20..=40, 29..=29), (20..=29, 35..=35), (20..=33, 35..=35)] {
         with(issuers, leafs).assert_client_refused(Expired, Alert::CERTIFICATE_EXPIRED);
     }
+    let [old, renewed] =
+        [20..=29, 33..=40].map(|years| CA.certify_for_years(years, &issuer.template));
+    let chain = [issuer.certify_for_years(25..=40, &SERVER.template), old, renewed];
+    let client = ClientConfig::x509_ignoring_expiry_after(CA.anchors(), HOST, NOW);
+    connect((client, ServerConfig::new(SERVER.with_chain(&chain)))).exchange_data(1);
     let (client, server) = keys::mutual_x509();
     connect((client, server.require_x509_ignoring_expiry_after(CA.anchors(), NOW - YEAR)))
         .exchange_data(1);

@@ -11,10 +11,8 @@ use crate::framing::reframe;
 use crate::keys::{self, CA, CLIENT, HOST, SERVER};
 use crate::meddler::{ClearPair, DATA, HANDSHAKE, intercept, protected};
 use crate::provider::HYBRID;
-use crate::support::{End, Pair, ROOMY, Sizes, buffers, leak};
+use crate::support::{End, Pair, ROOMY, buffers, leak};
 use crate::with_rustls::{server_config, talk, their_server};
-
-const SHARED: Sizes = [FULL_RECORD_LEN, 96, 0];
 
 #[test]
 fn each_side_gets_records_that_fit_it() {
@@ -45,8 +43,19 @@ fn a_record_that_outgrows_the_buffer_is_named() {
 
 #[test]
 fn a_shared_buffer_of_one_record_takes_full_records() {
-    let mut pair =
-        <Pair>::sized(keys::mutual_x509(), SHARED, [22_000, FULL_RECORD_LEN + 32, 0]).settled();
+    // A server keeps its client's certificate too.
+    let needed = FULL_RECORD_LEN + CLIENT.certificate.len();
+    let with = |len| {
+        <Pair>::sized(
+            keys::mutual_x509(),
+            [FULL_RECORD_LEN, FULL_RECORD_LEN + 32, 0],
+            [len, FULL_RECORD_LEN + 32, 0],
+        )
+        .settled()
+    };
+    with(needed - 1)
+        .assert_server_refused(Error::RecordTooLarge { needed }, Alert::RECORD_OVERFLOW);
+    let mut pair = with(needed);
     pair.client.update_keys().unwrap();
     pair.exchange_data(40_000);
     assert_eq!(pair.client.negotiated().unwrap().max_fragment_len, None);
@@ -104,7 +113,7 @@ proptest! {
 
     #[test]
     fn shared_buffers_take_messages_cut_anywhere(lengths in vec(1..6_000_usize, 1..8), padding in 0..40_usize) {
-        let mut pair = ClearPair::sized(keys::mutual_x509(), [FULL_RECORD_LEN, 5_000, 0], [FULL_RECORD_LEN, 5_000, 0]);
+        let mut pair = ClearPair::sized(keys::mutual_x509(), [FULL_RECORD_LEN, 5_000, 0], [21_000, 5_000, 0]);
         intercept(&mut pair.client, &mut pair.server, &mut |_, items| reframe(items, &lengths, padding));
         pair.exchange_data(100);
         prop_assert_eq!(pair.server.client(), Some(Peer::Certificate(CLIENT.certificate)));

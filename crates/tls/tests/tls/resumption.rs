@@ -155,7 +155,21 @@ fn a_ticket_streams_into_its_buffer_or_says_why_not() {
     assert_eq!(ClearPair::new(keys::pinned()).client.ticket(), Err(NoTicket::NotWanted));
 }
 
-/// Gives a client the buffer, and returns its hello. It then gives up.
+#[test]
+fn a_ticket_that_does_not_fit_the_hello_is_left_out() {
+    let (client, server) = keys::pinned();
+    let mut pair = ClearPair::new((client.with_ticket(restored(&[0; 5_000])), server)).settled();
+    pair.client.feed(&protected(HANDSHAKE, &new_ticket(9, &[1; 4_500])).record(0), usize::MAX);
+    for (len, hello_len) in [(7_000, 5_900..7_000), (4_352, 1_300..1_500)] {
+        let (client, server) = keys::pinned();
+        let configs = (client.with_ticket(restored(pair.client.ticket().unwrap())), server);
+        let mut next = ClearPair::sized(configs, [FULL_RECORD_LEN, 9_000, len], ROOMY);
+        assert!(hello_len.contains(&next.client.outgoing().len()));
+        next.settled().exchange_data(1);
+    }
+}
+
+/// Gives a client the buffer, and returns its hello. It is then dropped.
 fn hello_with(buffer: &mut [u8]) -> Vec<u8> {
     let [receive, send] = &mut [[0; 3_000]; 2];
     let (mut key, chain) = (CLIENT.key.expanded_key(), [CLIENT.certificate]);
@@ -163,9 +177,7 @@ fn hello_with(buffer: &mut [u8]) -> Vec<u8> {
         .with_identity(Identity::x509(&mut key, &chain));
     let rng = &mut SeededRng::new(0);
     let mut client = <Client>::new(config.with_ticket(buffer), Buffers::shared(receive, send), rng);
-    let hello = client.outgoing()[5..].to_vec();
-    client.close();
-    hello
+    client.outgoing()[5..].to_vec()
 }
 
 #[test]

@@ -26,7 +26,7 @@ pub fn gather(args: &Probe, setup: &Setup, first: &Visit, agreed: &Negotiated) -
         Ok(resumed) => (resumed, None),
         Err(why) => (None, Some(why)),
     };
-    let short = Visit::make(&args.address, setup, SHORT_RECEIVE_LEN, None);
+    let short = Visit::make(&args.address, setup, SHORT_RECEIVE_LEN, &[], false);
     let shortens =
         short.is_ok_and(|it| it.outcome.is_ok_and(|agreed| agreed.max_fragment_len.is_some()));
 
@@ -61,7 +61,7 @@ pub fn gather(args: &Probe, setup: &Setup, first: &Visit, agreed: &Negotiated) -
             "send": SEND_LEN,
             "handshake": needs::buffer_len(setup, &visits, false)?,
             "shared": needs::buffer_len(setup, &visits, true)?,
-            "ticket": ticket_len.map(needs::with_room_to_grow),
+            "ticket": ticket_len.filter(|_| args.resume).map(needs::with_room_to_grow),
         },
     }))
 }
@@ -69,7 +69,7 @@ pub fn gather(args: &Probe, setup: &Setup, first: &Visit, agreed: &Negotiated) -
 /// Or else says why not.
 fn resume(args: &Probe, setup: &Setup, first: &Visit) -> Result<Visit, String> {
     let ticket = first.ticket.as_ref().map_err(ToString::to_string)?;
-    let second = Visit::make(&args.address, setup, FULL_RECORD_LEN, Some(ticket));
+    let second = Visit::make(&args.address, setup, FULL_RECORD_LEN, ticket, true);
     let second = second.map_err(|error| format!("{error:#}"))?;
     match &second.outcome {
         Ok(agreed) if agreed.is_resumed => Ok(second),

@@ -16,7 +16,7 @@ use crate::format::private_key::PrivateKey;
 use crate::input;
 use crate::report::{self, Invalid};
 use crate::storage::read_small;
-use crate::tls::{Failure, OwnIdentity, Setup, Trust, Visit, chain, schemes};
+use crate::tls::{Doubt, Failure, OwnIdentity, Setup, Trust, Visit, chain, schemes};
 
 pub fn run(args: &Probe) -> Result<()> {
     let mut setup = set_up(args)?;
@@ -42,6 +42,15 @@ pub fn run(args: &Probe) -> Result<()> {
             "the server chose no post-quantum group, so a quantum computer could read this traffic later",
         );
     }
+    match first.doubt {
+        Some(Doubt::Closed) => report::warn(
+            "the server asked for the client's certificate and then closed the connection, which is how some refuse one",
+        ),
+        Some(Doubt::Silent) => report::note(
+            "the server has neither refused the client's certificate nor sent anything that confirms it",
+        ),
+        None => {}
+    }
     if args.cert.is_some() && !agreed.client_was_asked {
         report::note("the server did not ask for the client's certificate");
     }
@@ -50,9 +59,8 @@ pub fn run(args: &Probe) -> Result<()> {
 
 /// A pinned key is sought in a certificate, and then as a raw key.
 fn first_visit(args: &Probe, setup: &mut Setup) -> Result<Visit> {
-    let visit = |setup: &Setup| {
-        Visit::make(&args.address, setup, FULL_RECORD_LEN, args.resume.then_some(&[]))
-    };
+    let visit =
+        |setup: &Setup| Visit::make(&args.address, setup, FULL_RECORD_LEN, &[], args.resume);
     let first = visit(setup)?;
     let is_turned_away = matches!(first.outcome, Err(Failure::Tls(pqmote_tls::Error::Alert(_))))
         && first.chain.is_empty();

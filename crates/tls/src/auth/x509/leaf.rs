@@ -47,9 +47,7 @@ fn check_anchor(chain: &Chain<'_>, shown: &Shown<'_>, leaf: &Certificate<'_>) ->
         Err(webpki::Error::CertNotValidYet { .. }) if shown.time.is_earliest => {}
         Err(error) => refusal::cause(&error, chain, leaf).map_or(Ok(()), Err)?,
     }
-    let (server_auth, client_auth) = (1, 2);
-    let purpose = if shown.sender == Side::Server { server_auth } else { client_auth };
-    require(leaf.serves(purpose), CertificateError::Unauthorized)
+    require(leaf.serves(shown.sender), CertificateError::Unauthorized)
 }
 
 fn check_name(shown: &Shown<'_>, leaf: &Certificate<'_>, is_anchor: bool) -> Result<(), Error> {

@@ -81,6 +81,7 @@ struct Code {
 impl<'a> Anchors<'a> {
     /// Trusts these CA `certificates`, in DER. Their own dates and signatures are not checked. A peer
     /// may also show one of them as its own, as with a self-signed one, and then its dates count.
+    /// One that is marked as a CA's, as `openssl req -x509` does by default, can vouch for any name.
     ///
     /// The peer and its issuers may sign with any of up to 16 `schemes`, except that
     /// one marked [`for_ca_only`](Scheme::for_ca_only) serves only issuers.

@@ -12,7 +12,8 @@ use rustls_pki_types::{
     AlgorithmIdentifier, CertificateDer, InvalidSignature, SignatureVerificationAlgorithm,
     TrustAnchor, UnixTime,
 };
-use webpki::{EndEntityCert, KeyUsage};
+use webpki::Error::{CertExpired, CertNotValidYet};
+use webpki::{EndEntityCert, KeyUsage, VerifiedPath};
 
 use super::{Anchors, MAX_SCHEMES, Time};
 use crate::auth::certificate::{Certificate, extension};
@@ -49,10 +50,10 @@ impl Links {
         self.0.get(link.issuer).is_some_and(|row| row >> link.subject & 1 == 1)
     }
 
-    /// Returns whether there were any.
-    pub fn forget_the_anchors(&mut self) -> bool {
+    /// Returns how many there were.
+    pub fn forget_the_anchors(&mut self) -> u8 {
         let [row, ..] = &mut self.0;
-        core::mem::take(row) != 0
+        core::mem::take(row).count_ones() as u8
     }
 }
 
@@ -80,9 +81,14 @@ pub(super) fn as_anchor<'a>(certificate: &Certificate<'a>) -> Option<TrustAnchor
 }
 
 impl Chain<'_> {
-    /// Looks for a path to `anchor`.
+    /// Looks for a path to `anchor`, through at most `max_depth` intermediates.
     #[inline(never)]
-    pub fn find_path(&self, anchor: TrustAnchor<'_>, verdicts: &Verdicts) -> Outcome {
+    pub fn find_path(
+        &self,
+        anchor: TrustAnchor<'_>,
+        max_depth: usize,
+        verdicts: &Verdicts,
+    ) -> Outcome {
         let anchor_key = &anchor.subject_public_key_info;
         let oracle = &Oracle { chain: self, anchor_key, verdicts, wanted: AtomicUsize::new(0) };
         let adapters: [_; MAX_SCHEMES] = array::from_fn(|scheme| Adapter { scheme, oracle });
@@ -91,31 +97,39 @@ impl Chain<'_> {
 
         let (anchor, mut time) = (core::slice::from_ref(&anchor), self.time.seconds);
         loop {
-            let result = self.run(self.certificates, algorithms, anchor, time);
-            return match (result, oracle.wanted()) {
-                (Ok(()), _) => Outcome::Found,
-                (_, Some(link)) => Outcome::Needs(link),
-                // If the chain is genuine, the time is at least this. It rises once for each certificate.
-                (Err(webpki::Error::CertNotValidYet { not_before, .. }), _)
-                    if self.time.is_earliest && not_before.as_secs() > time =>
-                {
-                    time = not_before.as_secs();
-                    continue;
-                }
-                (Err(error), _) => Outcome::Refused(error),
+            let result = self.run(self.certificates, algorithms, anchor, max_depth, time);
+            let error = match (result, oracle.wanted()) {
+                (Ok(()), _) => return Outcome::Found,
+                (_, Some(link)) => return Outcome::Needs(link),
+                (Err(error), _) => error,
             };
+            // With no clock, any later time will do. The ones to try are those when a certificate begins.
+            let is_about_dates = matches!(error, CertExpired { .. } | CertNotValidYet { .. });
+            match (self.time.is_earliest && is_about_dates).then(|| self.next_start(time)).flatten()
+            {
+                Some(start) => time = start,
+                None => return Outcome::Refused(error),
+            }
         }
+    }
+
+    fn next_start(&self, after: u64) -> Option<u64> {
+        let start = |der: &CertificateDer<'_>| match self.alone(der, after) {
+            Err(CertNotValidYet { not_before, .. }) => Some(not_before.as_secs()),
+            _ => None,
+        };
+        self.certificates.iter().filter_map(start).filter(|&start| start > after).min()
     }
 
     /// What webpki says of one certificate with no issuer in sight. It looks at the dates first.
     pub fn alone(&self, der: &[u8], time: u64) -> Result<(), webpki::Error> {
-        self.run(&[der.into()], &[], &[], time)
+        self.run(&[der.into()], &[], &[], 0, time)
     }
 
     /// When the first certificate that has not expired will, in seconds since 1970.
     pub fn expiry(&self) -> Option<u64> {
         let end = |der: &CertificateDer<'_>| match self.alone(der, u64::MAX) {
-            Err(webpki::Error::CertExpired { not_after, .. }) => Some(not_after.as_secs()),
+            Err(CertExpired { not_after, .. }) => Some(not_after.as_secs()),
             _ => None,
         };
         self.certificates.iter().filter_map(end).filter(|&end| end >= self.time.seconds).min()
@@ -127,6 +141,7 @@ impl Chain<'_> {
         certificates: &[CertificateDer<'_>],
         algorithms: &[&dyn SignatureVerificationAlgorithm],
         anchors: &[TrustAnchor<'_>],
+        max_depth: usize,
         time: u64,
     ) -> Result<(), webpki::Error> {
         let (leaf, intermediates) = certificates.split_first().ok_or(webpki::Error::BadDer)?;
@@ -136,7 +151,14 @@ impl Chain<'_> {
             Side::Server => KeyUsage::server_auth(),
         };
         let leaf = EndEntityCert::try_from(leaf)?;
-        leaf.verify_for_usage(algorithms, anchors, intermediates, time, usage, None, None).map(drop)
+        let is_short = &|path: &VerifiedPath<'_>| match path.intermediate_certificates().count()
+            <= max_depth
+        {
+            true => Ok(()),
+            false => Err(webpki::Error::PathLenConstraintViolated),
+        };
+        leaf.verify_for_usage(algorithms, anchors, intermediates, time, usage, None, Some(is_short))
+            .map(drop)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::path::{Chain, Link, Outcome, Verdicts, as_anchor};
 use super::refusal;
-use crate::auth::certificate::{Certificate, usage};
+use crate::auth::certificate::Certificate;
 use crate::auth::trust::is_about_key_size;
 use crate::{CertificateError, Place};
 
@@ -41,7 +41,11 @@ impl Search {
         while let Some(anchor) = self.anchor(chain) {
             if chain.parsed().any(|(_, it)| it.issuer == anchor.subject) {
                 let trusted = as_anchor(&anchor).ok_or(CertificateError::Malformed)?;
-                match chain.find_path(trusted, &self.verdicts) {
+                match chain.find_path(
+                    trusted,
+                    anchor.as_issuer().unwrap_or_default(),
+                    &self.verdicts,
+                ) {
                     Outcome::Found => return Ok(None),
                     Outcome::Needs(link) => return Ok(Some(link)),
                     Outcome::Refused(error) => {
@@ -54,8 +58,8 @@ impl Search {
             }
             self.anchor += 1;
             self.verdicts.valid.forget_the_anchors();
-            // Anchors may share a name, and ruling one out takes a check that is not the peer's doing.
-            self.checks -= u8::from(self.verdicts.checked.forget_the_anchors());
+            // Anchors may share a name, and ruling one out takes checks that are not the peer's doing.
+            self.checks -= self.verdicts.checked.forget_the_anchors();
         }
         let has_leaf = matches!(chain.parsed().next(), Some((0, _)));
         let otherwise =
@@ -79,15 +83,15 @@ impl Search {
         else {
             return Err(CertificateError::Malformed);
         };
-        if !issuer.allows(usage::KEY_CERT_SIGN) {
-            return Err(CertificateError::MayNotIssue(place));
-        }
         (scheme.verify)(issuer.key.key, subject.signed, subject.signature).map_err(|error| {
             match is_about_key_size(error) {
                 true => CertificateError::KeySize(place),
                 false => CertificateError::BadSignature,
             }
-        })
+        })?;
+        issuer.as_issuer().ok_or(CertificateError::MayNotIssue(place))?;
+        // webpki holds only intermediates to that.
+        issuer.serves(chain.sender).then_some(()).ok_or(CertificateError::Unauthorized)
     }
 }
 
