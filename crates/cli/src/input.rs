@@ -3,11 +3,13 @@
 use std::io::Read;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use zeroize::Zeroizing;
 
+use crate::format::encrypted::{self, Protection, Sealed};
 use crate::format::private_key::{self, PrivateKey};
-use crate::format::{Kind, public_key};
+use crate::format::{Kind, foreign, public_key};
+use crate::passphrase;
 use crate::scheme::{PublicKey, lms};
 use crate::storage::record::RecordError;
 use crate::storage::{MAX_SMALL_LEN, open_regular, read_limited, read_small};
@@ -29,31 +31,68 @@ pub fn public_key_in(file: &[u8], path: &Path) -> Result<PublicKey> {
 }
 
 /// Takes no lock. An LMS key is replaced atomically, so this sees it whole, but must not sign.
-pub fn read_private_key(path: &Path) -> Result<PrivateKey> {
-    private_key_in(&read_limited(&open_regular(path)?, path)?, path)
+pub fn read_private_key(path: &Path) -> Result<(PrivateKey, Protection)> {
+    open_private_key(&read_limited(&open_regular(path)?, path)?, path, &Protection::NONE)
 }
 
-pub fn private_key_in(file: &[u8], path: &Path) -> Result<PrivateKey> {
-    let (name, is_ours) = (path.display(), private_key::is_ours(file));
-    if !is_ours && private_key::is_standard(file) {
-        let key = private_key::decode_standard(file);
-        return key
-            .map(PrivateKey::Stateless)
-            .with_context(|| format!("cannot use the private key {name}"));
+/// The key in `file`, and what keeps an LMS key as encrypted as it was. No passphrase is asked for if
+/// `known` is this file's protection.
+pub fn open_private_key(
+    file: &[u8],
+    path: &Path,
+    known: &Protection,
+) -> Result<(PrivateKey, Protection)> {
+    let (name, ask) = (path.display(), &|| passphrase::of_key(path));
+    let cannot_use = || format!("cannot use the private key {name}");
+    if let Some(inner) = private_key::unarmoured(file) {
+        let opened = open_private_key(&inner, path, known)?;
+        ensure!(
+            matches!(opened.0, PrivateKey::Stateless(_)),
+            "{name} is an LMS key in hex or base64. An LMS key changes with each signature, so such a \
+             copy would use one index twice. Sign with its own file, or use ML-DSA here"
+        );
+        Ok(opened)
+    } else if encrypted::is_encrypted(file) {
+        let sealed = Sealed::parse(file).map_err(|error| explain(error, file, path))?;
+        let (plain, protection) = sealed.open(known, ask).with_context(cannot_use)?;
+        Ok((
+            private_key::decode_ours(&plain).map_err(|error| explain(error, file, path))?,
+            protection,
+        ))
+    } else if !private_key::is_ours(file) && private_key::is_standard(file) {
+        let key = private_key::decode_standard(file, ask).with_context(cannot_use)?;
+        Ok((PrivateKey::Stateless(key), Protection::NONE))
+    } else {
+        Ok((
+            private_key::decode_ours(file).map_err(|error| explain(error, file, path))?,
+            Protection::NONE,
+        ))
     }
-    private_key::decode_ours(file).map_err(|error| {
-        match (error, Kind::PrivateKey.mistaken_for(file, path)) {
-            (RecordError::Newer, _) => {
-                anyhow!("{name} needs a newer pqmote, or one that was built with other features")
-            }
-            (RecordError::Damaged, _) if is_ours => anyhow!(
-                "{name} is damaged. If you restore an LMS key from a backup, `pqmote key advance` \
-             brings it up to date"
-            ),
-            (_, Some(mistake)) => anyhow!(mistake),
-            _ => anyhow!("{name} is damaged, or is not a private key"),
+}
+
+/// For a new key that waits in `staged`: that of a stopped run, or else a new one if it `is_wanted`.
+pub fn protection_for(staged: &Path, is_wanted: bool) -> Result<Protection> {
+    match open_regular(staged).and_then(|file| read_limited(&file, staged)) {
+        Ok(file) if encrypted::is_encrypted(&file) => {
+            Ok(open_private_key(&file, staged, &Protection::NONE)?.1)
         }
-    })
+        _ => Protection::chosen(is_wanted),
+    }
+}
+
+fn explain(error: RecordError, file: &[u8], path: &Path) -> anyhow::Error {
+    let name = path.display();
+    match (error, Kind::PrivateKey.mistaken_for(file, path)) {
+        (RecordError::Newer, _) => {
+            anyhow!("{name} needs a newer pqmote, or one that was built with other features")
+        }
+        (RecordError::Damaged, _) if private_key::is_ours(file) => anyhow!(
+            "{name} is damaged. If you restore an LMS key from a backup, `pqmote key advance` \
+             brings it up to date"
+        ),
+        (_, Some(mistake)) => anyhow!(mistake),
+        _ => anyhow!("{name} is no private key that pqmote reads, or its start is damaged"),
+    }
 }
 
 impl PrivateKey {
@@ -81,7 +120,18 @@ impl Kind {
 
     /// Says what the file is, if that is known and not `self`.
     pub fn mistaken_for(self, bytes: &[u8], path: &Path) -> Option<String> {
-        let actual = Self::of(bytes).filter(|&actual| actual != self)?;
+        let Some(actual) = Self::of(bytes) else {
+            // The reader of public keys has more to say of these.
+            let may_hold_one =
+                |kind: &str| kind.contains("X.509") || kind.starts_with("a public key");
+            let kind = foreign::name(bytes)
+                .filter(|kind| self != Self::PublicKey || !may_hold_one(kind))?;
+            return Some(format!(
+                "{} is {kind}, where {self} of one of pqmote's schemes is needed",
+                path.display()
+            ));
+        };
+        (actual != self).then_some(())?;
         let advice = match actual {
             Self::CiscoPrivateKey => ": `pqmote key import` takes it over",
             Self::PrivateKey => ": keep it secret, and verify with its .pub file",

@@ -5,7 +5,11 @@
 
 #![doc(hidden)]
 
+pub mod redaction;
+
 pub mod report;
+
+pub mod passphrase;
 
 pub mod storage;
 
@@ -16,6 +20,10 @@ pub mod scheme;
 pub mod format;
 
 pub mod input;
+
+pub mod token;
+
+pub mod source;
 
 pub mod output;
 

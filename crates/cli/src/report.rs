@@ -8,6 +8,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::redaction::without_pins;
+
 /// A verdict against a signature, an envelope or a TLS server. It gives exit status 1, and every other error gives 2.
 #[derive(Debug)]
 pub struct Invalid(pub String);
@@ -52,7 +54,7 @@ pub fn warn(line: impl Display) {
 
 pub fn to_stderr(label: &str, line: impl Display) {
     // One write, so that the lines of jobs that share a log do not mix.
-    let _ = io::stderr().write_all(format!("{label}: {line}\n").as_bytes());
+    let _ = io::stderr().write_all(without_pins(&format!("{label}: {line}\n")).as_bytes());
 }
 
 /// A bar that shows on a terminal only, and goes when it is dropped.

@@ -3,51 +3,100 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context as _, Result, anyhow, ensure};
 use pqmote::hash::Hash;
-use pqmote::lms::{Candidate, SignError, SigningKey};
+use pqmote::lms::{Candidate, Params, SignError, SigningKey};
 use pqmote::prelude::*;
 use pqmote::sig::Context;
 
 use crate::custody::{Cache, Custody};
+use crate::format::encrypted::Protection;
 use crate::format::private_key::PrivateKey;
 use crate::message::Message;
+use crate::report;
 use crate::scheme::lms::{self, with_hash};
 use crate::scheme::{PublicKey, StatelessKey};
-use crate::{input, report};
+use crate::source::{Content, KeySource};
+use crate::token::{TokenKey, TokenSigner};
 
-/// A private key that has been read. Nothing is locked yet.
+/// A private key that has been found. Nothing is locked yet.
 pub struct Key<'a> {
-    pub path: &'a Path,
+    source: &'a KeySource,
     pub public: PublicKey,
-    /// The most bytes in a signature.
+    /// The bytes in a signature. For HSS in a token, it supposes that all levels are like the top one.
     pub signature_len: usize,
-    /// `None` for LMS, which signs only in [`Custody`].
-    stateless: Option<StatelessKey>,
+    holder: Holder,
+}
+
+enum Holder {
+    Stateless(StatelessKey),
+    /// It signs only in [`Custody`].
+    Lms(Protection),
+    Token(Box<TokenKey>),
 }
 
 impl<'a> Key<'a> {
-    pub fn read(path: &'a Path) -> Result<Self> {
-        let (public, signature_len, stateless) = match input::read_private_key(path)? {
-            PrivateKey::Stateless(key) => {
-                let public = PublicKey::Stateless(key.scheme, key.public.clone());
-                (public, key.scheme.signature_len(), Some(key))
-            }
-            other => {
-                let lms::Key { secret, public, .. } = other.into_lms(path)?;
-                (PublicKey::Lms(public), lms::signature_len(secret.hash, &secret.params)?, None)
+    pub fn read(source: &'a KeySource) -> Result<Self> {
+        let (public, levels, holder) = match source.read()? {
+            Content::Token(key) => (key.public.clone(), None, Holder::Token(key)),
+            Content::Bytes(bytes) => match source.open(&bytes)? {
+                (PrivateKey::Stateless(key), _) => (
+                    PublicKey::Stateless(key.scheme, key.public.clone()),
+                    None,
+                    Holder::Stateless(key),
+                ),
+                (other, protection) => {
+                    let lms::Key { secret, public, .. } = other.into_lms(source.name())?;
+                    (PublicKey::Lms(public), Some(secret.params), Holder::Lms(protection))
+                }
+            },
+        };
+        let signature_len = match &public {
+            PublicKey::Stateless(scheme, _) => scheme.signature_len(),
+            PublicKey::Lms(lms::PublicKey { info, .. }) => {
+                let supposed = || Params::hss(&vec![info.top; info.level_count]);
+                lms::signature_len(info.hash, &levels.map_or_else(supposed, Ok)?)?
             }
         };
-        Ok(Self { path, public, signature_len, stateless })
+        Ok(Self { source, public, signature_len, holder })
     }
 
-    /// Waits for sole use of an LMS key. Fails unless the key can make `count` signatures.
-    pub fn open(&self, count: usize) -> Result<Signer<'_>> {
-        if let Some(key) = &self.stateless {
-            key.scheme.warn_if_broken();
-            return Ok(Signer::Stateless(key, fs::canonicalize(self.path)?));
+    pub fn name(&self) -> &'a Path {
+        self.source.name()
+    }
+
+    pub fn is_in_a_token(&self) -> bool {
+        matches!(self.holder, Holder::Token(_))
+    }
+
+    /// The limit on a message, for a signer that needs it in memory.
+    pub fn longest_message(&self) -> Option<usize> {
+        match &self.holder {
+            Holder::Stateless(key) => key.scheme.longest_message(),
+            Holder::Lms(_) => None,
+            Holder::Token(key) => key.longest_message(),
         }
-        let (custody, name) = (Custody::take(self.path)?, self.path.display());
+    }
+
+    /// Logs in to a token, or waits for sole use of an LMS key. Fails if a key file cannot make `count`
+    /// signatures.
+    pub fn open(&self, count: usize) -> Result<Signer<'_>> {
+        let protection = match &self.holder {
+            Holder::Stateless(key) => {
+                key.scheme.warn_if_broken();
+                let path = self.source.regular_file().and_then(|path| fs::canonicalize(path).ok());
+                return Ok(Signer::Stateless(key, path));
+            }
+            Holder::Token(key) => {
+                return key
+                    .signer()
+                    .map(Signer::Token)
+                    .with_context(|| format!("cannot use {}", self.name().display()));
+            }
+            Holder::Lms(protection) => protection,
+        };
+        let (custody, name) =
+            (Custody::take_knowing(self.name(), protection)?, self.name().display());
         let is_same = PublicKey::Lms(custody.key().public.clone()) == self.public;
         ensure!(is_same, "{name} was replaced by another key meanwhile");
         custody.check_usable()?;
@@ -62,8 +111,9 @@ impl<'a> Key<'a> {
 }
 
 pub enum Signer<'k> {
-    /// With its file's path.
-    Stateless(&'k StatelessKey, PathBuf),
+    /// With its file's path, if it has one.
+    Stateless(&'k StatelessKey, Option<PathBuf>),
+    Token(TokenSigner<'k>),
     Lms {
         custody: Box<Custody>,
         cache: Cache,
@@ -74,7 +124,8 @@ impl Signer<'_> {
     /// The files that go with the key, which no output may replace.
     pub fn own_files(&self) -> Vec<PathBuf> {
         match self {
-            Self::Stateless(_, path) => vec![path.clone()],
+            Self::Stateless(_, path) => Vec::from_iter(path.clone()),
+            Self::Token(_) => Vec::new(),
             Self::Lms { custody, .. } => custody.own_files().into(),
         }
     }
@@ -104,6 +155,7 @@ impl Signer<'_> {
             Self::Stateless(key, _) => {
                 Ok((key.scheme.sign(&key.secret, message, context)?, last_check()?))
             }
+            Self::Token(signer) => signer.sign(message, context, last_check),
             Self::Lms { custody, cache } => {
                 ensure!(context == Context::EMPTY, "lms takes no context string");
                 with_hash!(custody.key().secret.hash, |hash| {

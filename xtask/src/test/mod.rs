@@ -6,7 +6,8 @@ mod manual;
 mod openssl;
 mod outside;
 mod packages;
-pub mod source;
+pub mod softhsm;
+mod source;
 mod steps;
 
 use std::sync::RwLock;

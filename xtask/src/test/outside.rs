@@ -155,7 +155,7 @@ impl Home {
             ("CARGO_INSTALL_ROOT", self.path("installed")),
             ("CARGO_TARGET_DIR", build_dir("template")?),
         ]);
-        let outcome = Session::of(&Page::parse(GUIDE, page)).run_in(&mut shell, PRELUDE);
+        let outcome = Session::of(&Page::parse(GUIDE, page))?.run_in(&mut shell, PRELUDE);
         // `cargo install` left its own build in the place of the checkout's.
         pqmote_command()?;
         outcome

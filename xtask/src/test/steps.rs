@@ -9,7 +9,7 @@ use pqmote_runner::project::{self, cargo};
 use pqmote_runner::setup;
 use pqmote_schemes::REGISTRY;
 
-use super::{examples, features, manual, openssl, outside, packages, source};
+use super::{examples, features, manual, openssl, outside, packages, softhsm, source};
 use crate::{bench, report};
 
 /// The steps of `--quick`. Each needs little to be built beside xtask itself.
@@ -51,6 +51,7 @@ const LAST: &[Step] = &[
     Step::new("outside: the template's text", outside::template_matches_the_manual),
     Step::new("manual", manual::check).with_the_command(),
     Step::new("OpenSSL", openssl::agrees).with_the_command(),
+    Step::new("SoftHSM", softhsm::signs).with_the_command(),
     Step::new("report", report::check).with_the_command(),
     Step::new("minimum Rust", packages::minimum_rust).with_the_command(),
     Step::new("outside: from a git URL", outside::from_a_git_url).with_another_command(),

@@ -7,7 +7,8 @@ Examples:
   pqmote verify --pub release.pub firmware.bin
 
 Exit status: 0 done or valid, 1 a signature or an envelope is not valid, 2 anything else.
-PQMOTE_STATE_DIR moves the signer's ledger from the user's state directory.";
+PQMOTE_STATE_DIR moves the signer's ledger from the user's state directory.
+PQMOTE_PASSPHRASE opens an encrypted key. PQMOTE_PIN and PQMOTE_PKCS11_MODULE are for a token.";
 
 pub const KEYGEN: &str = "\
 Examples:
@@ -18,11 +19,25 @@ Examples:
   # A key that has no state, and can be backed up
   pqmote keygen --out lattice --alg ml-dsa-44";
 
+pub const MU: &str = "\
+Examples:
+  pqmote mu --pub lattice.pub firmware.bin --format base64
+
+Have the service sign these 64 bytes as an external μ. `pqmote verify` then checks its signature of the file.";
+
+pub const KEY_PASSPHRASE: &str = "\
+Examples:
+  PQMOTE_NEW_PASSPHRASE='seven random words' pqmote key passphrase --key lattice.key
+  PQMOTE_PASSPHRASE='seven random words' pqmote key passphrase --key lattice.key --remove";
+
 pub const SIGN: &str = "\
 Examples:
   # Writes firmware.bin.sig
   pqmote sign --key release.key firmware.bin
   pqmote sign --key release.key firmware.bin --out v2.sig --fast-verify
+  # A stateless key from the environment, or from a pipe
+  SIGNING_KEY=$(cat lattice.key) pqmote sign --key env:SIGNING_KEY firmware.bin --out v3.sig
+  cat lattice.key | pqmote sign --key - firmware.bin --out v3.sig
   pqmote sign --key lattice.key firmware.bin --out lattice.sig --context 626f6f74";
 
 pub const VERIFY: &str = "\

@@ -14,6 +14,7 @@ use pqmote::lms::Params;
 
 use crate::scheme::Algorithm;
 use crate::scheme::lms::names;
+use crate::source::KeySource;
 use crate::storage::KeyName;
 
 /// Sign and verify firmware with post-quantum signatures
@@ -29,13 +30,16 @@ pub enum Command {
     /// Verify a file's signature
     #[command(after_help = examples::VERIFY)]
     Verify(Verify),
-    /// Write a public key to standard output in another format
+    /// Write a public key to standard output, from a public key, a private key or a token
     #[command(after_help = examples::PUBKEY)]
     Pubkey(Pubkey),
-    /// Describe a private key, a public key, a signature or an envelope
+    /// Print ML-DSA's external μ of a file, for a signing service that takes only short input
+    #[command(after_help = examples::MU)]
+    Mu(Mu),
+    /// Describe a key, a signature, an envelope or any other file that pqmote writes
     #[command(after_help = examples::INFO)]
     Info(Info),
-    /// Look after an LMS key, which changes with every signature
+    /// Look after a key: its passphrase, and the state of an LMS key
     #[command(subcommand, after_help = examples::KEY)]
     Key(Key),
     /// Make, sign and check firmware updates
@@ -51,6 +55,9 @@ pub enum Command {
 
 #[derive(Subcommand)]
 pub enum Key {
+    /// Add, change or remove the passphrase of a key file
+    #[command(after_help = examples::KEY_PASSPHRASE)]
+    Passphrase(Passphrase),
     /// Let this machine sign with a key that its ledger does not know, by saying where the key stands
     #[command(after_help = examples::KEY_ADOPT)]
     Adopt(Adopt),
@@ -89,13 +96,16 @@ pub struct Keygen {
     /// LMS: use plain LMS, not the HSS encoding that COSE, X.509 and other tools expect
     #[arg(long)]
     pub bare: bool,
+    /// Encrypt the private key. The passphrase is PQMOTE_PASSPHRASE, or is asked for on a terminal
+    #[arg(long)]
+    pub encrypt: bool,
 }
 
 #[derive(Args)]
 pub struct Sign {
-    /// The private key
-    #[arg(long, value_name = "NAME.key")]
-    pub key: PathBuf,
+    /// The private key: a file, - for standard input, env:VARIABLE, or a pkcs11: URI
+    #[arg(long, value_name = "KEY")]
+    pub key: KeySource,
     /// The files to sign, byte for byte
     #[arg(value_name = "FILE", required = true)]
     pub files: Vec<PathBuf>,
@@ -111,6 +121,49 @@ pub struct Sign {
     #[arg(long, value_name = "TRIES", num_args = 0..=1, require_equals = true)]
     #[arg(default_missing_value = "1024", value_parser = value_parser!(u32).range(1..=65_536))]
     pub fast_verify: Option<u32>,
+    /// Another form of the signature, for other tools [default: the one that a device takes]
+    #[arg(long)]
+    pub format: Option<SignatureFormat>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum SignatureFormat {
+    /// P-256, as OpenSSL and MCUboot take it
+    Der,
+    /// Falcon without its padding, as Bouncy Castle takes it
+    Compressed,
+}
+
+#[derive(Args)]
+pub struct Mu {
+    /// The ML-DSA public key of the signer
+    #[arg(long = "pub", value_name = "NAME.pub")]
+    pub public_key: PathBuf,
+    /// The file to sign, byte for byte
+    pub file: PathBuf,
+    /// How to write its 64 bytes
+    #[arg(long, default_value = "hex")]
+    pub format: MuFormat,
+    #[command(flatten)]
+    pub context: ContextArg,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum MuFormat {
+    Hex,
+    Base64,
+    Raw,
+}
+
+#[derive(Args)]
+pub struct Passphrase {
+    /// The private key. Its passphrase is PQMOTE_PASSPHRASE and the new one PQMOTE_NEW_PASSPHRASE, or
+    /// they are asked for on a terminal
+    #[arg(long, value_name = "NAME.key")]
+    pub key: PathBuf,
+    /// Store the key in the clear
+    #[arg(long)]
+    pub remove: bool,
 }
 
 #[derive(Args)]
@@ -120,7 +173,7 @@ pub struct Verify {
     pub public_key: PathBuf,
     /// The signed file
     pub file: PathBuf,
-    /// The signature: raw, hex or base64 [default: FILE.sig]
+    /// The signature: raw, hex or base64, and for P-256 also DER [default: FILE.sig]
     #[arg(long, value_name = "FILE.sig")]
     pub sig: Option<PathBuf>,
     /// The key's scheme, to refuse a key of any other
@@ -145,9 +198,9 @@ impl ContextArg {
 
 #[derive(Args)]
 pub struct Pubkey {
-    /// The public key: PEM, DER, a certificate, raw, hex or base64
-    #[arg(value_name = "NAME.pub")]
-    pub public_key: PathBuf,
+    /// A public key, a certificate or a private key: a file, -, env:VARIABLE, or a pkcs11: URI
+    #[arg(value_name = "KEY")]
+    pub key: KeySource,
     /// The format to write
     #[arg(long, required_unless_present = "prepared")]
     pub format: Option<Format>,
@@ -177,7 +230,7 @@ pub enum Format {
 
 #[derive(Args)]
 pub struct Info {
-    /// A private key, a public key, a signature or an envelope
+    /// The file. An encrypted key shows more with its passphrase
     pub file: PathBuf,
     /// Write one JSON object
     #[arg(long)]
@@ -262,6 +315,9 @@ pub struct Import {
     /// The new key's path, without .key [default: NAME]
     #[arg(long, value_name = "NAME", value_parser = KeyName::parser())]
     pub out: Option<KeyName>,
+    /// Encrypt the new key, as `keygen --encrypt` does
+    #[arg(long)]
+    pub encrypt: bool,
 }
 
 #[derive(Args)]

@@ -6,6 +6,7 @@ use clap::{Args, Subcommand};
 use uuid::Uuid;
 
 use super::examples;
+use crate::source::KeySource;
 use crate::suit::digest::Function;
 use crate::suit::identity::{parse_class, parse_vendor};
 
@@ -51,9 +52,9 @@ pub struct Create {
     /// Where the envelope goes; - is standard output
     #[arg(long, value_name = "FILE.suit")]
     pub out: PathBuf,
-    /// A private key to sign with. Repeat it for several signatures
-    #[arg(long = "key", value_name = "NAME.key")]
-    pub keys: Vec<PathBuf>,
+    /// A private key: a file, -, env:VARIABLE, or a pkcs11: URI. Repeat it for several signatures
+    #[arg(long = "key", value_name = "KEY")]
+    pub keys: Vec<KeySource>,
     #[command(flatten)]
     pub key_id: KeyId,
     /// Where a device fetches the image [default: the image's file name]
@@ -84,9 +85,9 @@ pub struct Sign {
     /// The envelope
     #[arg(value_name = "FILE.suit")]
     pub envelope: PathBuf,
-    /// A private key. Repeat it for several signatures
-    #[arg(long = "key", value_name = "NAME.key", required = true)]
-    pub keys: Vec<PathBuf>,
+    /// A private key: a file, -, env:VARIABLE, or a pkcs11: URI. Repeat it for several signatures
+    #[arg(long = "key", value_name = "KEY", required = true)]
+    pub keys: Vec<KeySource>,
     #[command(flatten)]
     pub key_id: KeyId,
     /// Where the signed envelope goes; - is standard output [default: in the place of FILE.suit]

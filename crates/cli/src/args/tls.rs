@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args, Subcommand};
 
 use super::examples;
+use crate::source::KeySource;
 use crate::tls::Address;
 
 #[derive(Subcommand)]
@@ -32,9 +33,9 @@ pub struct Probe {
     /// The client's certificate, and then any intermediates
     #[arg(long, value_name = "FILE", requires = "key")]
     pub cert: Option<PathBuf>,
-    /// The client's private key: ML-DSA, Ed25519 or P-256
+    /// The client's private key: ML-DSA, Ed25519 or P-256. It may be - or env:VARIABLE
     #[arg(long, value_name = "FILE", requires = "cert")]
-    pub key: Option<PathBuf>,
+    pub key: Option<KeySource>,
     /// Offer an application protocol, such as mqtt; may be repeated
     #[arg(long, value_name = "NAME")]
     pub alpn: Vec<String>,

@@ -64,6 +64,12 @@ pub fn run(args: &Export) -> Result<()> {
         args.uncached_height,
         record = record_path.display(),
     ));
+    if custody.protection().is_encrypted() {
+        report::warn(format!(
+            "{} holds the key in the clear, since a device has no passphrase",
+            record_path.display()
+        ));
+    }
     Ok(())
 }
 

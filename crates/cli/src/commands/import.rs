@@ -16,6 +16,7 @@ use crate::{input, output, report, scheme};
 pub fn run(args: &Import) -> Result<()> {
     let name = args.out.clone().unwrap_or_else(|| KeyName::of(&args.prv.with_extension("")));
     let staged_path = name.with(".key.import");
+    let wanted = input::protection_for(&staged_path, args.encrypt)?;
     let (mut prv, old) = LockedFile::open(&args.prv)?;
     let public_path = args.public_key.clone().unwrap_or_else(|| args.prv.with_extension("pub"));
     let public = input::read_public_key(&public_path).and_then(|key| match key {
@@ -38,16 +39,21 @@ pub fn run(args: &Import) -> Result<()> {
 
     let fresh =
         decoded.map(|parts| rebuild(parts, &public, &name).with_context(mismatch)).transpose()?;
-    let initial = fresh.as_ref().map(encode_lms).unwrap_or_default();
+    let initial =
+        fresh.as_ref().map(|key| wanted.apply(encode_lms(key))).transpose()?.unwrap_or_default();
     let (mut staged, record) = LockedFile::open_or_create(&staged_path, &initial)?;
-    let mut key = input::private_key_in(&record, &staged_path)?.into_lms(&staged_path)?;
+    let (key, found) = input::open_private_key(&record, &staged_path, &wanted)?;
+    let (mut key, mut is_stale) =
+        (key.into_lms(&staged_path)?, wanted.is_encrypted() && !found.is_encrypted());
     ensure!(key.public == public, "{} is a stopped import of another key", staged_path.display());
     // The old file may have signed since a stopped import.
     if let Some(fresh) = fresh
         && fresh.share.next > key.share.next
     {
-        key = fresh;
-        staged.replace(&encode_lms(&key))?;
+        (key, is_stale) = (fresh, true);
+    }
+    if is_stale {
+        staged.replace(&found.or(wanted).apply(encode_lms(&key))?)?;
     }
 
     let mut ledger = Ledger::open(&public)?;

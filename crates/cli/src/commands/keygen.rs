@@ -10,7 +10,7 @@ use crate::format::private_key::{self, PrivateKey};
 use crate::scheme::lms::{Key, Secret, Share, names};
 use crate::scheme::{Algorithm, PublicKey, Scheme, StatelessKey};
 use crate::storage::{Access, KeyName, LockedFile, Pending, is_taken, sweep};
-use crate::{input, output, report};
+use crate::{input, output, passphrase, report};
 
 const DEFAULT_LEVELS: Params = Params::single(Level::new(Height::H15, Width::W4));
 
@@ -21,7 +21,7 @@ pub fn run(args: &Keygen) -> Result<()> {
             args.hash.is_none() && args.levels.is_none() && !args.bare,
             "--hash, --levels and --bare are for LMS only"
         );
-        return stateless(scheme, &args.out);
+        return stateless(scheme, &args.out, args.encrypt);
     }
     let levels = args.levels.unwrap_or(DEFAULT_LEVELS);
     let params = match (args.bare, levels.levels()) {
@@ -29,24 +29,27 @@ pub fn run(args: &Keygen) -> Result<()> {
         (true, &[level]) => Params::bare(level),
         (true, _) => bail!("--bare is plain LMS, which has one level"),
     };
-    lms(args.hash.unwrap_or(HashFunction::Sha256), params, &args.out)
+    lms(args.hash.unwrap_or(HashFunction::Sha256), params, &args.out, args.encrypt)
 }
 
-fn stateless(scheme: &'static Scheme, name: &KeyName) -> Result<()> {
+fn stateless(scheme: &'static Scheme, name: &KeyName, encrypts: bool) -> Result<()> {
     scheme.warn_if_broken();
     name.check_free()?;
     output::check_free_for(None, &name.public_key())?;
+    let passphrase = encrypts.then(|| passphrase::new(passphrase::VARIABLE)).transpose()?;
     let key = StatelessKey::new(scheme, scheme.generate()?)?;
-    Pending::reserve(&name.key(), 0, Access::Owner)?
-        .create(&private_key::encode_stateless(&key)?)?;
-    output::save_public_key(&PublicKey::Stateless(scheme, key.public), &name.public_key())?;
+    let public = PublicKey::Stateless(scheme, key.public.clone());
+    let file =
+        private_key::encode(&PrivateKey::Stateless(key), passphrase.as_deref().map(Vec::as_slice))?;
+    Pending::reserve(&name.key(), 0, Access::Owner)?.create(&file)?;
+    output::save_public_key(&public, &name.public_key())?;
     report::done(format!("Wrote {} and {}.", name.key().display(), name.public_key().display()));
     Ok(())
 }
 
 /// The seed waits in `NAME.key.partial` while the trees grow in `NAME.cache`, so that a stopped
 /// run resumes and `NAME.key` is never half made.
-fn lms(hash: HashFunction, params: Params, name: &KeyName) -> Result<()> {
+fn lms(hash: HashFunction, params: Params, name: &KeyName, encrypts: bool) -> Result<()> {
     names::warn_if_non_standard(hash);
     let partial_path = name.with(".key.partial");
     name.check_free()?;
@@ -56,7 +59,8 @@ fn lms(hash: HashFunction, params: Params, name: &KeyName) -> Result<()> {
     }
     Ledger::create_folder()?;
 
-    let fresh = private_key::encode_unfinished(&Secret::generate(hash, params)?);
+    let wanted = input::protection_for(&partial_path, encrypts)?;
+    let fresh = wanted.apply(private_key::encode_unfinished(&Secret::generate(hash, params)?))?;
     let opened = LockedFile::open_or_create(&partial_path, &fresh);
     // Another run may have finished this key while we waited.
     if let Err(taken) = name.check_free() {
@@ -69,7 +73,9 @@ fn lms(hash: HashFunction, params: Params, name: &KeyName) -> Result<()> {
     }
     let (mut partial, record) = opened?;
 
-    let (secret, share) = match input::private_key_in(&record, &partial_path)? {
+    let (stored, found) = input::open_private_key(&record, &partial_path, &wanted)?;
+    let protection = found.or(wanted);
+    let (secret, share) = match stored {
         PrivateKey::UnfinishedLms(secret) => (secret, Share::unused(0, params.capacity())),
         finished => finished.into_lms(&partial_path).map(|key| (key.secret, key.share))?,
     };
@@ -87,7 +93,7 @@ fn lms(hash: HashFunction, params: Params, name: &KeyName) -> Result<()> {
     };
     let key = Key { public: cache.public_key(&secret, 0)?, secret, share };
 
-    partial.replace(&private_key::encode_lms(&key))?;
+    partial.replace(&protection.apply(private_key::encode_lms(&key))?)?;
     output::save_public_key(&PublicKey::Lms(key.public.clone()), &name.public_key())?;
     let mut ledger = Ledger::open(&key.public)?;
     ledger.register(share)?;

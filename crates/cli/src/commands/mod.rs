@@ -8,6 +8,8 @@ mod export;
 mod import;
 mod info;
 mod keygen;
+mod mu;
+mod passphrase;
 mod probe;
 mod pubkey;
 mod released;
@@ -27,6 +29,8 @@ pub fn run(command: Command) -> Result<()> {
         Command::Sign(args) => sign::run(&args),
         Command::Verify(args) => verify::run(&args),
         Command::Pubkey(args) => pubkey::run(&args),
+        Command::Mu(args) => mu::run(&args),
+        Command::Key(Key::Passphrase(args)) => passphrase::run(&args),
         Command::Info(args) => info::run(&args),
         Command::Key(Key::Adopt(args)) => adopt::run(&args),
         Command::Key(Key::Split(args)) => split::run(&args),

@@ -3,22 +3,17 @@
 use anyhow::{Result, bail, ensure};
 
 use crate::args::{Format, Pubkey};
-use crate::format::{der, public_key, secret};
+use crate::format::encrypted::Protection;
+use crate::format::private_key::PrivateKey;
+use crate::format::{Kind, der, public_key, secret};
 use crate::scheme::PublicKey;
 use crate::scheme::stateless::NOT_PREPARABLE;
-use crate::storage::read_small;
+use crate::source::Content;
 use crate::{input, report};
 
 pub fn run(args: &Pubkey) -> Result<()> {
-    let (file, path) = (read_small(&args.public_key)?, &args.public_key);
-    ensure!(
-        args.alg.is_some() || !secret::Findings::of(&file).may_be_seed,
-        "{} {}. If you know that it is the public key, add `--alg ed25519`",
-        path.display(),
-        secret::MAY_BE_SEED
-    );
-    let key = input::public_key_in(&file, path)?;
-    key.check_algorithm(args.alg, path)?;
+    let key = find(args)?;
+    key.check_algorithm(args.alg, args.key.name())?;
     let prepared = match (&key, args.prepared) {
         (_, false) => None,
         (PublicKey::Stateless(scheme, raw), true) => Some(scheme.prepare(raw)?),
@@ -39,6 +34,29 @@ pub fn run(args: &Pubkey) -> Result<()> {
             format!("static const unsigned char public_key[{len}] = {{\n{}}};\n", rows(raw)).into()
         }
     })
+}
+
+fn find(args: &Pubkey) -> Result<PublicKey> {
+    let (file, path) = match args.key.read()? {
+        Content::Token(key) => return Ok(key.public),
+        Content::Bytes(file) => (file, args.key.name()),
+    };
+    let findings = secret::Findings::of(&file);
+    if findings.secret == Some(Kind::PrivateKey) {
+        let key = match input::open_private_key(&file, path, &Protection::NONE)?.0 {
+            PrivateKey::Stateless(key) => PublicKey::Stateless(key.scheme, key.public),
+            other => PublicKey::Lms(other.into_lms(path)?.public),
+        };
+        key.warn_if_unusual();
+        return Ok(key);
+    }
+    ensure!(
+        args.alg.is_some() || !findings.may_be_seed,
+        "{} {}. If you know that it is the public key, add `--alg ed25519`",
+        path.display(),
+        secret::MAY_BE_SEED
+    );
+    input::public_key_in(&file, path)
 }
 
 /// The elements of an array, which Rust and C spell alike.

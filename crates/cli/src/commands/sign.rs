@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use pqmote::sig;
 
-use crate::args::Sign;
+use crate::args::{Sign, SignatureFormat};
 use crate::format::{Kind, signature};
 use crate::message::Message;
 use crate::output::Output;
 use crate::report;
-use crate::scheme::{Algorithm, PublicKey};
+use crate::scheme::stateless::{ecdsa, falcon};
+use crate::scheme::{Algorithm, P256, PublicKey};
 use crate::signer::Key;
 use crate::storage::{folder_of, read_small, with_suffix};
 
@@ -29,30 +30,55 @@ pub fn run(args: &Sign) -> Result<()> {
         args.files.len()
     );
     let context = args.context.bytes()?;
-    let key = Key::read(&args.key).map_err(|error| match Kind::of_file(&args.key) {
-        Some(Kind::PrivateKey) => error,
-        _ => Kind::PrivateKey.hint_at_swap(error, &args.files[0]),
+    let key = Key::read(&args.key).map_err(|error| {
+        match args.key.regular_file().map_or(Some(Kind::PrivateKey), Kind::of_file) {
+            Some(Kind::PrivateKey) => error,
+            _ => Kind::PrivateKey.hint_at_swap(error, &args.files[0]),
+        }
     })?;
     let algorithm = key.public.algorithm();
     let context = algorithm.context(&context)?;
     ensure!(
-        args.fast_verify.is_none() || algorithm == Algorithm::Lms,
-        "--fast-verify is for LMS only"
+        args.fast_verify.is_none() || algorithm == Algorithm::Lms && !key.is_in_a_token(),
+        "--fast-verify is for LMS only, in a key file"
+    );
+    let is_for_this_scheme = match args.format {
+        Some(SignatureFormat::Der) => algorithm == Algorithm::Stateless(&P256),
+        Some(SignatureFormat::Compressed) => algorithm.name().starts_with("falcon"),
+        None => true,
+    };
+    ensure!(
+        is_for_this_scheme,
+        "--format der is for P-256, and compressed for Falcon. This key is of {}",
+        algorithm.name()
     );
 
     let mut signer = key.open(args.files.len())?;
-    for job in plan(args, &key.public, context, &signer.own_files())? {
+    for job in plan(args, &key, context, &signer.own_files())? {
         let (input, mut message) = (job.input.display(), Message::open_regular(job.input)?);
         let index = signer.index().map(|index| format!(", with index {index}")).unwrap_or_default();
         let reserve = || job.output.reserve(key.signature_len as u64);
         let (signature, sink) =
             signer.sign(&mut message, context, args.fast_verify.unwrap_or(1), reserve)?;
 
+        let signature = match args.format {
+            Some(SignatureFormat::Der) => ecdsa::signature_as_der(&signature)?,
+            Some(SignatureFormat::Compressed) => falcon::without_padding(&signature).into(),
+            None => signature,
+        };
+
         // Verified as its users will.
         message.rewind()?;
-        let verdict = key.public.verify(&mut message, &signature, context)?;
+        let converted = args.format.and_then(|_| key.public.converted(&signature));
+        let verdict =
+            key.public.verify(&mut message, converted.as_ref().unwrap_or(&signature), context)?;
         verdict.with_context(|| {
-            format!("the new signature was withheld. Did {input} change meanwhile?")
+            let or_else = if key.is_in_a_token() {
+                ", or has the token another public key than its private one"
+            } else {
+                ""
+            };
+            format!("the new signature was withheld. Did {input} change meanwhile{or_else}?")
         })?;
         sink.finish(&signature)?;
         report::done(format!("Signed {input} as {}{index}.", job.output));
@@ -64,16 +90,14 @@ pub fn run(args: &Sign) -> Result<()> {
 /// Fails unless every input can be read, and every output written without harming anything.
 fn plan<'a>(
     args: &'a Sign,
-    key: &PublicKey,
+    key: &Key<'_>,
     context: sig::Context<'_>,
     key_files: &[PathBuf],
 ) -> Result<Vec<Job<'a>>> {
     let mut inputs = HashSet::new();
     for input in &args.files {
         let message = Message::open_regular(input)?;
-        if let PublicKey::Stateless(scheme, _) = key {
-            scheme.longest_message().into_iter().try_for_each(|limit| message.check_len(limit))?;
-        }
+        key.longest_message().into_iter().try_for_each(|limit| message.check_len(limit))?;
         let resolved = fs::canonicalize(input)?;
         ensure!(
             !key_files.contains(&resolved),
@@ -96,7 +120,7 @@ fn plan<'a>(
                 output.sweep_folder();
             }
         }
-        output.spare_content(args.force, |old| loss(old, key, context, input))?;
+        output.spare_content(args.force, |old| loss(old, &key.public, context, input))?;
         Ok(Job { input, output })
     };
     args.files.iter().map(job).collect()

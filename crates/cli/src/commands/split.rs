@@ -28,7 +28,8 @@ pub fn run(args: &Split) -> Result<()> {
     Cache::check_free(&args.out.cache())?;
     let public = PublicKey::Lms(custody.key().public.clone());
     output::check_free_for(Some(&public), &args.out.public_key())?;
-    let record = encode_lms(&Key { share: given, ..custody.key().clone() });
+    let record =
+        custody.protection().apply(encode_lms(&Key { share: given, ..custody.key().clone() }))?;
     let file = Pending::reserve(&args.out.key(), record.len() as u64, Access::Owner)?;
     output::save_public_key(&public, &args.out.public_key())?;
 

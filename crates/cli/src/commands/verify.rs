@@ -7,12 +7,12 @@ use pqmote::lms::Form;
 use pqmote::sig::{Context, VerifyError};
 
 use crate::args::Verify;
-use crate::format::{Kind, der, signature};
+use crate::format::{Kind, signature};
 use crate::input;
 use crate::message::Message;
 use crate::report::{self, Invalid};
 use crate::scheme::lms::names;
-use crate::scheme::{Algorithm, P256, PublicKey};
+use crate::scheme::{Algorithm, PublicKey};
 use crate::storage::{TooLarge, read_small, with_suffix};
 
 pub fn run(args: &Verify) -> Result<()> {
@@ -42,29 +42,44 @@ fn judge(key: &PublicKey, message: &mut Message, path: &Path, context: Context<'
     let malformed =
         |cause| Kind::Signature.mistaken_for(&file, path).map_or_else(|| invalid(cause), Invalid);
     let raw = signature::decode(&file).map_err(|error| malformed(format!("{error:#}")))?;
-    Ok(key.verify(message, &raw, context)?.map_err(|error| match error {
-        VerifyError::Malformed(cause) => malformed(match misfit(key, &raw) {
-            Some(why) => format!("{why} ({cause})"),
-            None => cause.to_string(),
-        }),
-        _ if context == Context::EMPTY => invalid("it does not match the file and the key".into()),
-        _ => invalid("it does not match the file, the key and the context".into()),
-    })?)
+    let converted = key.converted(&raw);
+    key.verify(message, converted.as_ref().unwrap_or(&raw), context)?.map_err(
+        |error| match error {
+            VerifyError::Malformed(cause) => malformed(match misfit(key, &raw) {
+                Some(why) => format!("{why} ({cause})"),
+                None => cause.to_string(),
+            }),
+            _ if context == Context::EMPTY => {
+                invalid("it does not match the file and the key".into())
+            }
+            _ => invalid("it does not match the file, the key and the context".into()),
+        },
+    )?;
+    if converted.is_some() {
+        let form = if key.algorithm() == Algorithm::Lms {
+            "in its key's form, HSS or bare"
+        } else {
+            "as r and s in 64 bytes, not in DER"
+        };
+        report::note(format!("a device takes this signature only {form}"));
+    }
+    Ok(())
 }
 
 /// Why a well-formed signature cannot be this key's.
 fn misfit(key: &PublicKey, raw: &[u8]) -> Option<String> {
     let (PublicKey::Lms(key), Some(info)) = (key, signature::describe(raw)) else {
         let ours = key.algorithm().name();
-        if key.algorithm() == Algorithm::Stateless(&P256) && der::is_ecdsa_signature(raw) {
-            return Some("it is DER, and pqmote takes r and s as 64 bytes, as COSE does".into());
-        }
         let theirs = signature::name_schemes(raw).filter(|names| !names.contains(ours))?;
         return Some(format!("it looks like one of {theirs}, and the key is of {ours}"));
     };
     Some(match (info.params().form(), key.form) {
-        (Form::Bare, Form::Hss) => "it is a bare LMS signature, and the key is an HSS key".into(),
-        (Form::Hss, Form::Bare) => "it is an HSS signature, and the key is a bare LMS key".into(),
+        (Form::Bare, Form::Hss) if key.info.level_count > 1 => {
+            "it is a bare LMS signature, and the key is an HSS key of several levels".into()
+        }
+        (Form::Hss, Form::Bare) if info.levels().len() > 1 => {
+            "it is an HSS signature of several levels, and the key is a bare LMS key".into()
+        }
         _ => format!(
             "it is from a key with other parameters (`{}`)",
             names::options(info.hash(), &info.params())

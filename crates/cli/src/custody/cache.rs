@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use pqmote::hash::Hash;
-use pqmote::lms::{CacheStatus, Join, Params, PrivateKey};
+use pqmote::lms::{CacheStatus, Height, Join, Level, Params, PrivateKey, Width};
 
 use crate::report;
 use crate::scheme::lms::{PublicKey, Secret, with_hash};
@@ -54,6 +54,18 @@ impl Cache {
             _ => report_rebuild(&cache.path, "is missing"),
         }
         Ok(cache)
+    }
+
+    /// The top tree of the cache that has this `start` and `len`, if it is one. Its MAC is not checked.
+    pub fn top_level(start: &[u8], len: u64) -> Option<Level> {
+        let &[VERSION, depth @ ..=25, height, width, ref rest @ ..] = start.get(VERSION_AT..)?
+        else {
+            return None;
+        };
+        let (done, first_index) = (u32::from_be_bytes(*rest.first_chunk()?), rest.get(4..12)?);
+        let fits = depth <= height && done <= 1 << depth && len >= 48 + 24 * ((2 << depth) - 1);
+        (fits && first_index == [0; 8])
+            .then_some(Level::new(Height::new(height.into())?, Width::new(width.into())?))
     }
 
     /// The key, with every tree that signature number `index` needs in its cache.

@@ -104,6 +104,13 @@ impl Ledger {
         }
     }
 
+    /// Whose ledger `path` is, if its `start` is that of one.
+    pub fn fingerprint_in(start: &[u8], path: &Path) -> Result<Option<[u8; 32]>> {
+        let Some(rest) = start.strip_prefix(FORMAT.magic) else { return Ok(None) };
+        let fingerprint = rest.get(2..34).unwrap_or_default().try_into().unwrap_or_default();
+        Record::read(&open_regular(path)?, &fingerprint, path).map(|_| Some(fingerprint))
+    }
+
     pub fn create_folder() -> Result<PathBuf> {
         let folder = folder()?;
         create_folder(&folder).with_context(|| cannot("create", &folder)).context(MOVE_IT)?;

@@ -13,6 +13,7 @@ use pqmote::lms::IndexStore;
 
 pub use self::cache::Cache;
 pub use self::ledger::Ledger;
+use crate::format::encrypted::Protection;
 use crate::format::private_key::encode_lms;
 use crate::scheme::lms::{Key, Share, names};
 use crate::storage::{KeyName, LockedFile, Pending, cannot, folder_of, read_limited, sweep};
@@ -25,21 +26,32 @@ pub struct Custody {
     name: PathBuf,
     file: LockedFile,
     key: Key,
+    protection: Protection,
     ledger: Ledger,
 }
 
 impl Custody {
-    /// Always locks the key before the ledger, so two commands cannot deadlock.
+    /// Asks for any passphrase before it takes a lock, so that no signer waits for a person.
     pub fn take(name: &Path) -> Result<Self> {
+        Self::take_knowing(name, &input::read_private_key(name)?.1)
+    }
+
+    /// Always locks the key before the ledger, so two commands cannot deadlock.
+    pub fn take_knowing(name: &Path, known: &Protection) -> Result<Self> {
         let (file, record) = LockedFile::open(name)?;
-        let key = input::private_key_in(&record, name)?.into_lms(name)?;
+        let (key, protection) = input::open_private_key(&record, name, known)?;
+        let key = key.into_lms(name)?;
         names::warn_if_non_standard(key.secret.hash);
         sweep(folder_of(file.path()));
-        Ok(Self { name: name.into(), ledger: Ledger::open(&key.public)?, file, key })
+        Ok(Self { name: name.into(), ledger: Ledger::open(&key.public)?, file, key, protection })
     }
 
     pub fn key(&self) -> &Key {
         &self.key
+    }
+
+    pub fn protection(&self) -> &Protection {
+        &self.protection
     }
 
     /// The files that go with the key, which no output may replace.
@@ -133,23 +145,23 @@ impl Custody {
         part: &[u8],
     ) -> Result<()> {
         let (share, history) = (self.key.share, self.ledger.history().clone());
+        let stored = read_limited(&self.file.file()?, &self.name)?;
         let lost = format!("{} may have lost {range}", self.name.display());
         if let Err(error) = self.update(kept).and_then(|()| file.complete(part)) {
             // Once the unnamed file is gone, the range is nowhere else.
             let undone = file
                 .discard()
                 .and_then(|()| self.ledger.undo(history))
-                .and_then(|()| self.restore(share));
+                .and_then(|()| self.restore(share, &stored));
             return Err(error.context(undone.map_or(lost, |()| NOTHING_MOVED.into())));
         }
         file.publish_new().context(lost)
     }
 
-    fn restore(&mut self, share: Share) -> Result<()> {
+    fn restore(&mut self, share: Share, wanted: &[u8]) -> Result<()> {
         self.key.share = share;
-        let wanted = encode_lms(&self.key);
-        let is_stored = read_limited(&self.file.file()?, &self.name)? == wanted;
-        if is_stored { Ok(()) } else { self.file.replace(&wanted) }
+        let is_stored = *read_limited(&self.file.file()?, &self.name)? == wanted;
+        if is_stored { Ok(()) } else { self.file.replace(wanted) }
     }
 
     /// Stores the key's new share, and has the ledger vouch for it.
@@ -158,7 +170,7 @@ impl Custody {
     /// nothing that the ledger missed has left this process.
     fn update(&mut self, share: Share) -> Result<()> {
         self.key.share = share;
-        self.file.replace(&encode_lms(&self.key))?;
+        self.file.replace(&self.protection.apply(encode_lms(&self.key))?)?;
         self.ledger.adopt(share)
     }
 }

@@ -13,7 +13,7 @@ pub fn decode(file: &[u8]) -> Result<Vec<Vec<u8>>> {
     let blocks = text::decode(file, |_| false)?;
     let is_key = |label: &str| label.contains("PRIVATE KEY") || label.ends_with(" PARAMETERS");
     let others = blocks.into_iter().filter(|block| !block.label.as_deref().is_some_and(is_key));
-    let check = |(number, Block { label, bytes })| {
+    let check = |(number, Block { label, bytes, .. })| {
         let label = label.unwrap_or_else(|| "CERTIFICATE".into());
         ensure!(label == "CERTIFICATE", "it holds a PEM block of type {label:?}");
         ensure!(!der::is_private_key(&bytes), "it is a private key, or a PKCS #12 bundle");

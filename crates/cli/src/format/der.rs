@@ -3,26 +3,39 @@
 use anyhow::{Context, Result, anyhow, ensure};
 use pkcs8::PrivateKeyInfoRef;
 use pqmote::lms::Form;
-use x509_cert::Certificate;
-use x509_cert::der::asn1::{AnyRef, BitStringRef, ObjectIdentifier, OctetStringRef, UintRef};
+use x509_cert::der::asn1::{AnyRef, BitStringRef, ObjectIdentifier, OctetStringRef};
 use x509_cert::der::{Decode, Encode};
 use x509_cert::spki::{AlgorithmIdentifierRef, SubjectPublicKeyInfoRef};
 use zeroize::Zeroizing;
 
-use crate::scheme::{Container, PublicKey, Scheme, StatelessKey, lms};
+use super::{certificates, foreign};
+use crate::scheme::stateless::ecdsa;
+use crate::scheme::{Container, P256, PublicKey, Scheme, StatelessKey, lms, name_of};
 
 /// id-alg-hss-lms-hashsig (RFC 9708, section 3).
 const HSS: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.113549.1.9.16.3.17");
 
+/// Falcon has no standard number. These arcs under 1.3.9999.3 are those of Open Quantum Safe and
+/// Bouncy Castle for round 3's keys, each with the scheme's byte in our key file.
+const FALCON: [(u32, u8); 6] = [(6, 2), (11, 2), (16, 2), (9, 3), (14, 3), (19, 3)];
+
 fn scheme(algorithm: AlgorithmIdentifierRef<'_>) -> Result<&'static Scheme> {
-    let (oid, curve) = (algorithm.oid, algorithm.parameters_oid().ok());
+    let (oid, name) = (algorithm.oid, name_of(algorithm.oid));
+    if let Some(curve) = algorithm
+        .parameters
+        .filter(|_| P256.container == Container::Standard(oid, Some(ecdsa::SECP256R1)))
+    {
+        return ecdsa::check_curve(curve).map(|()| &P256);
+    }
+    let falcon = FALCON.iter().find(|(arc, _)| oid.arcs().eq([1, 3, 9999, 3, *arc]));
+    let container = falcon.map_or(Container::Standard(oid, None), |row| Container::Own(row.1));
+    let scheme = Scheme::stored_as(container)
+        .with_context(|| format!("its algorithm, {name}, is not one that pqmote has"))?;
     ensure!(
-        algorithm.parameters.is_some() == curve.is_some(),
-        "its algorithm, {oid}, is not one that pqmote has with such parameters"
+        algorithm.parameters.is_none(),
+        "its algorithm, {name}, is not one that pqmote has with such parameters"
     );
-    let on_curve = curve.map(|curve| format!(" on curve {curve}")).unwrap_or_default();
-    Scheme::stored_as(Container::Standard(oid, curve))
-        .with_context(|| format!("its algorithm, {oid}{on_curve}, is not one that pqmote has"))
+    Ok(scheme)
 }
 
 fn algorithm(
@@ -33,11 +46,15 @@ fn algorithm(
 }
 
 pub fn decode_public_key(der: &[u8]) -> Result<PublicKey> {
-    let certified = Certificate::from_der(der)
-        .and_then(|certificate| certificate.tbs_certificate().subject_public_key_info().to_der());
+    let certified = certificates::parse(der).and_then(|certificate| {
+        Ok(certificate.tbs_certificate().subject_public_key_info().to_der()?)
+    });
     let info = SubjectPublicKeyInfoRef::from_der(certified.as_deref().unwrap_or(der)).map_err(
-        |error| {
-            anyhow!("it is neither a whole SubjectPublicKeyInfo nor a whole certificate ({error})")
+        |error| match foreign::of_der(der) {
+            Some(kind) => anyhow!("it is {kind}"),
+            None => anyhow!(
+                "it is neither a whole SubjectPublicKeyInfo nor a whole certificate ({error})"
+            ),
         },
     )?;
     let key =
@@ -45,9 +62,10 @@ pub fn decode_public_key(der: &[u8]) -> Result<PublicKey> {
     if info.algorithm.oid != HSS {
         return Ok(PublicKey::stateless(scheme(info.algorithm)?, key)?);
     }
-    // RFC 8708, which RFC 9708 replaced, could be read as wrapping the key once more.
+    // RFC 8708, which RFC 9708 replaced, could be read as wrapping the key once more. Some tools
+    // leave out the level count.
     let key = <&OctetStringRef>::from_der(key).map_or(key, |wrapped| wrapped.as_bytes());
-    Ok(PublicKey::Lms(lms::PublicKey::new(key, Form::Hss)?))
+    Ok(PublicKey::Lms(lms::PublicKey::from_raw(key)?))
 }
 
 pub fn encode_public_key(key: &PublicKey) -> Result<Vec<u8>> {
@@ -92,12 +110,27 @@ pub fn is_private_key(der: &[u8]) -> bool {
     }
 }
 
+/// PKCS #8, or SEC 1's own form of a P-256 key.
 pub fn decode_private_key(der: &[u8]) -> Result<StatelessKey> {
-    let info = PrivateKeyInfoRef::from_der(der).ok().context("it is damaged, or is not PKCS #8")?;
-    let key =
-        StatelessKey::new(scheme(info.algorithm)?, info.private_key.as_bytes().to_vec().into())?;
+    if let Ok([_, second, ..]) = Vec::<AnyRef<'_>>::from_der(der).as_deref()
+        && second.decode_as::<&OctetStringRef>().is_ok()
+    {
+        return StatelessKey::new(&P256, der.to_vec().into());
+    }
+    let info = PrivateKeyInfoRef::from_der(der).map_err(|_| match foreign::of_der(der) {
+        Some(kind) => anyhow!("it is {kind}"),
+        None => anyhow!("it is damaged, or is not PKCS #8"),
+    })?;
+    let scheme = scheme(info.algorithm)?;
     ensure!(
-        info.public_key.is_none_or(|stated| stated.raw_bytes() == key.public),
+        matches!(scheme.container, Container::Standard(..)),
+        "it is a key of {} in PKCS #8, whose content no standard defines",
+        scheme.name
+    );
+    let key = StatelessKey::new(scheme, info.private_key.as_bytes().to_vec().into())?;
+    ensure!(
+        info.public_key
+            .is_none_or(|stated| scheme.canonical_public_key(stated.raw_bytes()) == key.public),
         "its two halves do not belong together"
     );
     Ok(key)
@@ -116,16 +149,4 @@ pub fn encode_private_key(
 /// Whether the bytes start as a SubjectPublicKeyInfo does, even if they are cut short.
 pub fn names_an_algorithm(der: &[u8]) -> bool {
     matches!(der, [0x30, ..0x80, 0x30, _, 0x06, ..] | [0x30, 0x82, _, _, 0x30, _, 0x06, ..])
-}
-
-/// The form in which OpenSSL writes one (RFC 3279, section 2.2.3).
-pub fn is_ecdsa_signature(der: &[u8]) -> bool {
-    Vec::<UintRef<'_>>::from_der(der).is_ok_and(|numbers| numbers.len() == 2)
-}
-
-/// The same signature on P-256 as r and s, in 32 bytes each.
-pub fn ecdsa_signature_as_pair(der: &[u8]) -> Option<Vec<u8>> {
-    let [r, s] = Vec::<UintRef<'_>>::from_der(der).ok()?[..] else { return None };
-    let padded = |bytes: &[u8]| Some([[0; 32].get(bytes.len()..)?, bytes].concat());
-    Some([padded(r.as_bytes())?, padded(s.as_bytes())?].concat())
 }

@@ -3,6 +3,7 @@
 use pqmote::suit::numbers::ENVELOPE_TAG;
 
 use super::{Kind, device, public_key, secret, signature};
+use crate::scheme::{Algorithm, P256};
 
 impl Kind {
     pub fn of(bytes: &[u8]) -> Option<Self> {
@@ -12,6 +13,11 @@ impl Kind {
             Some(Self::Envelope)
         } else if device::Tree::of(bytes, bytes.len() as u64).is_some() {
             Some(Self::DeviceTree)
+        } else if public_key::decode(bytes)
+            .is_ok_and(|key| key.algorithm() == Algorithm::Stateless(&P256))
+        {
+            // A point can be as long as a signature, and no signature is on the curve.
+            Some(Self::PublicKey)
         } else if signature::decode(bytes).is_ok_and(|raw| signature::name_schemes(&raw).is_some())
         {
             Some(Self::Signature)

@@ -1,11 +1,13 @@
 //! Private key files: PKCS #8 where a standard defines that, and else a record of our own, whose
 //! body starts with one byte that names the scheme.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use zeroize::Zeroizing;
 
-use super::{der, text};
-use crate::scheme::{Container, P256, Scheme, StatelessKey, lms};
+use super::encrypted::{self, Protection};
+use super::{der, foreign, openssl_encryption, text};
+use crate::passphrase::Passphrase;
+use crate::scheme::{Container, Scheme, StatelessKey, lms};
 use crate::storage::record::{Format, RecordError};
 
 const FORMAT: Format = Format { magic: b"pqmote-key\0", version: 1 };
@@ -43,13 +45,46 @@ pub fn seal(scheme: u8, body: &[&[u8]]) -> Zeroizing<Vec<u8>> {
     FORMAT.seal(&[&[&[scheme][..]], body].concat())
 }
 
-pub fn encode_stateless(key: &StatelessKey) -> Result<Zeroizing<Vec<u8>>> {
-    match key.scheme.container {
-        Container::Own(scheme) => Ok(seal(scheme, &[&key.secret])),
-        Container::Standard(oid, curve) => {
-            Ok(text::pem("PRIVATE KEY", &der::encode_private_key(oid, curve, &key.secret)?)?.into())
-        }
-    }
+/// The file for any key, under `passphrase` if there is one.
+pub fn encode(key: &PrivateKey, passphrase: Option<&[u8]>) -> Result<Zeroizing<Vec<u8>>> {
+    let ours = match key {
+        PrivateKey::UnfinishedLms(secret) => encode_unfinished(secret),
+        PrivateKey::Lms(key) => encode_lms(key),
+        PrivateKey::Stateless(key) => match key.scheme.container {
+            Container::Own(scheme) => seal(scheme, &[&key.secret]),
+            Container::Standard(oid, curve) => {
+                let der = der::encode_private_key(oid, curve, &key.secret)?;
+                let pem = match passphrase {
+                    Some(passphrase) => text::pem(
+                        "ENCRYPTED PRIVATE KEY",
+                        &openssl_encryption::encrypt_pkcs8(&der, passphrase)?,
+                    ),
+                    None => text::pem("PRIVATE KEY", &der),
+                };
+                return pem.map(Zeroizing::new);
+            }
+        },
+    };
+    passphrase.map_or(Ok(Protection::NONE), Protection::new)?.apply(ours)
+}
+
+/// Whether the key in the file opens only with a passphrase.
+pub fn is_encrypted(file: &[u8]) -> bool {
+    let is_sealed = |block: &text::Block| {
+        block.dek_info.is_some()
+            || encrypted::is_encrypted(&block.bytes)
+            || openssl_encryption::is_encrypted_pkcs8(&block.bytes)
+    };
+    let unarmoured = unarmoured(file);
+    text::decode(unarmoured.as_deref().map_or(file, Vec::as_slice), |_| true)
+        .is_ok_and(|blocks| blocks.iter().any(is_sealed))
+}
+
+/// The key file within hex or base64, which is how a CI secret often holds one.
+pub fn unarmoured(file: &[u8]) -> Option<Zeroizing<Vec<u8>>> {
+    let block = text::blocks(&text::as_text(file).ok()??).ok()?.pop()?;
+    (block.label.is_none() && (is_ours(&block.bytes) || is_standard(&block.bytes)))
+        .then(|| block.bytes.into())
 }
 
 pub fn decode_ours(file: &[u8]) -> Result<PrivateKey, RecordError> {
@@ -65,14 +100,26 @@ pub fn decode_ours(file: &[u8]) -> Result<PrivateKey, RecordError> {
     }
 }
 
-pub fn decode_standard(file: &[u8]) -> Result<StatelessKey> {
+/// `ask` gives the passphrase, if one turns out to be needed.
+pub fn decode_standard(file: &[u8], ask: &dyn Fn() -> Result<Passphrase>) -> Result<StatelessKey> {
+    let is_of_openssl =
+        |label: &str| ["PRIVATE KEY", "EC PRIVATE KEY", "ENCRYPTED PRIVATE KEY"].contains(&label);
+    let named = |error| foreign::name(file).map_or(error, |kind| anyhow!("it is {kind}"));
     // A certificate, or the curve's name, often shares the file.
-    let mut blocks = text::decode(file, |_| false)?;
+    let mut blocks = text::decode(file, |_| false).map_err(named)?;
     blocks.retain(|block| block.label.as_ref().is_none_or(|label| label.contains("PRIVATE")));
     let [block] = &blocks[..] else { bail!("it holds {} private keys", blocks.len()) };
-    match block.label.as_deref() {
-        None | Some("PRIVATE KEY") => der::decode_private_key(&block.bytes),
-        Some("EC PRIVATE KEY") => StatelessKey::new(&P256, block.bytes.clone().into()),
-        Some(label) => bail!("its PEM type is {label:?}, and only unencrypted PKCS #8 is read"),
-    }
+    let plain = match (block.label.as_deref(), &block.dek_info) {
+        (Some(label), _) if !is_of_openssl(label) => {
+            bail!("its PEM type is {label:?}, which pqmote does not sign with")
+        }
+        (_, Some(dek_info)) => {
+            openssl_encryption::decrypt_traditional(dek_info, &block.bytes, ask)?
+        }
+        _ if openssl_encryption::is_encrypted_pkcs8(&block.bytes) => {
+            openssl_encryption::decrypt_pkcs8(&block.bytes, ask)?
+        }
+        _ => block.bytes.clone().into(),
+    };
+    der::decode_private_key(&plain)
 }

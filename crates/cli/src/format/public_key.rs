@@ -19,7 +19,7 @@ pub fn decode(file: &[u8]) -> Result<PublicKey> {
     keys.into_iter().next().context("it is empty")
 }
 
-fn from_block(Block { label, bytes }: &Block) -> Result<PublicKey> {
+fn from_block(Block { label, bytes, .. }: &Block) -> Result<PublicKey> {
     const SEQUENCE: u8 = 0x30;
     ensure!(!bytes.starts_with(b"MLDSA"), "it is a prepared key, which is for firmware only");
     match (label.as_deref(), bytes.first()) {

@@ -10,13 +10,15 @@ pub struct Block {
     /// Its PEM label in upper case, if it had one.
     pub label: Option<String>,
     pub bytes: Vec<u8>,
+    /// The cipher and the IV, if it is encrypted in OpenSSL's older way.
+    pub dek_info: Option<String>,
 }
 
 /// The PEM blocks in a file, or else its one piece of data. The list is never empty.
 ///
 /// A short random key can look like broken text. `could_be_raw` tells those from the real thing.
 pub fn decode(file: &[u8], could_be_raw: impl Fn(&[u8]) -> bool) -> Result<Vec<Block>> {
-    let raw = || vec![Block { label: None, bytes: file.into() }];
+    let raw = || vec![Block { label: None, bytes: file.into(), dek_info: None }];
     match as_text(file).and_then(|text| text.as_deref().map(blocks).transpose()) {
         Err(_) if str::from_utf8(file).is_err() && could_be_raw(file) => Ok(raw()),
         decoded => Ok(decoded?.unwrap_or_else(raw)),
@@ -30,7 +32,8 @@ pub fn has_private_pem(file: &[u8]) -> bool {
 }
 
 pub fn names_private_key(text: &str) -> bool {
-    text.to_ascii_uppercase().contains("PRIVATE KEY-----")
+    let text = text.to_ascii_uppercase();
+    text.contains("PRIVATE KEY-----") || text.contains("PRIVATE KEY BLOCK-----")
 }
 
 pub fn pem(label: &str, der: &[u8]) -> Result<Vec<u8>> {
@@ -44,7 +47,7 @@ pub fn blocks(text: &str) -> Result<Vec<Block>> {
     ensure!(!text.chars().all(is_blank), "it is empty");
     let blocks = pem_blocks(text)?;
     if blocks.is_empty() {
-        Ok(vec![Block { label: None, bytes: unarmoured(text)? }])
+        Ok(vec![Block { label: None, bytes: unarmoured(text)?, dek_info: None }])
     } else {
         Ok(blocks)
     }
@@ -85,14 +88,25 @@ fn pem_blocks(text: &str) -> Result<Vec<Block>> {
             rest.find("-----").filter(|&at| rest[at..].starts_with(&format!("-----END {label}")));
         let len = len.context("a PEM block has no matching END line")?;
         let body = &text[text.len() - rest.len()..][..len];
-        ensure!(!body.contains("ENCRYPTED") && !label.contains("ENCRYPTED"), "it is encrypted");
+        let headers = body
+            .split_once("DEK-Info:")
+            .and_then(|(_, rest)| rest.trim_start().split_once(is_blank));
+        let (dek_info, body) =
+            headers.map_or((None, body), |(value, body)| (Some(value.into()), body));
         let bytes = base64(body).context("a PEM block is not valid base64")?;
-        Ok(Block { label: Some(label.trim().into()), bytes })
+        Ok(Block { label: Some(label.trim().into()), bytes, dek_info })
     };
     upper.match_indices(BEGIN).map(block).collect()
 }
 
 fn unarmoured(text: &str) -> Result<Vec<u8>> {
+    // An array in Rust or in C, as `pubkey` writes it.
+    let elements = text
+        .split_once(" = ")
+        .and_then(|(_, array)| array.strip_prefix(['[', '{'])?.split_once([']', '}']));
+    let text = elements
+        .filter(|(_, rest)| rest.trim_matches(is_blank) == ";")
+        .map_or(text, |(elements, _)| elements);
     let words = text.split(|c: char| is_blank(c) || c == ':' || c == ',');
     let digits: String = words
         .map(|word| word.strip_prefix("0x").or(word.strip_prefix("0X")).unwrap_or(word))

@@ -6,7 +6,8 @@ use anyhow::{Result, anyhow, bail};
 use pqmote::sig::{Context, FormatError};
 
 use super::lms::{self, is_about_the_length, names};
-use super::table::{Algorithm, Scheme};
+use super::stateless::ecdsa;
+use super::table::{Algorithm, P256, Scheme};
 use crate::message::{Message, Verdict};
 
 /// A public key that has been checked.
@@ -18,7 +19,8 @@ pub enum PublicKey {
 
 impl PublicKey {
     pub fn stateless(scheme: &'static Scheme, raw: &[u8]) -> Result<Self, FormatError> {
-        scheme.check_public_key(raw).map(|()| Self::Stateless(scheme, raw.into()))
+        let raw = scheme.standard_public_key(raw);
+        scheme.check_public_key(&raw).map(|()| Self::Stateless(scheme, raw))
     }
 
     /// No two schemes have keys of one length, so the bytes name theirs.
@@ -80,6 +82,15 @@ impl PublicKey {
         match self {
             Self::Lms(key) => names::warn_if_non_standard(key.info.hash),
             Self::Stateless(scheme, _) => scheme.warn_if_broken(),
+        }
+    }
+
+    /// `signature` in the form that this key's verifier takes, if other tools have written another.
+    pub fn converted(&self, signature: &[u8]) -> Option<Vec<u8>> {
+        match self {
+            Self::Lms(key) => key.converted(signature),
+            Self::Stateless(scheme, _) if **scheme == P256 => ecdsa::signature_as_pair(signature),
+            Self::Stateless(..) => None,
         }
     }
 

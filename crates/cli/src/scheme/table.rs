@@ -17,7 +17,7 @@ use super::stateless::falcon::Falcon;
 use super::stateless::mldsa::MlDsa;
 #[cfg(feature = "research")]
 use super::stateless::walnut::Walnut;
-use super::stateless::{Operations, Secret, classical};
+use super::stateless::{Operations, Secret, classical, ecdsa};
 
 /// A scheme whose private key never changes.
 pub struct Scheme {
@@ -59,7 +59,7 @@ pub const SCHEMES: &[Scheme] = &[
     row("ml-dsa-87", Some(cose::ML_DSA_87), standard("2.16.840.1.101.3.4.3.19"), &MlDsa::<MlDsa87>(PhantomData)),
     row("falcon-512", Some(cose::FALCON_512), Container::Own(2), &Falcon::<Falcon512>(PhantomData)),
     row("falcon-1024", Some(cose::FALCON_1024), Container::Own(3), &Falcon::<Falcon1024>(PhantomData)),
-    row("ed25519", Some(cose::EDDSA), standard("1.3.101.112"), &classical::Ed25519),
+    row("ed25519", Some(cose::ED25519), standard("1.3.101.112"), &classical::Ed25519),
     P256,
     #[cfg(feature = "research")]
     row("walnut-single-braid", None, Container::Own(4), &Walnut::<SingleBraid>(PhantomData)),
@@ -72,8 +72,8 @@ pub const SCHEMES: &[Scheme] = &[
 /// It has a name here, since its keys and signatures have DER forms of their own.
 pub const P256: Scheme = {
     let ec_public_key = ObjectIdentifier::new_unwrap("1.2.840.10045.2.1");
-    let container = Container::Standard(ec_public_key, Some(classical::SECP256R1));
-    row("p256", Some(cose::ES256), container, &classical::P256)
+    let container = Container::Standard(ec_public_key, Some(ecdsa::SECP256R1));
+    row("p256", Some(cose::ESP256), container, &classical::P256)
 };
 
 impl Scheme {
@@ -117,6 +117,13 @@ impl Algorithm {
             .try_map(|name| Self::all().find(|known| known.name() == name).ok_or("unknown"))
     }
 
+    /// The one that a device verifies under this number, which may be an older one than ours.
+    pub fn of_cose(number: i32) -> Option<Self> {
+        let wanted = pqmote::suit::Algorithm::from_cose(number)?;
+        Self::all()
+            .find(|it| it.cose().and_then(pqmote::suit::Algorithm::from_cose) == Some(wanted))
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Lms => "lms",
@@ -148,6 +155,7 @@ pub struct StatelessKey {
 
 impl StatelessKey {
     pub fn new(scheme: &'static Scheme, secret: Secret) -> Result<Self> {
+        let secret = scheme.standard_secret(secret)?;
         Ok(Self { scheme, public: scheme.public_key(&secret)?, secret })
     }
 }

@@ -15,7 +15,7 @@ use anyhow::{Context, Result, ensure};
 pub use locked::LockedFile;
 pub use name::KeyName;
 pub use pending::{Access, Pending, is_temporary, sweep};
-pub use small::{MAX_SMALL_LEN, TooLarge, read_limited, read_small};
+pub use small::{MAX_SMALL_LEN, TooLarge, read_limited, read_small, read_stream};
 
 /// `path` with `suffix` added to its last component.
 pub fn with_suffix(path: &Path, suffix: &str) -> PathBuf {

@@ -31,15 +31,17 @@ pub fn read_small(path: &Path) -> Result<Zeroizing<Vec<u8>>> {
 }
 
 pub fn read_limited(file: &File, path: &Path) -> Result<Zeroizing<Vec<u8>>> {
-    let read = || -> Result<_> {
-        let len = file.metadata()?.len();
-        anyhow::ensure!(len <= MAX_SMALL_LEN, TooLarge);
-        let mut bytes = Zeroizing::new(Vec::with_capacity(len as usize + 1));
-        anyhow::ensure!(
-            file.take(MAX_SMALL_LEN + 1).read_to_end(&mut bytes)? as u64 <= MAX_SMALL_LEN,
-            TooLarge
-        );
-        Ok(bytes)
-    };
+    let read = || read_stream(file, file.metadata()?.len());
     read().with_context(|| cannot("read", path))
+}
+
+/// `len` is what is known of its length beforehand.
+pub fn read_stream(stream: impl Read, len: u64) -> Result<Zeroizing<Vec<u8>>> {
+    anyhow::ensure!(len <= MAX_SMALL_LEN, TooLarge);
+    let mut bytes = Zeroizing::new(Vec::with_capacity(len as usize + 1));
+    anyhow::ensure!(
+        stream.take(MAX_SMALL_LEN + 1).read_to_end(&mut bytes)? as u64 <= MAX_SMALL_LEN,
+        TooLarge
+    );
+    Ok(bytes)
 }

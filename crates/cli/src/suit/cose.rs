@@ -91,8 +91,15 @@ impl<'a> Claim<'a> {
         SignatureInfo::parse(self.signature, Form::Hss).ok().filter(|_| self.is_lms())?.index()
     }
 
+    /// Its number, unless a device knows it. Others use Falcon's private-use numbers too, so there the
+    /// signature must have the scheme's form.
     pub fn algorithm_name(&self) -> String {
-        let known = Algorithm::all().find(|it| it.cose().map(i128::from) == Some(self.algorithm));
+        let is_private_use = self.algorithm < -65536;
+        let fits = |known: &Algorithm| {
+            !is_private_use
+                || matches!(known, Algorithm::Stateless(it) if it.fits_signature(self.signature))
+        };
+        let known = self.algorithm.try_into().ok().and_then(Algorithm::of_cose).filter(fits);
         known.map_or_else(|| self.algorithm.to_string(), |known| known.name().into())
     }
 }

@@ -1,8 +1,6 @@
 //! Signing an envelope with several keys. All that can be checked is checked before the first leaf
 //! is spent.
 
-use std::path::PathBuf;
-
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use pqmote::sig;
 
@@ -13,22 +11,23 @@ use crate::output::Output;
 use crate::report;
 use crate::scheme::PublicKey;
 use crate::signer::{Key, Signer};
+use crate::source::KeySource;
 
 /// Writes `file` to `output` with one more signature from each key, and returns a line about each.
 pub fn sign(
     mut file: EnvelopeFile<'_>,
-    paths: &[PathBuf],
+    sources: &[KeySource],
     key_id: Option<&[u8]>,
     output: &Output,
 ) -> Result<Vec<String>> {
-    ensure!(key_id.is_none() || paths.len() == 1, "--key-id needs exactly one --key");
+    ensure!(key_id.is_none() || sources.len() == 1, "--key-id needs exactly one --key");
     let mut keys: Vec<(Key<'_>, Header)> = Vec::new();
-    for path in paths {
-        let key = Key::read(path)?;
+    for source in sources {
+        let (key, path) = (Key::read(source)?, source.name());
         let header = Header::of(&key.public, key_id)
             .with_context(|| format!("cannot use {}", path.display()))?;
         if let Some((twin, _)) = keys.iter().find(|(it, _)| it.public.is_same_key(&key.public)) {
-            bail!("{} and {} are the same key", twin.path.display(), path.display());
+            bail!("{} and {} are the same key", twin.name().display(), path.display());
         }
         device::check_not_signed(&file, &key.public, path)?;
         keys.push((key, header));
@@ -45,7 +44,7 @@ pub fn sign(
         let (scheme, id) = (key.public.algorithm().name(), hex::encode(&header.key_id));
         let index = signer.index().map(|index| format!(", index {index}")).unwrap_or_default();
         lines[place] =
-            format!("Signed with {} ({scheme}, key id {id}{index}).", key.path.display());
+            format!("Signed with {} ({scheme}, key id {id}{index}).", key.name().display());
 
         let mut message = Message::in_memory(header.to_be_signed(file.parse()?.digest));
         let (signature, ()) = signer.sign(&mut message, sig::Context::EMPTY, 1, || Ok(()))?;
@@ -56,7 +55,7 @@ pub fn sign(
     file.add(&blocks)?;
     for (key, _) in &keys {
         // Not a verdict on the user's input, so the cause is only quoted.
-        device::authenticate(&file, &key.public, key.path)
+        device::authenticate(&file, &key.public, key.name())
             .map_err(|cause| anyhow!("the new envelope was withheld: {cause}"))?;
     }
     let is_unsigned = file.parse()?.blocks.is_empty();

@@ -190,7 +190,7 @@ fn a_bad_input_or_output_is_found_before_a_leaf_is_spent() {
     ] {
         s.refuses(&format!("sign --key k.key {arguments}"), cause);
     }
-    s.refuses("sign --key pipe fw", "not a regular file");
+    s.refuses("key advance --key pipe", "not a regular file");
     assert_eq!(s.listing(), before);
 }
 

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::process::Output;
 
+use crate::encrypted::{assert_no_seed_in_the_clear, with_cheap_key, with_stopped_keygen};
 use crate::import::{prv, with_cisco_key};
 use crate::sandbox::{PQMOTE, Sandbox, said};
 use crate::suit::CREATE;
@@ -70,7 +71,14 @@ fn sign_and_find_no_litter(s: &Sandbox) {
 }
 
 fn with_backup() -> Sandbox {
-    let s = Sandbox::with_key("5/1");
+    back_up(Sandbox::with_key("5/1"))
+}
+
+fn encrypted_with_backup() -> Sandbox {
+    back_up(with_cheap_key())
+}
+
+fn back_up(s: Sandbox) -> Sandbox {
     fs::create_dir(s.path("out")).unwrap();
     s.copy("k.key", "backup.key");
     s.copy("k.cache", "backup.cache");
@@ -79,8 +87,43 @@ fn with_backup() -> Sandbox {
 
 #[test]
 fn sign_may_skip_a_leaf_but_never_reuses_one() {
+    sweep_sign(with_backup);
+}
+
+#[test]
+fn an_encrypted_key_survives_the_same_and_is_never_stored_in_the_clear() {
+    sweep_sign(encrypted_with_backup);
+    sweep_split(encrypted_with_backup);
+    const KEYGEN: &str = "keygen --out k --levels 5/1";
+    sweep(with_stopped_keygen, KEYGEN, &["resumed", "done"], |s, _| {
+        assert_no_seed_in_the_clear(s);
+        let outcome = if s.has("k.key") {
+            "done"
+        } else {
+            s.says(0, KEYGEN, "resuming");
+            "resumed"
+        };
+        sign_and_find_no_litter(s);
+        assert_eq!(s.info("k.key")["encrypted"], true);
+        outcome
+    });
+}
+
+#[test]
+fn a_stopped_removal_of_a_passphrase_leaves_a_whole_key() {
+    let outcomes = ["clear", "encrypted"];
+    sweep(with_cheap_key, "key passphrase --key k.key --remove", &outcomes, |s, succeeded| {
+        let is_encrypted = s.info("k.key")["encrypted"] == true;
+        assert!(!(is_encrypted && succeeded) && s.is_private("k.key"));
+        sign_and_find_no_litter(s);
+        outcomes[usize::from(is_encrypted)]
+    });
+}
+
+fn sweep_sign(setup: fn() -> Sandbox) {
     let outcomes = ["untouched", "skipped", "signed"];
-    sweep(with_backup, "sign --key k.key fw --out first.sig", &outcomes, |s, succeeded| {
+    sweep(setup, "sign --key k.key fw --out first.sig", &outcomes, |s, succeeded| {
+        assert_no_seed_in_the_clear(s);
         let (next, released) = (s.number("k.key", "next_index"), s.has("first.sig"));
         assert!(released || !succeeded);
         assert_eq!(s.mode("k.key"), 0o600);
@@ -110,8 +153,13 @@ fn suit_create_may_skip_a_leaf_but_never_reuses_one() {
 
 #[test]
 fn split_may_lose_a_range_but_never_doubles_it() {
+    sweep_split(with_backup);
+}
+
+fn sweep_split(setup: fn() -> Sandbox) {
     let outcomes = ["untouched", "lost", "moved"];
-    sweep(with_backup, "key split --key k.key --count 8 --out out/b", &outcomes, |s, succeeded| {
+    sweep(setup, "key split --key k.key --count 8 --out out/b", &outcomes, |s, succeeded| {
+        assert_no_seed_in_the_clear(s);
         let (has_shrunk, has_part) = (s.number("k.key", "end_index") == 24, s.has("out/b.key"));
         assert!(has_part || !succeeded);
         if has_part {

@@ -110,14 +110,13 @@ fn the_wrong_file_is_called_by_its_name() {
     s.ok("sign --key bare.key fw --out bare.sig");
     for (status, arguments, cause) in [
         (2, "verify --pub k.key fw", "k.key is a private key, where a public key is needed"),
-        (2, "pubkey k.key --format pem", "k.key is a private key"),
         (2, "verify --pub fw k.pub", "swapped, since k.pub is a public key"),
         (2, "verify --pub fw.sig fw --sig k.pub", "fw.sig is a signature, where a public key"),
         (1, "verify --pub k.pub fw.sig --sig fw", "swapped, since fw.sig is a signature"),
         (2, "verify --pub k.pub fw.sig", "fw.sig is a signature"),
         (1, "verify --pub k.pub fw --sig k.pub", "k.pub is a public key, where a signature"),
-        (1, "verify --pub k.pub fw --sig bare.sig", "a bare LMS signature, and the key is an HSS"),
-        (1, "verify --pub bare.pub fw", "an HSS signature, and the key is a bare"),
+        (1, "verify --pub k.pub fw --sig bare.sig", "does not match"),
+        (1, "verify --pub bare.pub fw", "does not match"),
         (1, "verify --pub wide.pub fw", "other parameters (`--hash sha256 --levels 5/8`)"),
         (2, "verify --pub k.pub missing --sig fw", "cannot read missing"),
         (2, "verify --pub k.pub . --sig fw.sig", "it is a folder"),

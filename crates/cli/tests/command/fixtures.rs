@@ -118,3 +118,18 @@ fn an_envelope_verifies_under_each_of_its_keys() {
         s.ok(&format!("suit verify fw.suit --pub {key}.pub --image fw"));
     }
 }
+
+#[test]
+fn encrypted_keys_of_version_2_sign_and_resume() {
+    let s = Sandbox::new().with("PQMOTE_PASSPHRASE", "fixture \u{e9}");
+    copy_files("v2/command", &s.path(""));
+    s.ok("key adopt --key lms.key --unused");
+    signs_as_recorded(&s, "lms", "lms");
+    for name in ["falcon-512", "ml-dsa-44"] {
+        s.ok(&format!("sign --key {name}.key fw --force"));
+        s.ok(&format!("verify --pub {name}.pub fw"));
+    }
+    s.says(0, "keygen --out stopped --levels 10/4", "resuming");
+    assert_eq!(s.read("stopped.pub"), s.read("finished.pub"));
+    assert_eq!(s.info("stopped.key")["encrypted"], true);
+}

@@ -88,7 +88,7 @@ fn bash_completes_commands_options_values_and_files() {
     for (line, offered) in [
         ("pqmote ke", &["keygen", "key"][..]),
         ("pqmote key a", &["adopt", "advance", "audit"]),
-        ("pqmote sign --f", &["--force", "--fast-verify"]),
+        ("pqmote sign --f", &["--force", "--fast-verify", "--format"]),
         ("pqmote suit to-be-signed --k", &["--key-id"]),
         ("pqmote keygen --alg falcon", &["falcon-512", "falcon-1024"]),
         ("pqmote keygen --hash shake", &["shake256", "shake256-192"]),

@@ -5,11 +5,13 @@ mod adopt;
 mod audit;
 mod basics;
 mod cache;
+mod encrypted;
 mod export;
 #[cfg(target_os = "linux")]
 mod faults;
 mod files;
 mod fixtures;
+mod foreign;
 #[cfg(unix)]
 mod help;
 mod import;
@@ -19,7 +21,10 @@ mod outputs;
 mod probe;
 mod sandbox;
 mod secrets;
+mod sources;
 mod split;
 mod stateless;
 mod stored;
 mod suit;
+#[cfg(unix)]
+mod token;

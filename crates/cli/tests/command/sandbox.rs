@@ -13,12 +13,17 @@ pub const PQMOTE: &str = env!("CARGO_BIN_EXE_pqmote");
 pub struct Sandbox {
     root: Rc<TempDir>,
     machine: &'static str,
+    variables: Vec<(&'static str, String)>,
 }
 
 impl Sandbox {
     /// Holds the file `fw`.
     pub fn new() -> Self {
-        let sandbox = Self { root: tempfile::tempdir().unwrap().into(), machine: "state" };
+        let sandbox = Self {
+            root: tempfile::tempdir().unwrap().into(),
+            machine: "state",
+            variables: Vec::new(),
+        };
         fs::create_dir(sandbox.path("")).unwrap();
         sandbox.write("fw", b"firmware\r\n\0\xFF");
         sandbox
@@ -33,7 +38,14 @@ impl Sandbox {
 
     /// The same folder, on a machine with a ledger of its own.
     pub fn on(&self, machine: &'static str) -> Self {
-        Self { root: self.root.clone(), machine }
+        Self { root: self.root.clone(), machine, variables: self.variables.clone() }
+    }
+
+    /// The same folder, with one more variable in the environment.
+    pub fn with(&self, variable: &'static str, value: &str) -> Self {
+        let mut sandbox = self.on(self.machine);
+        sandbox.variables.push((variable, value.into()));
+        sandbox
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -108,6 +120,12 @@ impl Sandbox {
 
     pub fn program(&self, program: &str) -> Command {
         let mut command = Command::new(program);
+        for (name, _) in
+            std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"PQMOTE_"))
+        {
+            command.env_remove(name);
+        }
+        command.envs(self.variables.clone());
         command.current_dir(self.path("")).env("PQMOTE_STATE_DIR", self.state());
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command

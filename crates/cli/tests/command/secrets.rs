@@ -34,7 +34,7 @@ fn a_secret_is_neither_an_image_nor_a_public_key_in_any_encoding() {
         {
             s.write("fw", file);
             s.refuses(&format!("{CREATE} --integrate --as-is --force"), "where an image is needed");
-            s.refuses("pubkey fw --format hex", "where a public key is needed");
+            s.refuses("verify --pub fw k.pub --sig k.pub", "where a public key is needed");
             s.refuses("sign --key k.key k.pub --out fw --force", "would replace");
         }
     }

@@ -95,7 +95,7 @@ fn the_key_decides_the_scheme() {
     s.ok("keygen --alg p256 --out c");
     s.says(1, "verify --pub b.pub fw", "one of ml-dsa-44, and the key is of ml-dsa-65");
     s.write("fw.sig", der(0x30, &[&der(2, &[&[1; 32]]), &der(2, &[&[2; 32]])]));
-    s.says(1, "verify --pub c.pub fw", "it is DER");
+    s.says(1, "verify --pub c.pub fw", "does not match");
 }
 
 #[test]
@@ -156,14 +156,14 @@ fn ml_dsa_keys_come_in_three_forms_and_must_be_consistent() {
         (der(4, &[&flipped(64)]), "tr"),
         (der(4, &[&flipped(2559)]), "t0"),
         (der(4, &[&expanded[1..]]), "cut short"),
-        (vec![7; 32], "none of the forms"),
+        (vec![7; 33], "none of the forms"),
     ] {
         s.write("k.key", pkcs8(&inner));
         s.refuses("sign --key k.key fw", "cannot use the private key k.key");
         s.refuses("info k.key", cause);
     }
     s.write("k.key", pem("ENCRYPTED PRIVATE KEY", &[0x30, 0]));
-    s.refuses("sign --key k.key fw", "it is encrypted");
+    s.refuses("sign --key k.key fw", "it is damaged");
 }
 
 #[test]

@@ -8,24 +8,24 @@ use sha2::Digest;
 
 use crate::sandbox::Sandbox;
 
-fn record(magic: &str, version: u16, body: &[&[u8]]) -> Vec<u8> {
+pub fn record(magic: &str, version: u16, body: &[&[u8]]) -> Vec<u8> {
     let content = [magic.as_bytes(), b"\0", &version.to_be_bytes(), &body.concat()].concat();
     [&content[..], &sha2::Sha256::digest(&content)].concat()
 }
 
-fn share(first: u64, next: u64, end: u64) -> Vec<u8> {
+pub fn share(first: u64, next: u64, end: u64) -> Vec<u8> {
     [first, next, end].map(u64::to_be_bytes).concat()
 }
 
-fn library_key() -> TestKey<Sha256> {
+pub fn library_key() -> TestKey<Sha256> {
     TestKey::from_seed(Sha256, params(&[(5, 4), (5, 2)]), [1; 16], vec![2; 32])
 }
 
-fn secret() -> Vec<u8> {
+pub fn secret() -> Vec<u8> {
     [&[0, 0, 2, 5, 4, 5, 2][..], &[1; 16], &[2; 32]].concat()
 }
 
-fn key_file(version: u16, share: &[u8]) -> Vec<u8> {
+pub fn key_file(version: u16, share: &[u8]) -> Vec<u8> {
     record("pqmote-key", version, &[&[1], &secret(), share, &library_key().public_key()])
 }
 
@@ -108,7 +108,8 @@ fn a_newer_key_file_is_not_called_damaged_and_stays_as_it_is() {
     s.write("k.pub", library_key().public_key());
     let unknown_hash = [&[1, 99][..], &secret()[1..], &share(0, 0, 1024)].concat();
     for newer in [
-        key_file(2, &share(0, 0, 1024)),
+        key_file(3, &share(0, 0, 1024)),
+        record("pqmote-key", 2, &[&[99], &[0; 200]]),
         record("pqmote-key", 1, &[&[99], &[0; 64]]),
         record("pqmote-key", 1, &[&unknown_hash]),
     ] {

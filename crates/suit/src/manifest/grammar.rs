@@ -79,10 +79,6 @@ impl Manifest<'_> {
         if len == 0 || len % 2 == 1 {
             return UNEXPECTED;
         }
-        if depth == 0 && self.component_count() > 1 && sequence.at(0).label() != SET_COMPONENT_INDEX
-        {
-            return Err(Malformed::NoComponentIndex.into());
-        }
         let mut items = sequence.items();
         while let Some(command) = items.next() {
             let argument = items.pop();
@@ -107,6 +103,11 @@ impl Manifest<'_> {
                 }
                 _ => return Err(Error::UnknownCommand(command.short_label())),
             }
+        }
+        // Last, since a command that we do not know may choose its components in a way of its own.
+        if depth == 0 && self.component_count() > 1 && sequence.at(0).label() != SET_COMPONENT_INDEX
+        {
+            return Err(Malformed::NoComponentIndex.into());
         }
         Ok(())
     }

@@ -3,8 +3,9 @@
 //!
 //! | First byte, modulo 8 | The rest |
 //! | --- | --- |
-//! | 0 to 3 | a file, which goes to every reader |
-//! | 4 | the body of a key file, which is given its checksum first |
+//! | 0 to 2 | a file or a PKCS #11 URI, which goes to every reader |
+//! | 3 | the body of an encrypted key file, which is given its checksum first |
+//! | 4 | the body of a key file in the clear, likewise |
 //! | 5 | a device's key record, likewise |
 //! | 6 | what follows the fingerprint in a ledger, likewise: of version 2 if the byte has bit 3 |
 //! | 7 | a 16-bit length, a public key's file of that length, and a signature's file |
@@ -20,13 +21,16 @@ use pqmote::sig::Context;
 use pqmote_cli::args::{self, Audit, Command, Info};
 use pqmote_cli::custody::history::Standing;
 use pqmote_cli::custody::{Cache, Ledger};
+use pqmote_cli::format::encrypted::Protection;
 use pqmote_cli::format::private_key::{self, PrivateKey, encode_lms, encode_unfinished};
-use pqmote_cli::format::{Kind, certificates, cisco, der, public_key, signature, text};
+use pqmote_cli::format::{Kind, certificates, cisco, der, foreign, public_key, signature, text};
 use pqmote_cli::message::Message;
 use pqmote_cli::scheme::lms::{self, Share, names};
+use pqmote_cli::scheme::stateless::ecdsa;
 use pqmote_cli::scheme::{P256, PublicKey, SCHEMES, StatelessKey};
 use pqmote_cli::storage::record::Format;
 use pqmote_cli::suit::image::Image;
+use pqmote_cli::token::{Uri, without_query};
 use pqmote_cli::{commands, input, tls};
 use pqmote_testkit::lms::{TestKey, params};
 use pqmote_testkit::x509::{Template, Usage, algorithm};
@@ -52,6 +56,7 @@ fn signer() -> TestKey<Sha256> {
 pub fn check(input: &[u8]) {
     let [choice, ref rest @ ..] = *input else { return };
     match (choice % 8, rest) {
+        (3, _) => read_as_anything(&Format { magic: b"pqmote-key\0", version: 2 }.seal(&[rest])),
         (4, [scheme, body @ ..]) => read_as_anything(&private_key::seal(*scheme, &[body])),
         (5, _) => read_as_anything(&lms_signer::with_checksum(rest)),
         (6, _) => _ = read_ledger(1 + u16::from(choice >> 3 & 1), rest),
@@ -68,7 +73,10 @@ impl Scratch {
         static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
             let folder = tempfile::tempdir().unwrap().keep();
             // SAFETY: a target runs on one thread, and libFuzzer's own does not read the environment.
-            unsafe { env::set_var("PQMOTE_STATE_DIR", &folder) };
+            unsafe {
+                env::set_var("PQMOTE_STATE_DIR", &folder);
+                env::remove_var("PQMOTE_PASSPHRASE");
+            }
             folder
         });
         fs::create_dir_all(FOLDER.join("ledger")).unwrap();
@@ -96,7 +104,15 @@ fn read_as_anything(file: &[u8]) {
     _ = Cache::check_free(&path);
     _ = Cache::load(path.clone(), &LMS_KEY.secret);
     _ = Image::read(Message::in_memory(file.into()), &[]).and_then(|it| it.check_raw(&path));
-    _ = der::ecdsa_signature_as_pair(file);
+    if let Some(pair) = ecdsa::signature_as_pair(file)
+        && let Ok(der) = ecdsa::signature_as_der(&pair)
+    {
+        assert_eq!(ecdsa::signature_as_pair(&der), Some(pair));
+    }
+    _ = (
+        foreign::name(file),
+        str::from_utf8(file).map(|uri| (Uri::parse(uri), without_query(uri))),
+    );
     _ = (certificates::decode(file), certificates::decode_pin(file), tls::chain::describe(file));
     _ = str::from_utf8(file).map(names::parse_levels);
 
@@ -107,10 +123,10 @@ fn read_as_anything(file: &[u8]) {
             assert!(public_key::decode(&written).unwrap() == *key);
         }
     });
-    if let Ok(key) = input::private_key_in(file, &path) {
+    if let Ok(key) = open(file, &path) {
         assert!(public.is_err() && Kind::of(file) == Some(Kind::PrivateKey));
         let written = encode(&key);
-        assert!(encode(&input::private_key_in(&written, &path).unwrap()) == written);
+        assert!(encode(&open(&written, &path).unwrap()) == written);
     }
     if let Ok((secret, share)) = cisco::decode(file) {
         assert!(public.is_err() && Kind::of(file) == Some(Kind::CiscoPrivateKey));
@@ -124,12 +140,13 @@ fn read_as_anything(file: &[u8]) {
     }
 }
 
+/// No passphrase is at hand, so an encrypted file is read up to its key derivation.
+fn open(file: &[u8], path: &Path) -> anyhow::Result<PrivateKey> {
+    Ok(input::open_private_key(file, path, &Protection::NONE)?.0)
+}
+
 fn encode(key: &PrivateKey) -> Vec<u8> {
-    match key {
-        PrivateKey::UnfinishedLms(secret) => encode_unfinished(secret).to_vec(),
-        PrivateKey::Lms(key) => encode_lms(key).to_vec(),
-        PrivateKey::Stateless(key) => private_key::encode_stateless(key).unwrap().to_vec(),
-    }
+    private_key::encode(key, None).unwrap().to_vec()
 }
 
 /// Whatever a ledger says, it only takes indices away from a key.
@@ -176,15 +193,15 @@ pub fn seeds() -> Vec<Vec<u8>> {
         let key = StatelessKey::new(scheme, scheme.generate().unwrap()).unwrap();
         let signature =
             scheme.sign(&key.secret, &mut Message::in_memory(MESSAGE.into()), Context::EMPTY);
-        private.push(private_key::encode_stateless(&key).unwrap().to_vec());
-        pairs.push((PublicKey::Stateless(scheme, key.public), signature.unwrap()));
+        pairs.push((PublicKey::Stateless(scheme, key.public.clone()), signature.unwrap()));
+        private.push(encode(&PrivateKey::Stateless(key)));
     }
 
     let expanded = SeedKey::<MlDsa44>::from_seed(&[7; 32]).expanded_key().expose().to_vec();
     let parts = [&[7; 32], &expanded[..]].map(|part| OctetStringRef::new(part).unwrap());
     for secret in [parts[1].to_der().unwrap(), parts.to_der().unwrap()] {
         let key = StatelessKey::new(&SCHEMES[0], secret.into()).unwrap();
-        private.push(private_key::encode_stateless(&key).unwrap().to_vec());
+        private.push(encode(&PrivateKey::Stateless(key)));
     }
 
     let (mut seeds, mut files) = (Vec::new(), other_files(&pairs[0].0));
@@ -208,6 +225,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
     let entry = [&[0; 24][..], &[0, 0, 0, 1, b'/'], &ahead.encode(), &[0; 8], &[1]].concat();
     assert_eq!(read_ledger(2, &entry), Some(ahead));
     seeds.push([vec![14], entry].concat());
+    seeds.push([&[3, 0x13, 0, 0, 0, 8, 0, 0, 0, 1, 0, 0, 0, 1][..], &[0; 80]].concat());
     seeds.extend([[vec![5], lms_signer::record()].concat(), [vec![6], shares].concat()]);
     seeds.extend(files.into_iter().map(|file| [vec![0], file].concat()));
     seeds
@@ -235,5 +253,8 @@ fn other_files(key: &PublicKey) -> Vec<Vec<u8>> {
         top_tree,
         b"\x30\x06\x02\x01\x01\x02\x01\x02".into(),
         b"10/4,5/8".into(),
+        b"pkcs11:token=my%20token;id=%01;type=private?module-name=a&pin-value=1".into(),
+        private_key::encode(&PrivateKey::Stateless(StatelessKey::new(&P256, P256.generate().unwrap()).unwrap()), Some(b"a")).unwrap().to_vec(),
+        b"-----BEGIN EC PRIVATE KEY-----\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,0011223344556677\n\nAAAA\n-----END EC PRIVATE KEY-----".into(),
     ]
 }

@@ -49,6 +49,25 @@ pub fn gnutls() -> Result<()> {
     system_package("gnutls-cli", |_| if is_installed("apt-get") { "gnutls-bin" } else { "gnutls" })
 }
 
+/// The PKCS #11 library of SoftHSM, a token in software.
+pub fn softhsm() -> Result<PathBuf> {
+    system_package(
+        "softhsm2-util",
+        |_| if is_installed("apt-get") { "softhsm2" } else { "softhsm" },
+    )?;
+    let folders = [
+        "/usr/lib/softhsm",
+        "/usr/lib64/pkcs11",
+        "/usr/local/lib/softhsm",
+        "/opt/homebrew/lib/softhsm",
+    ];
+    let libraries = folders.map(|folder| Path::new(folder).join("libsofthsm2.so"));
+    libraries
+        .into_iter()
+        .find(|it| it.exists())
+        .with_context(|| format!("libsofthsm2.so is in none of {folders:?}"))
+}
+
 /// `packages` is given this system's names for QEMU, and returns the ones to install.
 fn system_package(program: &str, packages: fn(&'static str) -> &'static str) -> Result<()> {
     let _turn = super::one_at_a_time();

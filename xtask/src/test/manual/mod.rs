@@ -4,6 +4,7 @@
 mod commands;
 mod page;
 mod shell;
+mod workflow;
 
 use std::fs;
 use std::path::Path;
@@ -27,6 +28,7 @@ const FAULTY: &[(&str, &str)] = &[
     ("```text\ncargo xtask demo\n```", "belongs in an `sh` block"),
     ("```text\npqmote sign [--missing]\n```", "has no option --missing"),
     ("```sh\npqmote info missing\ntrue\n```", "a command failed"),
+    ("```yaml\njobs: {a: {steps: [{run: pqmote info missing}]}}\n```", "a command failed"),
     ("```sh\ncargo publish\n```", "nothing stands in"),
     ("```sh\necho a\n```\n```text\nb\n```", "gave no `b`"),
     ("```sh\ncargo xtask demo missing\n```", "invalid value"),
@@ -96,7 +98,7 @@ fn check_page(page: &Page, pqmote: &Path) -> Result<()> {
     for block in &page.blocks {
         let place = || format!("line {}", block.line);
         match block.kind.as_str() {
-            "rust" | "rust,no_run" | "sh" => {}
+            "rust" | "rust,no_run" | "sh" | "yaml" => {}
             "text" if block.is_sequel && kind_before == "sh" => {}
             "text" => check_text(block, pqmote).with_context(place)?,
             "toml" => check_dependencies(block).with_context(place)?,
@@ -108,7 +110,7 @@ fn check_page(page: &Page, pqmote: &Path) -> Result<()> {
         // Steps of its own run it, with the real cargo.
         return Ok(());
     }
-    Session::of(page).run(&page.path, pqmote)
+    Session::of(page)?.run(&page.path, pqmote)
 }
 
 fn check_link(page: &Page, link: &str) -> Result<()> {

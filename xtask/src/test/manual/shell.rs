@@ -1,4 +1,4 @@
-//! Runs a page's `sh` blocks as a reader would: in order, in one shell.
+//! Runs a page's `sh` blocks and workflows as a reader would: in order, in one shell.
 
 use std::path::Path;
 use std::process::Command;
@@ -9,9 +9,10 @@ use anyhow::{Context, Result, ensure};
 use pqmote_testkit::hash::Sha256;
 use pqmote_testkit::lms::{TestKey, params};
 
-use super::commands;
 use super::page::{Block, Page};
+use super::{commands, workflow};
 use pqmote_runner::project::capture;
+use pqmote_runner::setup;
 
 /// The command is built already, and `cargo xtask` is this program. Tasks that CI runs anyway, or
 /// cannot run, are only noted in `$UNRUN`: one to a line, with a tab after each argument.
@@ -19,32 +20,50 @@ const PRELUDE: &str = r#"
 pqmote() { "$PQMOTE" "$@"; }
 cargo() {
     case "$*" in
-    'install --locked --path crates/cli') ;;
+    'install --locked --path crates/cli' | 'install --locked --git URL --rev COMMIT pqmote-cli') ;;
     'xtask device '* | 'xtask report --ram '*) shift; "$XTASK" "$@" ;;
     'xtask '*) shift; { printf '%s\t' "$@"; echo; } >>"$UNRUN" ;;
     *) echo "nothing stands in for: cargo $*"; return 1 ;;
     esac
 }
+SECRETS=$PWD
+gh() {
+    test "$1 $2" = 'secret set'
+    if test "${4-}" = --body; then printf %s "$5"; else cat; fi >"$SECRETS/$3"
+}
 "#;
+
+/// Where the manual has it, as Debian does.
+const SOFTHSM: &str = "/usr/lib/softhsm/libsofthsm2.so";
 
 /// Ends the output of a block.
 const END: &str = "<end of block>";
 
 /// Blocks of commands, each with the lines that it must print.
-pub struct Session<'p>(Vec<(&'p str, &'p str)>);
+pub struct Session<'p>(Vec<(String, &'p str)>);
 
 impl<'p> Session<'p> {
     /// A `text` block straight after an `sh` block has lines that it must print, in this order and
     /// among others. `...` is the rest of a line.
-    pub fn of(page: &'p Page) -> Self {
-        let scripts = page.blocks.iter().enumerate().filter(|(_, block)| block.kind == "sh");
+    pub fn of(page: &'p Page) -> Result<Self> {
+        let scripts = page
+            .blocks
+            .iter()
+            .enumerate()
+            .filter(|(_, block)| ["sh", "yaml"].contains(&&*block.kind));
         let output =
             |at| page.blocks.get(at).filter(|it: &&Block| it.kind == "text" && it.is_sequel);
         let expected = |at| output(at).map_or("", |block| &block.text);
-        Self(scripts.map(|(at, block)| (&*block.text, expected(at + 1))).collect())
+        let script = |block: &Block| {
+            if block.kind == "sh" { Ok(block.text.clone()) } else { workflow::script(&block.text) }
+        };
+        scripts
+            .map(|(at, block)| Ok((script(block)?, expected(at + 1))))
+            .collect::<Result<_>>()
+            .map(Self)
     }
 
-    /// Runs the blocks in an empty folder, with stand-ins for cargo.
+    /// Runs the blocks in an empty folder, with stand-ins for cargo and GitHub.
     pub fn run(&self, page: &str, pqmote: &Path) -> Result<()> {
         if self.0.is_empty() {
             return Ok(());
@@ -67,6 +86,9 @@ impl<'p> Session<'p> {
     pub fn run_in(&self, shell: &mut Command, prelude: &str) -> Result<()> {
         let mut script = format!("exec 2>&1\n{prelude}");
         script.extend(self.0.iter().map(|(commands, _)| format!("{commands}echo '{END}'\n")));
+        if script.contains(SOFTHSM) {
+            script = script.replace(SOFTHSM, &setup::softhsm()?.to_string_lossy());
+        }
         let state = tempfile::tempdir()?;
         shell.args(["-ec", &script]);
         let ran = capture(shell.env("PQMOTE_STATE_DIR", state.path()), Duration::from_secs(1200))?;
@@ -91,6 +113,9 @@ impl<'p> Session<'p> {
 
 /// Writes the files that a page's reader has already.
 fn set_the_scene(page: &str, folder: &Path) -> Result<()> {
+    if page == "docs/release-jobs.md" {
+        fs::write(folder.join("firmware.bin"), "firmware")?;
+    }
     if page != "docs/signing-keys.md" {
         return Ok(());
     }

@@ -13,8 +13,8 @@ use serde_json::{Value, json};
 use crate::args::tls::Probe;
 use crate::format::certificates;
 use crate::format::private_key::PrivateKey;
-use crate::input;
 use crate::report::{self, Invalid};
+use crate::source::Content;
 use crate::storage::read_small;
 use crate::tls::{Doubt, Failure, OwnIdentity, Setup, Trust, Visit, chain, schemes};
 
@@ -81,12 +81,18 @@ fn set_up(args: &Probe) -> Result<Setup> {
     };
     let identity = match args.cert.as_ref().zip(args.key.as_ref()) {
         None => None,
-        Some((chain, path)) => match input::private_key_in(&read_small(path)?, path)? {
-            PrivateKey::Stateless(key) => {
-                Some(OwnIdentity { key, chain: read_certificates(chain)? })
+        Some((chain, source)) => {
+            let name = source.name().display();
+            let Content::Bytes(file) = source.read()? else {
+                bail!("the probe does not sign with a token, as {name} is")
+            };
+            match source.open(&file)?.0 {
+                PrivateKey::Stateless(key) => {
+                    Some(OwnIdentity { key, chain: read_certificates(chain)? })
+                }
+                _ => bail!("{name} is an LMS key, which cannot sign a TLS handshake"),
             }
-            _ => bail!("{} is an LMS key, which cannot sign a TLS handshake", path.display()),
-        },
+        }
     };
     let name = args.name.as_ref().unwrap_or(&args.address.host).clone();
     let now = SystemTime::UNIX_EPOCH.elapsed().context("this machine's clock is before 1970")?;

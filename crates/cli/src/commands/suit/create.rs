@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use crate::args::suit::Create;
 use crate::message::Message;
 use crate::report;
+use crate::source::KeySource;
 use crate::storage::open_regular;
 use crate::suit::image::Image;
 use crate::suit::manifest::{Build, Manifest};
@@ -47,7 +48,8 @@ pub fn run(args: &Create) -> Result<()> {
     };
     let file = EnvelopeFile::new(&args.out, &manifest.encode(), args.digest, payload);
     let images = [&args.image].into_iter().chain(&args.second_image);
-    let inputs: Vec<_> = args.keys.iter().chain(images).map(PathBuf::as_path).collect();
+    let inputs: Vec<_> =
+        args.keys.iter().map(KeySource::name).chain(images.map(PathBuf::as_path)).collect();
     let (summary, is_signed) = (file.describe()?.0, !args.keys.is_empty());
     let output = output::for_envelope(&args.out, &inputs, summary, is_signed, args.force)?;
     let signed = signers::sign(file, &args.keys, args.key_id.get(), &output)?;

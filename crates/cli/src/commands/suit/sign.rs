@@ -1,15 +1,16 @@
 //! `pqmote suit sign`, and its two halves for a key elsewhere: `to-be-signed` and `attach`.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result};
 
 use crate::args::suit::{Attach, Sign, ToBeSigned};
-use crate::format::{Kind, der, signature};
+use crate::format::{Kind, signature};
 use crate::input;
 use crate::output::Output;
 use crate::report::{self, Invalid};
-use crate::scheme::{Algorithm, P256, PublicKey};
+use crate::scheme::PublicKey;
+use crate::source::KeySource;
 use crate::storage::{LockedFile, TooLarge, read_small};
 use crate::suit::cose::Header;
 use crate::suit::{EnvelopeFile, device, output, signers};
@@ -35,7 +36,7 @@ impl<'p> Edit<'p> {
 }
 
 pub fn with_keys(args: &Sign) -> Result<()> {
-    let keys: Vec<_> = args.keys.iter().map(PathBuf::as_path).collect();
+    let keys: Vec<_> = args.keys.iter().map(KeySource::name).collect();
     let edit = Edit::open(&args.envelope, args.out.as_deref(), &keys, args.force)?;
     let signed = signers::sign(edit.file, &args.keys, args.key_id.get(), &edit.output)?;
     signed.iter().for_each(report::done);
@@ -102,7 +103,5 @@ fn read_signature(path: &Path, key: &PublicKey) -> Result<Vec<u8>> {
         return Err(Invalid(mistake).into());
     }
     let raw = signature::decode(&file).map_err(|error| invalid(format!("{error:#}")))?;
-    let converted = der::ecdsa_signature_as_pair(&raw)
-        .filter(|_| key.algorithm() == Algorithm::Stateless(&P256));
-    Ok(converted.unwrap_or(raw))
+    Ok(key.converted(&raw).unwrap_or(raw))
 }

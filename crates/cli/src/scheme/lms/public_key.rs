@@ -1,7 +1,7 @@
 //! An LMS public key whose hash is known only at run time.
 
 use anyhow::Result;
-use pqmote::lms::{Form, KeyInfo, VerifyingKey};
+use pqmote::lms::{Form, KeyInfo, SignatureInfo, VerifyingKey};
 use pqmote::sig::{Context, FormatError};
 
 use super::with_hash;
@@ -35,6 +35,19 @@ impl PublicKey {
     /// The top tree's own key, which is the same in both forms.
     pub fn tree_key(&self) -> &[u8] {
         &self.bytes[if self.form == Form::Hss { 4 } else { 0 }..]
+    }
+
+    /// A signature by one tree is the same in both forms, but for a count of zero at HSS's start
+    /// (RFC 8554, section 6.2). The two differ in length, so none can be read as both.
+    pub fn converted(&self, signature: &[u8]) -> Option<Vec<u8>> {
+        let has_form = |form| SignatureInfo::parse(signature, form).is_ok();
+        match self.form {
+            _ if self.info.level_count != 1 || has_form(self.form) => None,
+            Form::Hss => has_form(Form::Bare).then(|| [&[0; 4], signature].concat()),
+            Form::Bare => {
+                signature.strip_prefix(&[0; 4]).filter(|_| has_form(Form::Hss)).map(Vec::from)
+            }
+        }
     }
 
     /// The verdict, unless the message cannot be read.

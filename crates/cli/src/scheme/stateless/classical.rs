@@ -1,19 +1,17 @@
 //! Ed25519 (RFC 8410) and ECDSA on P-256 (RFC 5480 and RFC 5915).
 
-use ::p256::ecdsa;
 use anyhow::{Context as _, Result, ensure};
 use curve25519_dalek::Scalar;
 use curve25519_dalek::edwards::CompressedEdwardsY;
-use pkcs8::ObjectIdentifier;
-use pkcs8::der::asn1::OctetStringRef;
-use pkcs8::der::{Decode, Encode};
+use pkcs8::der::asn1::{AnyRef, OctetStringRef};
+use pkcs8::der::{Decode, Encode, Tag, Tagged};
 use pqmote::sig::{Context, ed25519, p256};
-use sec1::{EcParameters, EcPrivateKey};
+use sec1::EcPrivateKey;
 
-use super::{LONGEST_IN_MEMORY, Particulars, Secret, Stored, sign_in_memory, sign_streaming};
+use super::{
+    LONGEST_IN_MEMORY, Particulars, Secret, Stored, ecdsa, sign_in_memory, sign_streaming,
+};
 use crate::message::Message;
-
-pub const SECP256R1: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.10045.3.1.7");
 
 pub struct Ed25519;
 
@@ -57,7 +55,9 @@ pub struct P256;
 impl Stored for P256 {
     type Key = p256::SigningKey;
 
-    const PUBLIC_KEY_LENS: &[usize] = &[p256::PUBLIC_KEY_LEN, p256::COMPRESSED_PUBLIC_KEY_LEN];
+    /// With those that [`ecdsa::point`] converts.
+    const PUBLIC_KEY_LENS: &[usize] =
+        &[p256::PUBLIC_KEY_LEN, p256::COMPRESSED_PUBLIC_KEY_LEN, 64, 35, 67];
 
     fn encode(key: &Self::Key) -> Result<Secret> {
         let (scalar, point) = (key.expose(), key.public_key());
@@ -69,14 +69,26 @@ impl Stored for P256 {
         Ok(Secret::new(stored.to_der()?))
     }
 
+    /// The `sec1` crate reads no curve that is spelled out.
     fn decode(secret: &[u8]) -> Result<p256::SigningKey> {
-        let stored = EcPrivateKey::from_der(secret).ok().context("it is not as RFC 5915 has it")?;
-        let is_p256 = |curve| curve == EcParameters::NamedCurve(SECP256R1);
-        ensure!(stored.parameters.is_none_or(is_p256), "its curve is not P-256");
-        let key = p256::SigningKey::from_bytes(stored.private_key)?;
-        // Both forms of a point have x after their first byte.
-        let is_ours = |point: &[u8]| point.get(1..33) == key.public_key().get(1..33);
-        ensure!(stored.public_key.is_none_or(is_ours), "its two halves do not belong together");
+        const MALFORMED: &str = "it is not as RFC 5915 has it";
+        let fields = Vec::<AnyRef<'_>>::from_der(secret).ok().context(MALFORMED)?;
+        let [version, scalar, optional @ ..] = &fields[..] else { anyhow::bail!(MALFORMED) };
+        ensure!(version.decode_as() == Ok(1_u8) && scalar.tag() == Tag::OctetString, MALFORMED);
+        let field = |number: u32| {
+            optional
+                .iter()
+                .find(|it| it.tag().is_context_specific() && it.tag().number().0 == number)
+        };
+        let [curve, point] = [0, 1].map(|number| {
+            field(number).map(|it| AnyRef::from_der(it.value()).ok().context(MALFORMED))
+        });
+        curve.transpose()?.into_iter().try_for_each(ecdsa::check_curve)?;
+        let scalar = Secret::new(ecdsa::padded(scalar.value()).context("its curve is not P-256")?);
+        let key = p256::SigningKey::from_bytes(&scalar)?;
+        // After the count of unused bits and the byte for its form, a point has x.
+        let is_ours = |point: AnyRef<'_>| point.value().get(2..34) == key.public_key().get(1..33);
+        ensure!(point.transpose()?.is_none_or(is_ours), "its two halves do not belong together");
         Ok(key)
     }
 }
@@ -87,18 +99,23 @@ impl Particulars for P256 {
     }
 
     fn sign(&self, secret: &[u8], message: &mut Message, context: Context<'_>) -> Result<Vec<u8>> {
-        let signature = sign_streaming(Self::decode(secret)?, message, context)?;
-        if !Ed25519.fits_signature(&signature) {
-            return Ok(signature);
-        }
-        // One in 256 could pass for Ed25519's, so that `sign` could not tell whose it replaces. Its
-        // twin (r, -s) is as valid, and ends in 0x41 to 0x51, which no Ed25519 signature does.
-        let (r, s) = ecdsa::Signature::from_slice(&signature)?.split_scalars();
-        Ok(ecdsa::Signature::from_scalars(r, -s)?.to_bytes().to_vec())
+        ecdsa::unlike_ed25519(sign_streaming(Self::decode(secret)?, message, context)?)
+    }
+
+    fn fits_signature(&self, raw: &[u8]) -> bool {
+        raw.len() == p256::SIGNATURE_LEN || ecdsa::signature_as_pair(raw).is_some()
+    }
+
+    fn standard_secret(&self, secret: Secret) -> Result<Secret> {
+        Self::encode(&Self::decode(&secret)?)
+    }
+
+    fn standard_public_key(&self, raw: &[u8]) -> Vec<u8> {
+        ecdsa::point(raw)
     }
 
     fn canonical_public_key(&self, raw: &[u8]) -> Vec<u8> {
-        let key = ecdsa::VerifyingKey::from_sec1_bytes(raw);
+        let key = ::p256::ecdsa::VerifyingKey::from_sec1_bytes(raw);
         key.map_or_else(|_| raw.into(), |key| key.to_sec1_point(false).as_bytes().into())
     }
 }

@@ -2,9 +2,9 @@
 
 use std::marker::PhantomData;
 
-use anyhow::{Context as _, Result};
-use pkcs8::der::Decode;
+use anyhow::{Context as _, Result, ensure};
 use pkcs8::der::asn1::OctetStringRef;
+use pkcs8::der::{Decode, Encode};
 use pqmote::mldsa::{ExpandedKey, ParameterSet, PreparedKey, SEED_LEN, SeedKey, VerifyingKey};
 use pqmote::sig::Context;
 
@@ -61,6 +61,34 @@ impl<P: ParameterSet> Particulars for MlDsa<P> {
 
     fn sign(&self, secret: &[u8], message: &mut Message, context: Context<'_>) -> Result<Vec<u8>> {
         sign_streaming(ExpandedKey::<P>::new(&expand::<P>(secret)?)?, message, context)
+    }
+
+    /// Before RFC 9881, tools stored a bare seed, or a bare expanded key. liboqs put the public key
+    /// after the latter.
+    fn standard_secret(&self, secret: Secret) -> Result<Secret> {
+        let is_bare = |len| {
+            [SEED_LEN, P::EXPANDED_KEY_LEN, P::EXPANDED_KEY_LEN + P::PUBLIC_KEY_LEN].contains(&len)
+        };
+        let wrapped = <&OctetStringRef>::from_der(&secret).ok().filter(|_| !is_bare(secret.len()));
+        let bare = wrapped.map_or(&secret[..], OctetStringRef::as_bytes);
+        match bare.split_at_checked(P::EXPANDED_KEY_LEN) {
+            _ if !is_bare(bare.len()) => Ok(secret),
+            None => Ok([&SEED_HEADER, bare].concat().into()),
+            Some((expanded, public)) => {
+                let standard = Secret::new(OctetStringRef::new(expanded)?.to_der()?);
+                ensure!(
+                    public.is_empty() || Self::public_key_of(&standard)? == public,
+                    "its two halves do not belong together"
+                );
+                Ok(standard)
+            }
+        }
+    }
+
+    fn mu(&self, key: &[u8], message: &mut Message, context: Context<'_>) -> Result<Vec<u8>> {
+        let mut hasher = VerifyingKey::<P>::new(key)?.key_hash().mu_hasher(context);
+        message.stream(|chunk| hasher.update(chunk))?;
+        Ok(hasher.finish().as_bytes().into())
     }
 
     fn has_context(&self) -> bool {

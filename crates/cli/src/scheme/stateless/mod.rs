@@ -1,6 +1,7 @@
 //! The schemes whose private key never changes, behind one interface for the commands.
 
 pub mod classical;
+pub mod ecdsa;
 pub mod falcon;
 pub mod mldsa;
 #[cfg(feature = "research")]
@@ -16,6 +17,8 @@ use crate::message::{Message, Verdict};
 use crate::report;
 
 pub const NOT_PREPARABLE: &str = "only an ML-DSA key has a prepared form";
+
+pub const NO_MU: &str = "only an ML-DSA key has a μ";
 
 /// A private key as its file holds it.
 pub type Secret = Zeroizing<Vec<u8>>;
@@ -109,6 +112,16 @@ pub trait Particulars: Sync {
 
     fn sign(&self, secret: &[u8], message: &mut Message, context: Context<'_>) -> Result<Vec<u8>>;
 
+    /// A private key as the scheme's standard stores it, from another form that is in use.
+    fn standard_secret(&self, secret: Secret) -> Result<Secret> {
+        Ok(secret)
+    }
+
+    /// A public key as the library takes it, from another form that is in use.
+    fn standard_public_key(&self, raw: &[u8]) -> Vec<u8> {
+        raw.into()
+    }
+
     /// The form of a checked key that `keygen` writes, for a scheme that has several.
     fn canonical_public_key(&self, raw: &[u8]) -> Vec<u8> {
         raw.into()
@@ -125,6 +138,10 @@ pub trait Particulars: Sync {
 
     fn prepare(&self, _key: &[u8]) -> Result<Vec<u8>> {
         bail!(NOT_PREPARABLE)
+    }
+
+    fn mu(&self, _key: &[u8], _message: &mut Message, _context: Context<'_>) -> Result<Vec<u8>> {
+        bail!(NO_MU)
     }
 
     /// What every use must say.
@@ -148,7 +165,7 @@ where
 }
 
 /// As much as Falcon's signer takes.
-const LONGEST_IN_MEMORY: usize = pqmote::falcon::MAX_MESSAGE_LEN;
+pub const LONGEST_IN_MEMORY: usize = pqmote::falcon::MAX_MESSAGE_LEN;
 
 fn sign_in_memory<S>(mut key: S, message: &mut Message, context: Context<'_>) -> Result<Vec<u8>>
 where

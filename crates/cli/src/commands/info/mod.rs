@@ -1,5 +1,7 @@
 //! `pqmote info`. It takes no lock, changes nothing and shows no secret.
 
+mod others;
+
 use std::io::Cursor;
 use std::path::Path;
 
@@ -10,13 +12,14 @@ use serde_json::{Value, json};
 
 use crate::args::Info;
 use crate::custody::{Ledger, advice};
-use crate::format::private_key::PrivateKey;
-use crate::format::{Kind, device, public_key, secret, signature};
+use crate::format::encrypted::{self, Protection, Sealed};
+use crate::format::private_key::{self, PrivateKey};
+use crate::format::{Kind, device, foreign, public_key, secret, signature};
 use crate::scheme::lms::{self, PublicKey, names, with_hash};
 use crate::scheme::{self, Scheme};
 use crate::storage::read_small;
 use crate::suit::EnvelopeFile;
-use crate::{input, report};
+use crate::{input, passphrase, report};
 
 type Facts = Vec<(&'static str, Value)>;
 
@@ -26,6 +29,7 @@ pub fn run(args: &Info) -> Result<()> {
         None if Kind::of_file(&args.file) == Some(Kind::Envelope) => {
             of_envelope(&EnvelopeFile::read(&args.file)?)?
         }
+        None if let Some(facts) = others::of_long_file(&args.file)? => facts,
         None => facts(&read_small(&args.file)?, &args.file)?,
     };
     report::output(if args.json {
@@ -55,12 +59,20 @@ fn facts(file: &[u8], path: &Path) -> Result<Facts> {
         )?);
     }
     if matches!(kind, Some(Kind::PrivateKey | Kind::CiscoPrivateKey | Kind::DeviceRecord)) {
-        return match input::private_key_in(file, path)? {
-            PrivateKey::Stateless(key) => Ok(of_stateless("private key", key.scheme, &key.public)),
-            other => of_private_key(&other.into_lms(path)?, path),
-        };
+        return of_secret(file, path);
     }
-    let unknown = format!("{} is damaged, or is not a key or a signature", path.display());
+    if let Some(facts) = others::of_small_file(file, path)? {
+        return Ok(facts);
+    }
+    if let Some(other) = foreign::name(file).filter(|_| kind.is_none()) {
+        let cause = public_key::decode(file).err().filter(|_| other.contains("X.509"));
+        bail!(
+            "{} is {other}, which pqmote does not take{}",
+            path.display(),
+            cause.map(|it| format!(": {it:#}")).unwrap_or_default()
+        );
+    }
+    let unknown = format!("{} is not a key or a signature that pqmote reads", path.display());
     if kind == Some(Kind::Signature) {
         let raw = signature::decode(file)?;
         return signature::describe(&raw)
@@ -86,6 +98,29 @@ fn facts(file: &[u8], path: &Path) -> Result<Facts> {
         }
         Err(cause) => bail!("{unknown}: {cause:#}"),
     }
+}
+
+fn of_secret(file: &[u8], path: &Path) -> Result<Facts> {
+    let is_encrypted = private_key::is_encrypted(file);
+    let mut facts = if is_encrypted
+        && !passphrase::is_at_hand()
+        && (!encrypted::is_encrypted(file) || Sealed::parse(file).is_ok())
+    {
+        report::note(format!("set {} to see more of this key", passphrase::VARIABLE));
+        vec![("kind", json!("private key"))]
+    } else {
+        match input::open_private_key(file, path, &Protection::NONE)?.0 {
+            PrivateKey::Stateless(key) => of_stateless("private key", key.scheme, &key.public),
+            PrivateKey::Lms(key) => of_private_key(&key, path)?,
+            PrivateKey::UnfinishedLms(secret) => [
+                of_scheme("unfinished private key", secret.hash, secret.params.form()),
+                of_params(secret.hash, &secret.params)?,
+            ]
+            .concat(),
+        }
+    };
+    facts.push(("encrypted", json!(is_encrypted)));
+    Ok(facts)
 }
 
 fn of_stateless(kind: &str, scheme: &'static Scheme, public_key: &[u8]) -> Facts {
