@@ -15,6 +15,11 @@ use crate::storage::record::RecordError;
 use crate::storage::{MAX_SMALL_LEN, open_regular, read_limited, read_small};
 
 pub fn read_public_key(path: &Path) -> Result<PublicKey> {
+    let is_uri = path.to_str().is_some_and(|it| it.starts_with("pkcs11:"));
+    ensure!(
+        !is_uri || path.exists(),
+        "a public key must be in a file. `pqmote pubkey` writes that of a token"
+    );
     public_key_in(&read_small(path)?, path)
 }
 

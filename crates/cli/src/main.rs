@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
+use pqmote_cli::format::private_key;
 use pqmote_cli::{args, commands, redaction, report};
 use zeroizing_alloc::ZeroAlloc;
 
@@ -25,7 +26,7 @@ fn main() -> ExitCode {
 
 fn parse() -> Result<args::Command> {
     ensure!(
-        !redaction::is_a_key_among_the_arguments(),
+        !std::env::args_os().any(|argument| is_a_private_key(&argument.to_string_lossy())),
         "an argument holds a private key. Name its variable instead, as in `--key env:SIGNING_KEY`"
     );
     args::Command::try_parse().map_err(|error| {
@@ -37,4 +38,11 @@ fn parse() -> Result<args::Command> {
         let _ = io::stderr().write_all(shown.as_bytes());
         std::process::exit(error.exit_code())
     })
+}
+
+/// As after `--key "$KEY"`. Any message about such an argument would quote it.
+fn is_a_private_key(argument: &str) -> bool {
+    let value = argument.strip_prefix("--key=").unwrap_or(argument);
+    value.contains("PRIVATE KEY")
+        || value.len() >= 64 && private_key::unarmoured(value.as_bytes()).is_some()
 }

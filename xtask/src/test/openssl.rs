@@ -135,6 +135,7 @@ pub fn agrees() -> Result<()> {
         "pkcs8 -topk8 -passout $P -v2 aes192 -v2prf hmacWithSHA512 -iter 1",
         "pkcs8 -topk8 -passout $P -v2 des3",
         "pkcs8 -topk8 -passout $P -scrypt",
+        "pkcs8 -topk8 -passout $P -v1 PBE-SHA1-3DES",
     ])?;
     p256(&tools)?;
     other_kinds(&tools)?;
@@ -171,14 +172,15 @@ fn p256(tools: &Tools) -> Result<()> {
         "ec -passout $P -des3",
     ])?;
     tools.openssl("req -x509 -key their.key -subj /CN=test -out their.crt")?;
-    tools.pqmote("sign --force --key their.key image")?;
+    tools.openssl("pkcs12 -export -inkey their.key -in their.crt -passout $P -out their.p12")?;
+    tools.refuses("key passphrase --key their.p12 --remove", "would be lost")?;
+    tools.pqmote("sign --force --key their.p12 image")?;
     tools.pqmote("verify --pub their.crt image").map(drop)
 }
 
 fn other_kinds(tools: &Tools) -> Result<()> {
     for (making, kind) in [
-        ("pkcs8 -topk8 -in their.key -passout $P -v1 PBE-SHA1-3DES", "before PBES2"),
-        ("pkcs12 -export -inkey their.key -in their.crt -passout $P", "PKCS #12"),
+        ("pkcs8 -topk8 -in their.key -passout $P -v2 camellia256", "converts it"),
         ("req -new -key their.key -subj /CN=test", "request for a certificate"),
         ("genpkey -algorithm rsa -pkeyopt rsa_keygen_bits:1024 -outform der", "RSA"),
         ("genpkey -algorithm ec -pkeyopt ec_paramgen_curve:P-384", "secp384r1"),

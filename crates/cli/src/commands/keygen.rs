@@ -74,6 +74,12 @@ fn lms(hash: HashFunction, params: Params, name: &KeyName, encrypts: bool) -> Re
     let (mut partial, record) = opened?;
 
     let (stored, found) = input::open_private_key(&record, &partial_path, &wanted)?;
+    if wanted.is_encrypted() && !found.is_encrypted() {
+        partial.replace(&wanted.apply(private_key::encode(&stored, None)?)?)?;
+        report::warn(
+            "the stopped run kept the seed in the clear, so the disk's free space may still hold it",
+        );
+    }
     let protection = found.or(wanted);
     let (secret, share) = match stored {
         PrivateKey::UnfinishedLms(secret) => (secret, Share::unused(0, params.capacity())),

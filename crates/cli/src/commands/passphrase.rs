@@ -7,7 +7,6 @@ use anyhow::{Result, ensure};
 use crate::args::Passphrase;
 use crate::format::encrypted::Protection;
 use crate::format::private_key::{self, PrivateKey};
-use crate::format::text;
 use crate::storage::{LockedFile, open_regular, read_limited};
 use crate::{input, passphrase, report};
 
@@ -18,15 +17,8 @@ pub fn run(args: &Passphrase) -> Result<()> {
     let (key, known) = input::open_private_key(&before, path, &Protection::NONE)?;
     let was_encrypted = private_key::is_encrypted(&before);
     ensure!(was_encrypted || !args.remove, "{name} has no passphrase");
-    let blocks = text::decode(&before, |_| true).unwrap_or_default();
-    let is_lost = |block: &text::Block| {
-        block
-            .label
-            .as_ref()
-            .is_some_and(|it| !it.contains("PRIVATE") && !it.ends_with("PARAMETERS"))
-    };
     ensure!(
-        !blocks.iter().any(is_lost),
+        !private_key::holds_more(&before),
         "{name} holds more than the key, which would be lost: move that to another file"
     );
     let has_own_variable = was_encrypted || env::var_os(passphrase::NEW_VARIABLE).is_some();

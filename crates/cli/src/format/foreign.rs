@@ -10,7 +10,8 @@ use super::{certificates, text};
 use crate::scheme::name_of;
 
 /// What text starts with, or has in it.
-const MARKS: [(&str, &str); 7] = [
+const MARKS: [(&str, &str); 8] = [
+    ("BEGIN EC PARAMETERS", "a curve's parameters"),
     ("BEGIN OPENSSH PRIVATE KEY", "an OpenSSH private key"),
     ("BEGIN SSH2", "an SSH key"),
     ("PuTTY-User-Key-File", "a PuTTY key"),
@@ -60,7 +61,7 @@ pub fn of_der(der: &[u8]) -> Option<String> {
                 .decode_as::<Vec<AnyRef<'_>>>()
                 .is_ok_and(|it| it.first().is_some_and(is_pkcs7)) =>
         {
-            "a PKCS #12 bundle, whose key `openssl pkcs12 -nocerts` writes out"
+            "a PKCS #12 bundle without exactly one encrypted key"
         }
         _ => return None,
     };

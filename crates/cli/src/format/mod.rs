@@ -9,6 +9,7 @@ pub mod foreign;
 mod identify;
 mod kind;
 mod openssl_encryption;
+mod pkcs12;
 pub mod private_key;
 pub mod public_key;
 pub mod secret;

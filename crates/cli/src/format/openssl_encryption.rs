@@ -1,4 +1,4 @@
-//! Private keys under a passphrase, as OpenSSL has them: PBES2 (RFC 8018), and its older PEM headers.
+//! Private keys under a passphrase, as OpenSSL has them: PBES2 (RFC 8018), and two older ways.
 
 use aes::{Aes128, Aes192, Aes256};
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -14,6 +14,7 @@ use x509_cert::spki::AlgorithmIdentifierRef;
 use zeroize::Zeroizing;
 
 use super::encrypted::random;
+use super::pkcs12;
 use crate::passphrase::{self, Passphrase};
 use crate::scheme::name_of;
 
@@ -52,13 +53,16 @@ pub fn encrypt_pkcs8(der: &[u8], passphrase: &[u8]) -> Result<Vec<u8>> {
 /// Asks for the passphrase only if the file can be opened at a sane cost.
 pub fn decrypt_pkcs8(der: &[u8], ask: Ask<'_>) -> Result<Zeroizing<Vec<u8>>> {
     let (algorithm, data) = parts(der).context("it is damaged")?;
+    if algorithm.oid == pkcs12::SHA1_WITH_3DES {
+        return decrypt_with_3des(algorithm, data, ask);
+    }
     ensure!(
         algorithm.oid == pbes2::PBES2_OID,
-        "it is encrypted with {}, which came before PBES2: {CONVERT}",
+        "it is encrypted with {}, which pqmote lacks: {CONVERT}",
         name_of(algorithm.oid)
     );
     let scheme = pkcs5::EncryptionScheme::from_der(&algorithm.to_der()?);
-    let scheme = scheme.map_err(|cause| anyhow!("its cipher, its key derivation or the cost of that is not supported ({cause}): {CONVERT}"))?;
+    let scheme = scheme.map_err(|cause| anyhow!("its cipher, its salt, its key derivation or the cost of that is not supported ({cause}): {CONVERT}"))?;
     match scheme.pbes2().map(|it| &it.kdf) {
         Some(Kdf::Pbkdf2(it)) => ensure!(
             it.iteration_count <= MAX_ITERATIONS,
@@ -88,6 +92,23 @@ pub fn decrypt_pkcs8(der: &[u8], ask: Ask<'_>) -> Result<Zeroizing<Vec<u8>>> {
         Err(pkcs5::Error::DecryptFailed) => Err(passphrase::is_wrong(&tried)),
         Err(cause) => bail!("it cannot be decrypted ({cause}): {CONVERT}"),
     }
+}
+
+/// As Java and OpenSSL long did by default.
+fn decrypt_with_3des(
+    algorithm: AlgorithmIdentifierRef<'_>,
+    data: &[u8],
+    ask: Ask<'_>,
+) -> Result<Zeroizing<Vec<u8>>> {
+    let fields = algorithm.parameters.and_then(|it| it.decode_as::<Vec<AnyRef<'_>>>().ok());
+    let Some([salt, iterations]) = fields.as_deref() else { bail!("it is damaged") };
+    let iterations = iterations.decode_as().ok().filter(|&count: &u32| count <= MAX_ITERATIONS);
+    let (iterations, tried) = (iterations.context("its key derivation costs too much")?, ask()?);
+    let [key, iv] = [1, 2].map(|purpose| pkcs12::derive(&tried, salt.value(), iterations, purpose));
+    only_der(
+        in_cbc::<TdesEde3>(&key, &iv[..8], data).ok_or_else(|| passphrase::is_wrong(&tried))?,
+        &tried,
+    )
 }
 
 /// `dek_info` is the cipher and its IV (RFC 1421), as in `AES-256-CBC,00FF...`.

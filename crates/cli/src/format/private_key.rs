@@ -5,7 +5,7 @@ use anyhow::{Result, anyhow, bail};
 use zeroize::Zeroizing;
 
 use super::encrypted::{self, Protection};
-use super::{der, foreign, openssl_encryption, text};
+use super::{der, foreign, openssl_encryption, pkcs12, text};
 use crate::passphrase::Passphrase;
 use crate::scheme::{Container, Scheme, StatelessKey, lms};
 use crate::storage::record::{Format, RecordError};
@@ -74,10 +74,22 @@ pub fn is_encrypted(file: &[u8]) -> bool {
         block.dek_info.is_some()
             || encrypted::is_encrypted(&block.bytes)
             || openssl_encryption::is_encrypted_pkcs8(&block.bytes)
+            || pkcs12::encrypted_key(&block.bytes).is_some()
     };
     let unarmoured = unarmoured(file);
     text::decode(unarmoured.as_deref().map_or(file, Vec::as_slice), |_| true)
         .is_ok_and(|blocks| blocks.iter().any(is_sealed))
+}
+
+/// Whether writing the key again would lose something, such as a certificate.
+pub fn holds_more(file: &[u8]) -> bool {
+    let is_more = |block: &text::Block| match &block.label {
+        Some(label) => !label.contains("PRIVATE") && !label.ends_with("PARAMETERS"),
+        None => pkcs12::encrypted_key(&block.bytes).is_some(),
+    };
+    let unarmoured = unarmoured(file);
+    text::decode(unarmoured.as_deref().map_or(file, Vec::as_slice), |_| true)
+        .is_ok_and(|blocks| blocks.iter().any(is_more))
 }
 
 /// The key file within hex or base64, which is how a CI secret often holds one.
@@ -108,6 +120,7 @@ pub fn decode_standard(file: &[u8], ask: &dyn Fn() -> Result<Passphrase>) -> Res
     // A certificate, or the curve's name, often shares the file.
     let mut blocks = text::decode(file, |_| false).map_err(named)?;
     blocks.retain(|block| block.label.as_ref().is_none_or(|label| label.contains("PRIVATE")));
+    blocks.dedup_by(|a, b| a.bytes == b.bytes);
     let [block] = &blocks[..] else { bail!("it holds {} private keys", blocks.len()) };
     let plain = match (block.label.as_deref(), &block.dek_info) {
         (Some(label), _) if !is_of_openssl(label) => {
@@ -118,6 +131,9 @@ pub fn decode_standard(file: &[u8], ask: &dyn Fn() -> Result<Passphrase>) -> Res
         }
         _ if openssl_encryption::is_encrypted_pkcs8(&block.bytes) => {
             openssl_encryption::decrypt_pkcs8(&block.bytes, ask)?
+        }
+        _ if let Some(key) = pkcs12::encrypted_key(&block.bytes) => {
+            openssl_encryption::decrypt_pkcs8(key, ask)?
         }
         _ => block.bytes.clone().into(),
     };

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use cryptoki::session::{SessionState, UserType};
 use cryptoki::types::RawAuthPin;
 
@@ -46,7 +46,11 @@ fn given(uri: &Uri) -> Result<Option<Passphrase>> {
     };
     ensure!(uri.get("pin-value").is_none(), "the URI has both `pin-source` and `pin-value`");
     let path = source.strip_prefix("file://").or(source.strip_prefix("file:")).unwrap_or(source);
-    let file = read_small(Path::new(path))?;
+    // The name is not quoted, since it may be the PIN by mistake.
+    let file = read_small(Path::new(path))
+        .map_err(|error| anyhow!("cannot read the file in `pin-source`: {}", error.root_cause()))?;
     let text = encoding_rs::UTF_8.decode(&file).0;
-    Ok(Some(text.lines().next().unwrap_or_default().as_bytes().to_vec().into()))
+    Ok(Some(
+        text.split(['\r', '\n']).next().unwrap_or_default().trim_end().as_bytes().to_vec().into(),
+    ))
 }

@@ -40,7 +40,8 @@ pub fn is_uri(text: &str) -> bool {
 
 /// The part of a URI that names the key, up to anything about a PIN.
 pub fn without_query(uri: &str) -> String {
-    let end = [uri.find('?'), uri.to_ascii_lowercase().find("pin")].into_iter().flatten().min();
+    let lower = uri.to_ascii_lowercase();
+    let end = ["?", "pin-", "pin="].into_iter().filter_map(|mark| lower.find(mark)).min();
     match end {
         Some(end) if uri[end..].starts_with('?') => uri[..end].into(),
         Some(end) => format!("{}...", &uri[..end]),
@@ -66,6 +67,16 @@ impl Uri {
                 )
             };
             ensure!(uri.get(name).is_none(), "the URI has `{name}` twice");
+            // Or a PIN would swallow the next attribute, and count as a wrong one.
+            let has_next = |rest: &str| {
+                ATTRIBUTES
+                    .iter()
+                    .any(|known| rest.to_ascii_lowercase().starts_with(&format!("{known}=")))
+            };
+            ensure!(
+                !value.split([';', '?', '&']).skip(1).any(has_next),
+                "the URI's attributes need `;` between them before the `?`, and `&` after it"
+            );
             let is_escape =
                 |rest: &str| rest.bytes().take(2).filter(u8::is_ascii_hexdigit).count() == 2;
             ensure!(

@@ -135,7 +135,7 @@ fn parts_resumed_keys_and_imports_stay_encrypted() {
 
     let s = Sandbox::new().with(VARIABLE, PASSPHRASE);
     s.write("k.key.partial", unfinished());
-    s.ok("keygen --out k --levels 5/1 --encrypt");
+    s.says(0, "keygen --out k --levels 5/1 --encrypt", "kept the seed in the clear");
     assert_no_seed_in_the_clear(&s);
 
     let s = with_cisco_key().with(VARIABLE, PASSPHRASE);

@@ -129,6 +129,7 @@ fn a_sound_file_of_another_kind_is_named() {
     for (file, kind) in [
         (x25519, "X25519"),
         (der(0x30, &[&[2, 1, 0], &der(2, &[&[7; 64]]).repeat(8)]), "an RSA private key"),
+        (pem("EC PARAMETERS", &der(6, &[&[1, 2]])).into(), "a curve's parameters"),
         (pem("OPENSSH PRIVATE KEY", b"openssh-key-v1\0").into(), "OPENSSH"),
         (b"ssh-ed25519 AAAAC3NzaC1lZDI1NTE5 a@example.com\n".into(), "an OpenSSH public key"),
         (br#"{"kty": "OKP", "crv": "Ed25519"}"#.into(), "a JSON Web Key"),

@@ -76,7 +76,7 @@ fn a_missing_key_is_named_and_a_misplaced_one_is_never_quoted() {
     s.ok("keygen --out k --alg ed25519");
     let pem = String::from_utf8(s.read("k.key")).unwrap();
     let body = pem.lines().nth(1).unwrap();
-    for argument in [pem.clone(), format!("env:{pem}"), format!("env:{body}")] {
+    for argument in [pem.clone(), body.into(), format!("env:{pem}"), format!("env:{body}")] {
         let output = s.command("sign fw --key").arg(argument).output().unwrap();
         assert!(
             output.status.code() == Some(2) && !said(&output).contains(body),

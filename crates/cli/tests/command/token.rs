@@ -72,10 +72,11 @@ fn the_pin_comes_from_a_file_and_is_tried_once() {
     s.ok(&format!("pubkey {ML_DSA} --format hex"));
     s.refuses(&format!("sign --key {ML_DSA} fw"), "set PQMOTE_PIN");
     s.with("PQMOTE_PIN", "").refuses(&format!("sign --key {ML_DSA} fw"), "not tried");
+    s.refuses(&format!("sign --key {ML_DSA}?pin-value=1;module-name=a fw"), "`&` after it");
     assert_eq!(count(&s, "login"), 0);
     s.with("PQMOTE_PIN", "0000").refuses(&format!("sign --key {HSS} fw"), "PIN is wrong");
     assert_eq!(count(&s, "login"), 1);
-    for content in ["pin 4711", "pin 4711\n", "\u{FEFF}pin 4711\r\n"] {
+    for content in ["pin 4711", "pin 4711 \n", "pin 4711\r", "\u{FEFF}pin 4711\r\n"] {
         s.write("pin", content);
         s.ok(&format!("sign --key {ML_DSA}?pin-source=file:pin fw"));
     }
@@ -89,6 +90,9 @@ fn a_pin_in_the_uri_is_never_printed() {
         "sign fw --key pkcs11:pin-value=pin%204711;object=missing",
         "sign fw --key pkcs11:object=ml-dsa?pin=4711",
         "sign fw --key pkcs11:object=ml-dsa?pin-value=4711%",
+        "verify fw --pub pkcs:object=ml-dsa?PIN-VALUE=4711",
+        "sign fw --key pkcs11:object=ml-dsa?module-path=no.so;pin-value=%34711",
+        "sign fw --key pkcs11:object=ml-dsa?pin-source=4711",
         "sign fw --key pkcs:object=ml-dsa?pin-value=4711",
         "sign fw --kee=pkcs11:object=ml-dsa?pin-value=4711",
         "verify fw --pub pkcs11:object=ml-dsa?pin-value=4711",

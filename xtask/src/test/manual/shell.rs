@@ -29,7 +29,7 @@ cargo() {
 SECRETS=$PWD
 gh() {
     test "$1 $2" = 'secret set'
-    if test "${4-}" = --body; then printf %s "$5"; else cat; fi >"$SECRETS/$3"
+    cat >"$SECRETS/$3"
 }
 "#;
 
