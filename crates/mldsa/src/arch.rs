@@ -85,6 +85,7 @@ static FACTORS: [i32; N + 1] = {
 macro_rules! kernel {
     ($body:literal) => {
         naked_asm!(
+            env!("PQMOTE_ALLOW_DSP"),
             r"
             .macro load_factor node
                 ldr   r11, [r1, #4 * (\node - 1)]
@@ -291,6 +292,7 @@ unsafe extern "C" fn accept_kernel(
     end: *const [u64; 3],
 ) -> *mut i32 {
     naked_asm!(
+        env!("PQMOTE_ALLOW_DSP"),
         r"
         // The candidate is in r7.
         .macro consider

@@ -1,10 +1,12 @@
 //! What a target gets. Stable rustc shows no target features for Thumb, so its name decides.
 
-/// The user's `--cfg pqmote_portable` and `--cfg pqmote_short_multiply`.
+/// The user's `--cfg pqmote_portable` and `--cfg pqmote_short_multiply`, and what their CPU has.
 #[derive(Clone, Copy)]
 pub(crate) struct Flags {
     pub portable: bool,
     pub short_multiply: bool,
+    /// See [`name_a_core_with_dsp`].
+    pub dsp: bool,
 }
 
 /// Whether the compiler's `options` forbid what the Arm kernels do: they load unaligned words, use r9
@@ -13,6 +15,17 @@ pub(crate) fn rule_out_arm_kernels(options: &str) -> bool {
     let settings =
         ["relocation-model=ropi", "relocation-model=rwpi", "+reserve-r9", "+strict-align"];
     settings.iter().any(|setting| options.contains(setting))
+}
+
+/// Whether the compiler's `options` promise the DSP extension, which is optional in Armv8-M. As in
+/// rustc, the last word on the CPU counts, and then the last on the feature.
+pub(crate) fn name_a_core_with_dsp(options: &str) -> bool {
+    let values =
+        |name| options.split('\x1f').filter_map(move |option| Some(option.split_once(name)?.1));
+    let cores = ["cortex-m33", "cortex-m35p", "cortex-m52", "cortex-m55", "cortex-m85", "star-mc1"];
+    let by_core = values("target-cpu=").next_back().is_some_and(|core| cores.contains(&core));
+    let mut features = values("target-feature=").flat_map(|list| list.split(','));
+    features.rfind(|it| ["+dsp", "-dsp"].contains(it)).map_or(by_core, |it| it == "+dsp")
 }
 
 /// Each field is the `cfg` of that name in [`configure`](crate::configure).
@@ -31,6 +44,7 @@ impl Choices {
         let core = target.split('-').next().unwrap_or_default();
         let has = |feature| features.split(',').any(|it| it == feature);
         let is_thumb2 = matches!(core, "thumbv7m" | "thumbv7em" | "thumbv8m.main");
+        let has_dsp = core == "thumbv7em" || core == "thumbv8m.main" && flags.dsp;
         let is_host = matches!(core, "x86_64" | "aarch64");
 
         let (kernel, keccak) = match core {
@@ -56,9 +70,8 @@ impl Choices {
             kernel,
             keccak,
             long_multiply,
-            // Not thumbv8m.main: the extension is optional there, and the name does not tell. The
-            // kernels' products have 48 or 64 bits.
-            arm_dsp: core == "thumbv7em" && long_multiply && !flags.portable,
+            // The kernels' products have 48 or 64 bits.
+            arm_dsp: has_dsp && long_multiply && !flags.portable,
             vector_unit: (has("sse2") || has("neon")) && !flags.portable,
             unaligned_loads: is_thumb2 || is_host,
         }
@@ -79,7 +92,7 @@ impl Choices {
 mod tests {
     use super::*;
 
-    const NO_FLAGS: Flags = Flags { portable: false, short_multiply: false };
+    const NO_FLAGS: Flags = Flags { portable: false, short_multiply: false, dsp: false };
 
     /// A target, its features, and its `kernel`, `keccak` and switches with no flag.
     #[rustfmt::skip]
@@ -148,6 +161,25 @@ mod tests {
             ("", false),
         ] {
             assert_eq!(rule_out_arm_kernels(options), expected, "{options:?}");
+        }
+    }
+
+    #[test]
+    fn armv8_m_gets_the_dsp_kernels_if_the_options_promise_them() {
+        for (options, expected) in [
+            ("", false),
+            ("-C\x1ftarget-cpu=cortex-m33", true),
+            ("-Ctarget-cpu=cortex-m33\x1f-Ctarget-cpu=generic", false),
+            ("-Ctarget-feature=+dsp,-dsp\x1f-Ctarget-cpu=cortex-m55", false),
+            ("-Ctarget-feature=+fp16,+dsp", true),
+        ] {
+            let flags = Flags { dsp: name_a_core_with_dsp(options), ..NO_FLAGS };
+            assert_eq!(
+                described("thumbv8m.main-none-eabi", "", flags).contains(&"arm_dsp"),
+                expected,
+                "{options:?}"
+            );
+            assert!(!described("thumbv7m-none-eabi", "", flags).contains(&"arm_dsp"));
         }
     }
 

@@ -5,7 +5,7 @@ mod choices;
 
 use std::env;
 
-use self::choices::{Choices, Flags, rule_out_arm_kernels};
+use self::choices::{Choices, Flags, name_a_core_with_dsp, rule_out_arm_kernels};
 
 /// Gives the crate that is being built these `cfg`s:
 ///
@@ -14,9 +14,12 @@ use self::choices::{Choices, Flags, rule_out_arm_kernels};
 /// | `kernel = "thumb2"`, `"rv32"`, `"x86_64"` or `"portable"` | The instruction set of SHA-256, NTRUEncrypt and WalnutDSA |
 /// | `keccak = "thumb1"`, `"thumb2"`, `"rv32"` or `"portable"` | That of Keccak |
 /// | `long_multiply` | A product of secrets may be wider than 32 bits |
-/// | `arm_dsp` | The lattice kernels use Arm's DSP extension. It implies `long_multiply` |
+/// | `arm_dsp` | The kernels for lattices and big numbers use Arm's DSP extension. It implies `long_multiply` |
 /// | `vector_unit` | Loops over 16-bit lanes become vector instructions |
 /// | `unaligned_loads` | A word at any address takes one load. Only speed depends on it |
+///
+/// A naked function is assembled for the bare target, whatever CPU the build names. So one that uses the
+/// DSP extension starts with `env!("PQMOTE_ALLOW_DSP")`.
 ///
 /// # Panics
 ///
@@ -29,10 +32,13 @@ pub fn configure() {
         portable: env::var_os("CARGO_CFG_PQMOTE_PORTABLE").is_some()
             || target.starts_with("thumb") && rule_out_arm_kernels(&options),
         short_multiply: env::var_os("CARGO_CFG_PQMOTE_SHORT_MULTIPLY").is_some(),
+        dsp: name_a_core_with_dsp(&options),
     };
     let choices = Choices::new(&target, &features, flags);
 
     println!("cargo::rerun-if-changed=build.rs");
+    let directive = if target.starts_with("thumbv8m") { ".arch_extension dsp;" } else { "" };
+    println!("cargo::rustc-env=PQMOTE_ALLOW_DSP={directive}");
     for (name, value, values) in [
         ("kernel", choices.kernel, ["thumb2", "rv32", "x86_64", "portable"]),
         ("keccak", choices.keccak, ["thumb1", "thumb2", "rv32", "portable"]),

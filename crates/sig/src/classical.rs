@@ -1,4 +1,4 @@
-//! What the Ed25519 and P-256 adapters share.
+//! What Ed25519 and P-256 share.
 
 use core::fmt;
 

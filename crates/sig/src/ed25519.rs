@@ -1,12 +1,14 @@
-//! Ed25519 (RFC 8032), by the `ed25519-dalek` crate. **A quantum computer breaks it:** it is here
-//! as a baseline, and as one half of a [`hybrid`](crate::hybrid).
+//! Ed25519 (RFC 8032). **A quantum computer breaks it:** it is here as a baseline, and as one half of
+//! a [`hybrid`](crate::hybrid). Signing is by the `ed25519-dalek` crate.
 
 use ed25519_dalek::Signer as _;
+use pqmote_bignum::{Number, edwards};
 use pqmote_core::stack::GLUE;
 use pqmote_core::{Secret, wiping};
 
 pub use crate::classical::{PRIVATE_KEY_LEN, SIGNATURE_LEN, SignError};
 use crate::classical::{exactly, reserve, verify_in_one_piece};
+use crate::sha512::Sha512;
 use crate::{
     Context, FormatError, KeyPair, Signer, StatelessSigner, StreamingVerifier, TryCryptoRng,
     Verifier, VerifyError,
@@ -21,19 +23,24 @@ const STACK: usize = 6656;
 
 /// A checked public key. It verifies through [`Verifier`] and [`StreamingVerifier`].
 #[derive(Debug, Clone, Copy)]
-pub struct VerifyingKey(ed25519_dalek::VerifyingKey);
+pub struct VerifyingKey {
+    bytes: [u8; PUBLIC_KEY_LEN],
+    point: edwards::Point,
+}
 
 impl VerifyingKey {
     /// Decodes a public key (section 5.1.3). A point of small order is refused, because anyone can
     /// sign for it.
     pub fn new(bytes: &[u8]) -> Result<Self, FormatError> {
         let bytes @ [low, middle @ .., high] = exactly::<PUBLIC_KEY_LEN>(bytes)?;
-        // dalek would reduce a y of 2^255 - 19 or more.
+        // A y of 2^255 - 19 or more.
         if *low >= 0xED && *middle == [0xFF; 30] && high & 0x7F == 0x7F {
             return Err(FormatError::NotCanonical);
         }
-        let key = ed25519_dalek::VerifyingKey::from_bytes(bytes).ok();
-        key.filter(|key| !key.is_weak()).map(Self).ok_or(FormatError::InvalidKey)
+        Ok(Self {
+            bytes: *bytes,
+            point: edwards::Point::decode(bytes).ok_or(FormatError::InvalidKey)?,
+        })
     }
 }
 
@@ -57,16 +64,27 @@ impl StreamingVerifier for VerifyingKey {
         context: Context<'_>,
     ) -> Result<Verification, VerifyError> {
         context.require_empty(VerifyError::ContextUnsupported)?;
-        let signature = ed25519_dalek::Signature::from_bytes(exactly(signature)?);
-        // This fails only for an S that is not below the group's order.
-        let stream = self.0.verify_stream(&signature).or(Err(FormatError::ValueOutOfRange))?;
-        Ok(Verification(Some(stream)))
+        let (r, s) = exactly::<SIGNATURE_LEN>(signature)?
+            .split_first_chunk()
+            .ok_or(FormatError::Truncated)?;
+        let s = edwards::decode_scalar(s).ok_or(FormatError::ValueOutOfRange)?;
+        let mut verification =
+            Verification { point: self.point, r: *r, s, hasher: Sha512::NEW, is_finished: false };
+        verification.hasher.update(r);
+        verification.hasher.update(&self.bytes);
+        Ok(verification)
     }
 }
 
 /// A verification that waits for its message.
 #[must_use = "only `finish` gives a verdict"]
-pub struct Verification(Option<ed25519_dalek::StreamVerifier>);
+pub struct Verification {
+    point: edwards::Point,
+    r: [u8; 32],
+    s: Number<8>,
+    hasher: Sha512,
+    is_finished: bool,
+}
 
 pqmote_core::opaque_debug!(Verification);
 
@@ -74,14 +92,22 @@ impl crate::Verification for Verification {
     type Error = VerifyError;
 
     fn update(&mut self, chunk: &[u8]) {
-        if let Some(stream) = &mut self.0 {
-            stream.update(chunk);
-        }
+        self.hasher.update(chunk);
     }
 
+    /// Section 5.1.7, in the form without the cofactor.
     fn finish(&mut self) -> Result<(), VerifyError> {
-        let stream = self.0.take().ok_or(VerifyError::AlreadyFinished)?;
-        stream.finalize_and_verify().or(Err(VerifyError::Mismatch))
+        if core::mem::replace(&mut self.is_finished, true) {
+            return Err(VerifyError::AlreadyFinished);
+        }
+        let mut digest = [0; 64];
+        self.hasher.finish(&mut digest);
+        self.point
+            .commitment(&self.s, &digest)
+            .iter()
+            .eq(&self.r)
+            .then_some(())
+            .ok_or(VerifyError::Mismatch)
     }
 }
 

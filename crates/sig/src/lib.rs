@@ -26,6 +26,8 @@ mod error;
 pub mod hybrid;
 mod key_pair;
 #[cfg(feature = "p256")]
+mod nonce;
+#[cfg(feature = "p256")]
 pub mod p256;
 #[cfg(feature = "p384")]
 pub mod p384;
@@ -36,6 +38,8 @@ pub mod rsa;
 mod rust_crypto;
 #[doc(hidden)]
 pub mod scheme;
+#[cfg(any(feature = "ed25519", feature = "p384", feature = "rsa"))]
+mod sha512;
 #[cfg(any(feature = "p384", feature = "rsa"))]
 mod sha_2;
 mod sign;

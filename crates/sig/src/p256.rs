@@ -1,19 +1,17 @@
-//! ECDSA on P-256 with SHA-256 (FIPS 186-5), by the `p256` crate. **A quantum computer breaks it:**
-//! it is here as a baseline, and as one half of a [`hybrid`](crate::hybrid).
+//! ECDSA on P-256 with SHA-256 (FIPS 186-5). **A quantum computer breaks it:** it is here as a
+//! baseline, and as one half of a [`hybrid`](crate::hybrid).
 //!
 //! A signature is r and then s, 32 bytes each, as in COSE's ES256. Anyone can negate s and get
 //! another valid signature of the same message, so never identify a message by its signature.
 
-use ::p256::ecdsa::signature::hazmat::PrehashVerifier;
-use ::p256::ecdsa::{self, Signature};
+use pqmote_bignum::nist::{self, P256, ecdsa};
 use pqmote_core::hash::{Digest, Hash, Hasher, Sha256};
-use pqmote_core::stack::GLUE;
+use pqmote_core::stack::{GENERATOR, GLUE, wipe_to_marks};
 use pqmote_core::{Secret, wiping};
-use sha2::Digest as _;
-use zeroize::Zeroizing;
 
 pub use crate::classical::{PRIVATE_KEY_LEN, SIGNATURE_LEN, SignError};
 use crate::classical::{exactly, reserve, verify_in_one_piece};
+use crate::nonce::Nonces;
 use crate::{
     Context, FormatError, KeyPair, Signer, StatelessSigner, StreamingSigner, StreamingVerifier,
     TryCryptoRng, Verifier, VerifyError,
@@ -25,13 +23,13 @@ pub const PUBLIC_KEY_LEN: usize = 65;
 /// The bytes in a compressed public key.
 pub const COMPRESSED_PUBLIC_KEY_LEN: usize = 33;
 
-/// The stack that `p256` takes to derive a public key or to sign, and to encode a scalar.
-const STACK: usize = 6144;
-const ENCODE_STACK: usize = 512;
+type Point = nist::Point<P256, 8>;
+type Scalar = nist::Scalar<P256, 8>;
+type Signature = ecdsa::Signature<P256, 8>;
 
 /// A checked public key. It verifies through [`Verifier`] and [`StreamingVerifier`].
 #[derive(Debug, Clone, Copy)]
-pub struct VerifyingKey(ecdsa::VerifyingKey);
+pub struct VerifyingKey(Point);
 
 impl VerifyingKey {
     /// Decodes a point in the uncompressed or the compressed form of SEC 1.
@@ -42,7 +40,7 @@ impl VerifyingKey {
             _ => return Err(FormatError::UnknownType),
         };
         FormatError::expect_len(bytes.len(), len)?;
-        ecdsa::VerifyingKey::from_sec1_bytes(bytes).map(Self).or(Err(FormatError::InvalidKey))
+        Point::decode(bytes).map(Self).ok_or(FormatError::InvalidKey)
     }
 
     /// Verifies given the message's SHA-256 digest, as from a hash unit. Compute the digest
@@ -52,13 +50,12 @@ impl VerifyingKey {
     }
 
     fn judge(&self, digest: &Digest, signature: &Signature) -> Result<(), VerifyError> {
-        self.0.verify_prehash(digest, signature).or(Err(VerifyError::Mismatch))
+        ecdsa::verify(&self.0, digest, signature).then_some(()).ok_or(VerifyError::Mismatch)
     }
 }
 
 fn parse(signature: &[u8]) -> Result<Signature, FormatError> {
-    Signature::from_slice(exactly::<SIGNATURE_LEN>(signature)?)
-        .or(Err(FormatError::ValueOutOfRange))
+    ecdsa::decode(exactly::<SIGNATURE_LEN>(signature)?).ok_or(FormatError::ValueOutOfRange)
 }
 
 impl Verifier for VerifyingKey {
@@ -115,65 +112,73 @@ impl crate::Verification for Verification<'_> {
 
 /// A private key, wiped on drop. It signs through [`Signer`] and [`StreamingSigner`], and draws no
 /// randomness: the nonce follows RFC 6979.
-pub struct SigningKey(ecdsa::SigningKey);
+pub struct SigningKey(Secret<PRIVATE_KEY_LEN>);
 
 impl SigningKey {
     /// Makes a key.
     pub fn generate<R: TryCryptoRng + ?Sized>(rng: &mut R) -> Result<Self, R::Error> {
-        wiping!(STACK, {
-            let mut candidate = Secret::<PRIVATE_KEY_LEN>::zeroed();
+        wiping!(GENERATOR, {
+            let mut candidate = Secret::zeroed();
             rng.try_fill_bytes(candidate.expose_mut())?;
             // One in 2^32 is out of range. It is hashed, as a stuck generator would give it again.
-            loop {
-                if let Ok(key) = Self::decode(candidate.expose()) {
-                    return Ok(key);
-                }
-                let hasher = sha2::Sha256::new_with_prefix(candidate.expose());
-                hasher.finalize_into(candidate.expose_mut().into());
+            while Scalar::decode(candidate.expose()).is_none() {
+                let mut hasher = Sha256.hasher();
+                _ = hasher.update(candidate.expose());
+                _ = hasher.finish(candidate.expose_mut());
             }
+            Ok(Self(candidate))
         })
     }
 
     /// Loads a big-endian scalar of 32 bytes.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FormatError> {
-        wiping!(STACK, Self::decode(bytes))
+        wiping!(GENERATOR, {
+            let bytes = exactly::<PRIVATE_KEY_LEN>(bytes)?;
+            Scalar::decode(bytes).ok_or(FormatError::ValueOutOfRange)?;
+            Ok(Self(copy_of(bytes)))
+        })
     }
 
-    fn decode(bytes: &[u8]) -> Result<Self, FormatError> {
-        let key = ecdsa::SigningKey::from_bytes(exactly::<PRIVATE_KEY_LEN>(bytes)?.into());
-        key.map(Self).or(Err(FormatError::ValueOutOfRange))
-    }
-
-    /// The encoded private key, for storing. It is a copy, which is wiped on drop.
-    #[inline(always)]
-    pub fn expose(&self) -> impl AsRef<[u8]> {
-        wiping!(GLUE, Exposed(self.to_bytes()))
+    /// The encoded private key, for storing.
+    pub fn expose(&self) -> &[u8; PRIVATE_KEY_LEN] {
+        self.0.expose()
     }
 
     /// A copy of the encoded private key, which can outlive the key.
     pub fn to_bytes(&self) -> Secret<PRIVATE_KEY_LEN> {
-        wiping!(ENCODE_STACK, {
-            let mut bytes = Secret::zeroed();
-            bytes.expose_mut().copy_from_slice(&Zeroizing::new(self.0.to_bytes()));
-            bytes
-        })
+        wiping!(GLUE, copy_of(self.expose()))
     }
 
-    /// The encoded public key, uncompressed.
+    /// The encoded public key, uncompressed. Deriving it takes nearly as long as signing.
     pub fn public_key(&self) -> [u8; PUBLIC_KEY_LEN] {
         let mut bytes = [0; PUBLIC_KEY_LEN];
-        pqmote_core::bytes::copy(&mut bytes, self.0.verifying_key().to_sec1_point(false).as_ref());
+        wipe_to_marks(|marks| {
+            if let Some(scalar) = &Scalar::decode(self.expose()) {
+                Point::GENERATOR.times(scalar, marks).encode(&mut bytes);
+            }
+        });
         bytes
+    }
+
+    fn sign_digest(&self, digest: &Digest, out: &mut [u8; SIGNATURE_LEN]) {
+        let mut reduced = Digest::default();
+        ecdsa::reduce_digest::<P256, 8>(digest).write_be_bytes(&mut reduced);
+        wipe_to_marks(|marks| {
+            if let Some(key) = &Scalar::decode(self.expose()) {
+                Nonces::new(self.expose(), &reduced).find(|nonce| {
+                    Scalar::decode(nonce)
+                        .is_some_and(|nonce| ecdsa::sign(key, digest, &nonce, out, marks))
+                });
+            }
+        });
     }
 }
 
-/// What `expose` lends from, as the `p256` crate does not keep the scalar in its encoding.
-struct Exposed(Secret<PRIVATE_KEY_LEN>);
-
-impl AsRef<[u8]> for Exposed {
-    fn as_ref(&self) -> &[u8] {
-        self.0.expose()
-    }
+#[inline(always)]
+fn copy_of(bytes: &[u8; PRIVATE_KEY_LEN]) -> Secret<PRIVATE_KEY_LEN> {
+    let mut copy = Secret::zeroed();
+    pqmote_core::bytes::copy(copy.expose_mut(), bytes);
+    copy
 }
 
 impl KeyPair for SigningKey {
@@ -235,7 +240,7 @@ impl StreamingSigner for SigningKey {
         _: &mut R,
     ) -> Result<Signing<'_>, SignError> {
         context.require_empty(SignError::ContextUnsupported)?;
-        Ok(Signing { key: self, hasher: sha2::Sha256::new() })
+        Ok(Signing { key: self, hasher: Sha256.hasher() })
     }
 }
 
@@ -245,7 +250,7 @@ pqmote_core::opaque_debug!(SigningKey);
 #[must_use = "only `finish` signs"]
 pub struct Signing<'a> {
     key: &'a SigningKey,
-    hasher: sha2::Sha256,
+    hasher: <Sha256 as Hash>::Hasher,
 }
 
 pqmote_core::opaque_debug!(Signing<'_>);
@@ -254,15 +259,14 @@ impl crate::Signing for Signing<'_> {
     type Error = SignError;
 
     fn update(&mut self, chunk: &[u8]) {
-        self.hasher.update(chunk);
+        // Only a hardware hasher can fail.
+        _ = self.hasher.update(chunk);
     }
 
-    fn finish(self, out: &mut [u8]) -> Result<&[u8], SignError> {
-        let out = reserve(out)?;
-        wiping!(STACK, {
-            let (signature, _) = self.key.0.sign_digest_recoverable(self.hasher);
-            *out = signature.to_bytes().into();
-        });
+    fn finish(mut self, out: &mut [u8]) -> Result<&[u8], SignError> {
+        let (out, mut digest) = (reserve(out)?, Digest::default());
+        _ = self.hasher.finish(&mut digest);
+        self.key.sign_digest(&digest, out);
         Ok(out)
     }
 }

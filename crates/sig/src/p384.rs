@@ -1,8 +1,7 @@
-//! Verifying ECDSA on P-384 (FIPS 186-5), by the `p384` crate. **A quantum computer breaks it:** it
-//! is here for the certificates of today's servers.
+//! Verifying ECDSA on P-384 (FIPS 186-5). **A quantum computer breaks it:** it is here for the
+//! certificates of today's servers.
 
-use ::p384::ecdsa::signature::hazmat::PrehashVerifier;
-use ::p384::ecdsa::{self, Signature};
+use pqmote_bignum::nist::{P384, Point, ecdsa};
 
 use crate::{FormatError, Sha2, VerifyError};
 
@@ -11,7 +10,7 @@ pub const SIGNATURE_LEN: usize = 96;
 
 /// A checked public key.
 #[derive(Debug, Clone, Copy)]
-pub struct VerifyingKey(ecdsa::VerifyingKey);
+pub struct VerifyingKey(Point<P384, 12>);
 
 impl VerifyingKey {
     /// Decodes a point in the uncompressed or the compressed form of SEC 1.
@@ -22,13 +21,14 @@ impl VerifyingKey {
             _ => return Err(FormatError::UnknownType),
         };
         FormatError::expect_len(bytes.len(), len)?;
-        ecdsa::VerifyingKey::from_sec1_bytes(bytes).map(Self).or(Err(FormatError::InvalidKey))
+        Point::decode(bytes).map(Self).ok_or(FormatError::InvalidKey)
     }
 
     /// Verifies a signature of `message` that was made with `hash`.
     pub fn verify(&self, hash: Sha2, message: &[u8], signature: &[u8]) -> Result<(), VerifyError> {
         FormatError::expect_len(signature.len(), SIGNATURE_LEN)?;
-        let signature = Signature::from_slice(signature).or(Err(FormatError::ValueOutOfRange))?;
-        self.0.verify_prehash(&hash.digest(&[message]), &signature).or(Err(VerifyError::Mismatch))
+        let signature = ecdsa::decode(signature).ok_or(FormatError::ValueOutOfRange)?;
+        let is_valid = ecdsa::verify(&self.0, &hash.digest(&[message]), &signature);
+        is_valid.then_some(()).ok_or(VerifyError::Mismatch)
     }
 }

@@ -1,12 +1,11 @@
-//! Verifying RSA signatures (RFC 8017), on the integers of `crypto-bigint`. **A quantum computer
-//! breaks RSA:** it is here for the certificates of today's servers.
+//! Verifying RSA signatures (RFC 8017). **A quantum computer breaks RSA:** it is here for the
+//! certificates of today's servers.
 //!
 //! The `rsa` crate needs an allocator. Every value here is public.
 
 use core::iter::repeat_n;
 
-use crypto_bigint::modular::{FixedMontyForm, FixedMontyParams};
-use crypto_bigint::{Limb, Odd, U2048, U4096, Uint, Word};
+use pqmote_bignum::rsa::raise;
 
 use crate::{FormatError, Sha2, VerifyError};
 
@@ -73,7 +72,7 @@ impl<'a> VerifyingKey<'a> {
             4,
             len,
         ];
-        let padding = repeat_n(&0xFF, encoded.len() - 3 - info.len() - hash.len);
+        let padding = repeat_n(&0xFF, encoded.len().saturating_sub(3 + info.len() + hash.len));
         let expected = [0, 1].iter().chain(padding).chain(&[0]).chain(&info).chain(&*digest);
         verdict(expected.eq(&*encoded))
     }
@@ -98,31 +97,14 @@ impl<'a> VerifyingKey<'a> {
             return Err(FormatError::ValueOutOfRange);
         }
         let out = out.get_mut(..signature.len()).ok_or(FormatError::UnsupportedKeySize)?;
-        // Most keys have the shortest length, which takes a quarter of the time.
-        match self.bits {
-            MIN_BITS => self.raise::<{ U2048::LIMBS }>(signature, out)?,
-            _ => self.raise::<{ U4096::LIMBS }>(signature, out)?,
-        }
+        // Most keys have the shortest length, which takes half of the stack.
+        let raise = if self.bits == MIN_BITS {
+            raise::<{ MIN_BITS / 128 }>
+        } else {
+            raise::<{ MAX_BITS / 128 }>
+        };
+        raise(signature, self.exponent, self.modulus, out).ok_or(FormatError::InvalidKey)?;
         Ok(out)
-    }
-
-    /// Squares and multiplies. The crate's own power would put a table of 16 numbers on the stack.
-    #[inline(never)]
-    fn raise<const LIMBS: usize>(&self, base: &[u8], out: &mut [u8]) -> Result<(), FormatError> {
-        let modulus = Odd::new(decode::<LIMBS>(self.modulus)).into_option();
-        let params = FixedMontyParams::new_vartime(modulus.ok_or(FormatError::InvalidKey)?);
-        let base = FixedMontyForm::new(&decode(base), &params);
-        let mut power = base;
-        for bit in (0..self.exponent.checked_ilog2().unwrap_or_default()).rev() {
-            power = power.square();
-            if self.exponent >> bit & 1 == 1 {
-                power = power.mul(&base);
-            }
-        }
-        let power = power.retrieve();
-        let bytes = power.as_words().iter().flat_map(|word| word.to_le_bytes());
-        out.iter_mut().rev().zip(bytes).for_each(|(out, byte)| *out = byte);
-        Ok(())
     }
 }
 
@@ -131,14 +113,6 @@ fn without_zeros(mut number: &[u8]) -> &[u8] {
         number = rest;
     }
     number
-}
-
-fn decode<const LIMBS: usize>(big_endian: &[u8]) -> Uint<LIMBS> {
-    let mut words = [0; LIMBS];
-    for (word, bytes) in words.iter_mut().zip(big_endian.rchunks(Limb::BYTES)) {
-        *word = bytes.iter().fold(0, |sum, &byte| sum << 8 | Word::from(byte));
-    }
-    Uint::from_words(words)
 }
 
 /// EMSA-PSS-VERIFY (section 9.1.2), for an encoding in the low `bits` of `encoded`.
@@ -150,7 +124,7 @@ fn is_pss_encoding(encoded: &mut [u8], bits: usize, hash: Sha2, digest: &[u8]) -
     let is_framed = matches!(spare, [] | [0]) && *trailer == 0xBC && *data.first()? <= top_mask;
 
     // MGF1 (appendix B.2.1).
-    for (counter, chunk) in (0_u32..).zip(data.chunks_mut(hash.len)) {
+    for (counter, chunk) in (0..u32::MAX).zip(data.chunks_mut(hash.len.max(1))) {
         let mask = hash.digest(&[salted, &counter.to_be_bytes()]);
         chunk.iter_mut().zip(&*mask).for_each(|(byte, mask)| *byte ^= mask);
     }

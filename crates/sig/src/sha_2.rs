@@ -1,5 +1,7 @@
 use pqmote_core::hash::{Hash as _, Hasher as _, Sha256};
 
+use crate::sha512::Sha512;
+
 const MAX_LEN: usize = 64;
 
 /// The hash that a P-384 or an RSA signature is made with. Firmware links only those that it names.
@@ -21,9 +23,10 @@ impl Sha2 {
         _ = out.first_chunk_mut().map(|digest| hasher.finish(digest));
     });
     /// SHA-384.
-    pub const SHA_384: Self = Self::new(2, 48, of_crate::<sha2::Sha384>);
+    pub const SHA_384: Self =
+        Self::new(2, 48, |parts, out| wide(&mut { Sha512::SHA_384 }, parts, out));
     /// SHA-512.
-    pub const SHA_512: Self = Self::new(3, 64, of_crate::<sha2::Sha512>);
+    pub const SHA_512: Self = Self::new(3, 64, |parts, out| wide(&mut { Sha512::NEW }, parts, out));
 
     #[cfg_attr(not(feature = "rsa"), expect(unused_variables))]
     const fn new(arc: u8, len: usize, hash: fn(&[&[u8]], &mut [u8; MAX_LEN])) -> Self {
@@ -43,10 +46,9 @@ impl Sha2 {
     }
 }
 
-#[inline(never)]
-fn of_crate<H: sha2::Digest>(parts: &[&[u8]], out: &mut [u8; MAX_LEN]) {
-    let hasher = parts.iter().fold(H::new(), H::chain_update);
-    pqmote_core::bytes::copy(out, &hasher.finalize());
+fn wide(hasher: &mut Sha512, parts: &[&[u8]], out: &mut [u8; MAX_LEN]) {
+    parts.iter().for_each(|part| hasher.update(part));
+    hasher.finish(out);
 }
 
 pub(crate) struct Digest {

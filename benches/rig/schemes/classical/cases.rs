@@ -5,7 +5,7 @@ use p256::ecdsa;
 use p256::ecdsa::signature::hazmat::PrehashSigner;
 use pqmote::kex::{KeyExchange, X25519};
 use pqmote::sig::{self, KeyPair, Signer, ed25519};
-use pqmote_checks::bench::{ALL, Case, M4, MESSAGE_LEN, Samples, TUNED};
+use pqmote_checks::bench::{ALL, Budget, Case, M4, MESSAGE_LEN, Samples, TUNED};
 use pqmote_checks::signature::Signed;
 use pqmote_runner::{Program, Sample, program};
 use pqmote_runtime::inputs::{KeyGeneration, Signing, Verification};
@@ -23,7 +23,12 @@ pub const MULTIPLY: Case =
         Samples::seeded(SAMPLES, multiplication)
     });
 
-/// Signing is the code of other crates, so only the report measures it.
+pub const P256_SIGN: Case = Case::new(
+    program!("p256-sign", "chip/operations", harness::run(sign::<sig::p256::SigningKey>)),
+    || Samples::seeded(SAMPLES, signing::<sig::p256::SigningKey>),
+);
+
+/// Signing with Ed25519 is another crate's code, so only the report measures it.
 pub const CASES: &[Case] = &[
     Case::new(
         program!(
@@ -37,23 +42,20 @@ pub const CASES: &[Case] = &[
             })
         },
     )
-    .on(TUNED),
+    .on(TUNED).within(&[Budget::in_cycles([1_400_000, 3_000, 20_000])]),
     Case::new(
         program!("ed25519-sign", "chip/operations", harness::run(sign::<sig::ed25519::SigningKey>)),
         || Samples::seeded(SAMPLES, signing::<ed25519::SigningKey>),
     ),
     // The boards of WalnutDSA's paper, which compares with it.
-    P256_VERIFY.on(&["qemu-m3", "qemu-rv32"]),
-    Case::new(
-        program!("p256-sign", "chip/operations", harness::run(sign::<sig::p256::SigningKey>)),
-        || Samples::seeded(SAMPLES, signing::<sig::p256::SigningKey>),
-    ),
-    MULTIPLY.on(ALL),
+    P256_VERIFY.on(&["qemu-m3", "qemu-m4", "qemu-rv32"]).within(&[Budget::in_cycles([1_400_000, 2_500, 12_000])]),
+    P256_SIGN.on(M4).within(&[Budget::in_cycles([2_400_000, 2_500, 16_000])]),
+    MULTIPLY.on(ALL).within(&[Budget::in_cycles([600_000, 1_024, 6_000])]),
     Case::new(program!("p384-verify", "chip/operations", harness::run(verify_p384)), || {
         by_openssl("p384 - 384", 97)
     })
-    .on(M4),
-    Case::new(RSA_VERIFY, || by_openssl("rsa pkcs1 256", 256)).named("rsa2048-verify").on(M4),
+    .on(M4).within(&[Budget::in_cycles([6_000_000, 3_500, 14_000])]),
+    Case::new(RSA_VERIFY, || by_openssl("rsa pkcs1 256", 256)).named("rsa2048-verify").on(M4).within(&[Budget::in_cycles([1_000_000, 3_500, 8_000])]),
     Case::new(RSA_VERIFY, || by_openssl("rsa pkcs1 256", 512)).named("rsa4096-verify").on(M4),
 ];
 

@@ -29,7 +29,9 @@ pub const SCHEME: Scheme = Scheme {
             set("x25519", exchange::<X25519>()),
         ]
     },
+    dsp_self_test: Some("pqmote_bignum"),
     timing: safety::TIMING,
+    memcheck: Some(safety::MEMCHECK),
     residue: safety::RESIDUE,
     no_panic: Some(safety::NO_PANIC),
     ..Scheme::EMPTY

@@ -7,25 +7,26 @@ use pqmote_checks::no_panic::NoPanic;
 use pqmote_checks::residue::Group::Small;
 use pqmote_checks::residue::{self, Row, Scenario, signature};
 use pqmote_checks::timing::{self, Timing};
-use pqmote_runner::code;
+use pqmote_runner::{Code, code};
 use pqmote_runtime::residue::MESSAGE;
 use pqmote_testkit::SeededRng;
 use sha2::{Digest, Sha512};
 
-use super::cases::MULTIPLY;
+use super::cases::{MULTIPLY, P256_SIGN};
 
 pub const TIMING: Timing = Timing {
-    rows: &[timing::Row {
-        unwatched: &["7Element3add", "7Element3sub", "7Element3mul"],
-        ..timing::Row::new(MULTIPLY.program, || MULTIPLY.first_samples(2))
-    }],
-    one_set: &[MULTIPLY.program],
+    rows: &[
+        timing::Row { unwatched: &["10field25519"], ..timing::Row::new(MULTIPLY.program, || MULTIPLY.first_samples(2)) },
+        // Valgrind follows its addresses, and the portable code.
+        timing::Row { runs_on: |board, _| board == "qemu-m4", compares_addresses: false, ..timing::Row::new(P256_SIGN.program, || P256_SIGN.first_samples(2)) },
+    ],
+    one_set: &[MULTIPLY.program, P256_SIGN.program],
     ..Timing::NONE
 };
 
-/// The two verifiers are other crates' code, which can panic.
-pub const NO_PANIC: NoPanic =
-    NoPanic { calls: code!("", &[unknown::both_sides::<kex::X25519>]), crates: &["pqmote_kex"] };
+pub const MEMCHECK: Code = code!("memcheck", run);
+
+pub const NO_PANIC: NoPanic = NoPanic { calls: code!("chip/no_panic", CALLS), crates: &["pqmote_bignum", "pqmote_kex"] };
 
 pub const RESIDUE: &[Row] = &[
     Row::new(

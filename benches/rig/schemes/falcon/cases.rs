@@ -20,8 +20,8 @@ pub const VERIFY_1024: Case = Case::new(
 
 pub const CASES: &[Case] = &[
     VERIFY_512.within(&[
-        Budget { board: "qemu-m4", limits: [260_000, 3_000, 14_000] },
-        Budget { board: "qemu-rv32", limits: [560_000, 3_000, 13_000] },
+        Budget::in_cycles([202_000, 3_000, 14_000]),
+        Budget::on("qemu-rv32", [215_000, 3_000, 13_000]),
     ]),
     VERIFY_1024,
 ];

@@ -7,7 +7,7 @@ mod vectors;
 pub use self_test::program as self_test_program;
 
 use anyhow::Result;
-use pqmote_checks::bench::{ALL, Budget, Case, MESSAGE_LEN, NO_LIMIT, Samples, TUNED};
+use pqmote_checks::bench::{ALL, Budget, Case, MESSAGE_LEN, Samples, TUNED};
 use pqmote_checks::timing::{Row, Timing};
 use pqmote_checks::{Scheme, Step};
 use pqmote_runner::{Program, Sample, program};
@@ -30,7 +30,7 @@ pub const SCHEME: Scheme = Scheme {
         Case::new(SHA3_256, || samples::<Sha3_256>(MESSAGE_LEN))
             .named("keccak-f1600")
             .on(ALL)
-            .within(&[Budget { board: "qemu-m4", limits: [9_166, NO_LIMIT, NO_LIMIT] }]),
+            .within(&[Budget::in_cycles([10_950, 600, 4_200])]),
         Case::new(SHA3_256, || samples::<Sha3_256>(LONG)).named("sha3-256-16k").on(TUNED),
     ],
     vectors: &[("ascon", vectors::run)],

@@ -19,8 +19,7 @@ pub fn program() -> Result<Program> {
 
 pub fn check() -> Result<()> {
     for board in boards::all_of(EMULATED) {
-        // The target of Cortex-M33 does not promise the DSP extension.
-        let has_dsp = board.target.starts_with("thumbv7em");
+        let has_dsp = ["qemu-m4", "qemu-m33"].contains(&board.name);
         let input = Sample::of(SelfTest { sha256_kernel: board.kernel.as_bytes(), has_dsp });
         let log = Firmware::build(board, program()?, OptLevel::Speed)?.log(&[input])?;
         let words: Vec<_> = log.iter().flat_map(|line| line.split(' ')).collect();

@@ -41,16 +41,16 @@ const H10W4: Case = case("lms-verify-h10w4", WITH_SHA256, || scaled(&[(10, 4)], 
 
 pub const CASES: &[Case] = &[
     H10W4.on(ALL).within(&[
-        Budget { board: "qemu-m4", limits: [1_000_000, 768, 4_608] },
-        Budget { board: "qemu-rv32", limits: [2_100_000, 1_024, 16_384] },
+        Budget::on("qemu-m4", [1_000_000, 768, 4_608]),
+        Budget::on("qemu-rv32", [1_900_000, 1_024, 16_384]),
     ]),
     Case { profile: "small", program: verifier!("lms-verify-small", hash::Sha256Small), ..H10W4 }
         .on(ALL)
-        .within(&[Budget { board: "qemu-m4", limits: [2_900_000, 600, 2_400] }]),
+        .within(&[Budget::on("qemu-m4", [2_900_000, 600, 2_400])]),
     case("lms-verify-h10w8", WITH_SHA256, || scaled(&[(10, 8)], 4_487))
-        .within(&[Budget { board: "qemu-m4", limits: [7_850_000, 768, 4_608] }]),
+        .within(&[Budget::on("qemu-m4", [7_850_000, 768, 4_608])]),
     case("lms-verify-2xh5w4", WITH_SHA256, || scaled(&[(5, 4), (5, 4)], 1_106))
-        .within(&[Budget { board: "qemu-m4", limits: [1_970_000, 768, 4_608] }]),
+        .within(&[Budget::on("qemu-m4", [1_970_000, 768, 4_608])]),
     case("lms-stream-h10w4", IN_PAGES, H10W4.inputs),
     case(
         "lms-reader-h10w4",

@@ -49,8 +49,8 @@ pub const GENERATE: Case = case!("mldsa44-keygen", generate, MlDsa44);
 
 pub const CASES: &[Case] = &[
     VERIFY.on(&["qemu-m0", "qemu-m4", "qemu-rv32"]).within(&[
-        Budget { board: "qemu-m4", limits: [1_450_000, 8_000, 20_000] },
-        Budget { board: "qemu-rv32", limits: [2_300_000, 8_000, 22_000] },
+        Budget::on("qemu-m4", [1_450_000, 8_000, 20_000]),
+        Budget::on("qemu-rv32", [1_600_000, 8_000, 22_000]),
     ]),
     Case::new(
         program!(
@@ -61,18 +61,18 @@ pub const CASES: &[Case] = &[
         || Samples::seeded(8, prepared_verification),
     )
     .on(M4)
-    .within(&[Budget { board: "qemu-m4", limits: [500_000, 8_000, 18_000] }]),
-    SIGN.on(M4).within(&[Budget { board: "qemu-m4", limits: [10_000_000, 8_000, 28_000] }]),
+    .within(&[Budget::in_cycles([420_000, 8_000, 18_000])]),
+    SIGN.on(M4).within(&[Budget::in_cycles([7_200_000, 8_000, 28_000])]),
     GENERATE.on(M4),
     case!("mldsa65-verify", verify, MlDsa65),
     case!("mldsa65-sign", sign, MlDsa65, 8),
     case!("mldsa65-keygen", generate, MlDsa65),
     case!("mldsa87-verify", verify, MlDsa87)
         .on(M4)
-        .within(&[Budget { board: "qemu-m4", limits: [NO_LIMIT, 12_000, 20_000] }]),
+        .within(&[Budget::on("qemu-m4", [NO_LIMIT, 12_000, 20_000])]),
     case!("mldsa87-sign", sign, MlDsa87, 8)
         .on(M4)
-        .within(&[Budget { board: "qemu-m4", limits: [NO_LIMIT, 16_000, NO_LIMIT] }]),
+        .within(&[Budget::on("qemu-m4", [NO_LIMIT, 16_000, NO_LIMIT])]),
     case!("mldsa87-keygen", generate, MlDsa87),
 ];
 

@@ -49,16 +49,16 @@ pub const BOTH_SIDES: Case =
 /// The other sets have the code of ML-KEM-768, so only the report measures them.
 pub const CASES: &[Case] = &[
     GENERATE.on(ALL).within(&[
-        Budget { board: "qemu-m4", limits: [650_000, 3_500, 22_000] },
-        Budget { board: "qemu-rv32", limits: [1_050_000, 3_500, 24_000] },
+        Budget::in_cycles([590_000, 3_500, 22_000]),
+        Budget::on("qemu-rv32", [740_000, 3_500, 24_000]),
     ]),
     ENCAPSULATE.on(ALL).within(&[
-        Budget { board: "qemu-m4", limits: [670_000, 3_500, 22_000] },
-        Budget { board: "qemu-rv32", limits: [1_230_000, 3_500, 24_000] },
+        Budget::in_cycles([610_000, 3_500, 22_000]),
+        Budget::on("qemu-rv32", [770_000, 3_500, 24_000]),
     ]),
     DECAPSULATE.on(ALL).within(&[
-        Budget { board: "qemu-m4", limits: [715_000, 3_500, 24_000] },
-        Budget { board: "qemu-rv32", limits: [1_540_000, 3_500, 26_000] },
+        Budget::in_cycles([755_000, 3_500, 24_000]),
+        Budget::on("qemu-rv32", [945_000, 3_500, 26_000]),
     ]),
     case!("mlkem512-keygen", generate, MlKem512),
     case!("mlkem512-encaps", encapsulate, MlKem512),

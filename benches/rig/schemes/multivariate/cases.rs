@@ -15,8 +15,8 @@ use super::inputs::Task;
 const SAMPLES: u64 = 8;
 
 const STACK: &[Budget] = &[
-    Budget { board: "qemu-m4", limits: [NO_LIMIT, 2_000, NO_LIMIT] },
-    Budget { board: "qemu-rv32", limits: [NO_LIMIT, 2_000, NO_LIMIT] },
+    Budget::on("qemu-m4", [NO_LIMIT, 2_000, NO_LIMIT]),
+    Budget::on("qemu-rv32", [NO_LIMIT, 2_000, NO_LIMIT]),
 ];
 
 macro_rules! verifier {

@@ -15,8 +15,8 @@ pub const EES_1499: Program =
     program!("ntru-ees1499ep1", "chip/operations", start::<ntru::Ees1499Ep1>());
 
 const STACK: &[Budget] = &[
-    Budget { board: "qemu-m4", limits: [NO_LIMIT, 12_000, NO_LIMIT] },
-    Budget { board: "qemu-rv32", limits: [NO_LIMIT, 12_000, NO_LIMIT] },
+    Budget::on("qemu-m4", [NO_LIMIT, 12_000, NO_LIMIT]),
+    Budget::on("qemu-rv32", [NO_LIMIT, 12_000, NO_LIMIT]),
 ];
 
 macro_rules! case {

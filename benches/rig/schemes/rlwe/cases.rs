@@ -44,13 +44,13 @@ pub const DECAPSULATE_1024: Program =
     program!("newhope1024cca-decaps", "chip/decapsulate", harness::run(decapsulate::<1024>));
 
 const RAM_PER_SIDE: &[Budget] =
-    &[Budget { board: "qemu-m4", limits: [NO_LIMIT, 100_000, NO_LIMIT] }];
+    &[Budget::on("qemu-m4", [NO_LIMIT, 100_000, NO_LIMIT])];
 
 pub const CASES: &[Case] = &[
     Case::new(DECAPSULATE_1024, || Samples::seeded(EXCHANGES, decapsulation))
         .built_for_size()
         .on(ALL)
-        .within(&[Budget { board: "qemu-m4", limits: [1_490_000, 8_000, 24_000] }]),
+        .within(&[Budget::in_cycles([1_450_000, 8_000, 24_000])]),
     initiator::<Cpa<512>>("newhope512cpa-initiator", CPA_512),
     responder::<Cpa<512>>("newhope512cpa-responder", CPA_512),
     initiator::<Cpa<1024>>("newhope1024cpa-initiator", CPA_1024),

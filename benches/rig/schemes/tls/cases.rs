@@ -19,7 +19,7 @@ macro_rules! cases {
     ($($name:literal: $program:ident, $deployment:expr $(, $ram:literal, $flash:literal)?;)*) => {
         pub const CASES: &[Case] = &[$(
             Case::new($program.with("tls"), || samples($deployment)).named($name).built_for_size().on(M4)
-                $(.within(&[Budget { board: "qemu-m4", limits: [NO_LIMIT, $ram, $flash] }]))?
+                $(.within(&[Budget::on("qemu-m4", [NO_LIMIT, $ram, $flash])]))?
         ),*];
         const DEPLOYMENTS: &[Deployment] = &[$($deployment),*];
     };

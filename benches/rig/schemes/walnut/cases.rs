@@ -36,7 +36,7 @@ pub const CASES: &[Case] = &[
     Case::new(VERIFY, || Ok(signatures::<SingleBraid>(LETTERS_AS_IN_THE_PAPER)))
         .built_for_size()
         .on(ALL)
-        .within(&[Budget { board: "qemu-m3", limits: [80_000, 300, 2_952] }]),
+        .within(&[Budget::on("qemu-m3", [65_000, 300, 2_952])]),
     Case::new(VERIFY_128, || Ok(signatures::<Nist128>(ANY_LENGTH)))
         .built_for_size()
         .on(PAPER_BOARDS),

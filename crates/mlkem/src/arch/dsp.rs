@@ -33,6 +33,7 @@ pub(crate) fn multiply_add(sum: &mut Poly, index: usize, a: &Part, b: &Poly) {
 macro_rules! kernel {
     ($body:literal $(, $name:ident = $value:expr)*) => {
         naked_asm!(
+            env!("PQMOTE_ALLOW_DSP"),
             r"
             .macro constant to, value
                 movw  \to, #(\value) & 0xFFFF

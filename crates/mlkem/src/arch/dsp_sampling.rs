@@ -39,6 +39,7 @@ unsafe extern "C" fn accept_kernel(
     count: usize,
 ) -> u64 {
     naked_asm!(
+        env!("PQMOTE_ALLOW_DSP"),
         r"
         // The candidate in the 12 bits from `at` on, which may run on into the next word.
         .macro consider word, at, next
@@ -86,6 +87,7 @@ unsafe extern "C" fn accept_kernel(
 #[unsafe(naked)]
 unsafe extern "C" fn noise_kernel(poly: &mut [i16; 256], lanes: &[u64; 16]) {
     naked_asm!(
+        env!("PQMOTE_ALLOW_DSP"),
         r"
             push  {{r4-r10, lr}}
             add   r12, r0, #512

@@ -42,6 +42,7 @@ const fn fits(n: usize, d: usize) -> bool {
 macro_rules! pass {
     ($step:literal, $butterflies:literal $(, $name:ident = $value:expr)*) => {
         naked_asm!(
+            env!("PQMOTE_ALLOW_DSP"),
             r"
             // Plantard's product: to = each half of x times its factor. Overwrites x and spare.
             .macro times to, x, low, high, spare

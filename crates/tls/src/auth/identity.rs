@@ -62,7 +62,7 @@ pub(super) fn sign<K: HandshakeKey, R: TryCryptoRng + ?Sized>(
     let len = key.signer().sign(message, rng, out).ok()?.len();
     #[cfg(feature = "p256")]
     if id_of::<K>() == SchemeId::P256 {
-        return super::schemes::p256::to_der(out, len);
+        return super::schemes::ecdsa::to_der(out);
     }
     Some(len)
 }

@@ -1,6 +1,7 @@
 //! One module for each target. Each describes its input, and says what must hold.
 
 mod counter;
+mod curves;
 mod download;
 mod falcon;
 mod key_file;
@@ -31,6 +32,7 @@ pub struct Target {
 
 pub const COUNTER: Target =
     Target { name: "counter", check: counter::check, seeds: counter::seeds };
+pub const CURVES: Target = Target { name: "curves", check: curves::check, seeds: curves::seeds };
 pub const DOWNLOAD: Target =
     Target { name: "download", check: download::check, seeds: download::seeds };
 pub const FALCON: Target = Target { name: "falcon", check: falcon::check, seeds: falcon::seeds };
@@ -61,6 +63,7 @@ pub const WALNUT: Target = Target { name: "walnut", check: walnut::check, seeds:
 
 pub const ALL: &[Target] = &[
     COUNTER,
+    CURVES,
     DOWNLOAD,
     FALCON,
     KEY_FILE,

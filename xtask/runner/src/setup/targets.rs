@@ -18,7 +18,9 @@ const RUSTUP_PATIENCE: Duration = Duration::from_secs(45);
 ///
 /// This also replaces any `RUSTFLAGS`, so that figures do not depend on the environment.
 pub fn for_target<'a>(cargo: &'a mut Command, target: &str) -> Result<&'a mut Command> {
-    let flags = sysroot_flag(target)?.unwrap_or_default();
+    // Every Cortex-M33 that we build for has the DSP extension.
+    let core = target.starts_with("thumbv8m.main").then(|| "-Ctarget-cpu=cortex-m33".into());
+    let flags = Vec::from_iter(sysroot_flag(target)?.into_iter().chain(core)).join("\x1f");
     Ok(cargo.args(["--target", target]).env("CARGO_ENCODED_RUSTFLAGS", flags))
 }
 

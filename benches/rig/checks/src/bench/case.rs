@@ -3,6 +3,8 @@
 use anyhow::Result;
 use pqmote_runner::{OptLevel, Program, Sample};
 
+use super::figures::Values;
+
 pub const EMULATED: &[&str] = &["qemu-m0", "qemu-m3", "qemu-m4", "qemu-m33", "qemu-rv32"];
 /// The boards of the checks in CI. Cortex-M33 runs only the self-test there.
 pub const ALL: &[&str] = &["qemu-m0", "qemu-m3", "qemu-m4", "qemu-rv32"];
@@ -53,10 +55,25 @@ impl Case {
     }
 }
 
-/// Limits on instructions, stack and flash, which one build must meet together.
+/// Limits on time, stack and flash, which one build must meet together.
 pub struct Budget {
-    pub board: &'static str,
-    pub limits: [u64; 3],
+    pub(super) board: &'static str,
+    pub(super) limits: Values,
+}
+
+impl Budget {
+    /// Its time is in modelled cycles, on the one core that has a model.
+    pub const fn in_cycles([cycles, stack, flash]: [u64; 3]) -> Self {
+        Self {
+            board: "qemu-m4",
+            limits: Values { modelled_cycles: Some(cycles), count: NO_LIMIT, stack, flash },
+        }
+    }
+
+    /// Its time is in instructions.
+    pub const fn on(board: &'static str, [count, stack, flash]: [u64; 3]) -> Self {
+        Self { board, limits: Values { modelled_cycles: None, count, stack, flash } }
+    }
 }
 
 /// One of our cases, with what it does in words, and the crates that do the same.

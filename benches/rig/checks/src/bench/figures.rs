@@ -57,14 +57,7 @@ impl Figures {
 
     pub(super) fn over_budget(&self) -> Vec<String> {
         let budgets = self.case.budgets.iter().filter(|budget| budget.board == self.board.name);
-        let limits = budgets.map(|budget| budget.limits);
-        let limits = limits.map(|[count, stack, flash]| Values {
-            modelled_cycles: None,
-            count,
-            stack,
-            flash,
-        });
-        limits.flat_map(|limits| self.above(limits, "the budget")).collect()
+        budgets.flat_map(|budget| self.above(budget.limits, "the budget")).collect()
     }
 
     /// A complaint for each figure that is above its limit.

@@ -2,7 +2,11 @@
 //!
 //! ρ costs nothing: a word keeps owing its rotation, and each instruction that reads it rotates its
 //! second operand to match the first. Such lazy rotations are from Adomnicai, "An update on Keccak
-//! performance on ARMv7-M" (ePrint 2023/773). Consecutive slots are read with multiple loads.
+//! performance on ARMv7-M" (ePrint 2023/773).
+//!
+//! On Cortex-M3 and M4 a run of n single loads takes n + 1 cycles, as a multiple load does, and a store
+//! straight after it takes none. So results wait in their registers for the end of the next run. Most
+//! loads and stores are 16 bits wide, which keeps the loop within a flash cache of 1.5 KB.
 
 use core::arch::naked_asm;
 
@@ -10,207 +14,199 @@ use super::Lanes;
 
 pub(crate) const NAME: &str = "thumb2";
 
-/// lr points into the buffer that a round reads, and r12 at the one that it writes.
-///
-/// θ sums the columns in r0-r9, in the order of slots 0-9. Then six words of D replace their sums,
-/// and the other four go to the stack, which frees five registers for a half row of χ.
+/// r6 points at the buffer that a round reads, and r7 at the one that it writes. r0-r5 are for work.
+/// D of the even columns is in r8-r12 and lr, and that of the odd ones on the stack.
 #[unsafe(naked)]
 pub(super) unsafe extern "C" fn keccak_f1600(lanes: &mut Lanes, constants: &[[u32; 2]; 24]) {
     naked_asm!(with_layout!(
         r"
-        // The frame. The second buffer is at its bottom.
-        .set .Lspilled, 200
+        // The frame. The second buffer is at its bottom. Half h of D[x] is at .Lspilled + 4 (x + h).
+        .set .Lspilled, 196
         .set .Lconstant, 216
         .set .Lend, 220
-        .set .Lwritten, 224
         .set .Lframe, 228
 
         // to = a op (b rotated left by turn).
         .macro turned op, to, a, b, turn
             .if ((\turn) & 31) == 0
-                \op \to, \a, \b
+                \op\()s \to, \a, \b
             .else
                 \op \to, \a, \b, ror #(32 - ((\turn) & 31))
             .endif
         .endm
 
-        // .Lsum: the register of the sum of half h of column x. .Lsum_owes: what that sum owes,
-        // which is what its first term does, from lane (x, x).
-        .macro sum_of x, h
-            rho_of \x, \x
-            .set .Lsum, \x + 5 * ((\h + .Lrho) % 2)
-            source_of \x, \x, \h
-            .set .Lsum_owes, .Lturn
-        .endm
-
-        // The word in a slot is half .Lh of lane (.Lx, .Ly), and owes .Lowes.
-        .macro word_in slot
-            .set .Lx, \slot % 5
-            .set .Ly, (2 * (\slot / 10) + .Lx) % 5
-            rho_of .Lx, .Ly
-            .set .Lh, (\slot / 5 + .Lrho) % 2
+        // Loads half h of lane (x, y) for column c of a row, which owes .Lowes\c.
+        .macro fetch to, c, x, y, h
+            .set .Lx, \x
+            .set .Ly, (\y) % 5
+            .set .Lh, \h
+            place_of .Lx, .Ly, .Lh
+            ldr   \to, [r6, #.Lat]
             source_of .Lx, .Ly, .Lh
-            .set .Lowes, .Lturn
+            .set .Lowes\c, .Lturn
         .endm
 
-        .macro add_to_sums words:vararg
-            ldm   lr!, {{\words}}
-            .irp word, \words
-                word_in .Lslot
-                sum_of .Lx, .Lh
-                .irp sum, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9
-                    .if \sum == .Lsum
-                        turned eor, r\sum, r\sum, \word, (.Lowes-.Lsum_owes)
-                    .endif
-                .endr
-                .set .Lslot, .Lslot + 1
+        // θ: the sum of half h of column x. An even sum then owes nothing, and an odd one .Lodd_owes.
+        // The register `saved` goes to the stack on the way.
+        .macro sum to, x, h, saved, at
+            fetch \to, 0, \x, \x, \h
+            .irp term, 1, 2, 3, 4
+                fetch r\term, \term, \x, (\x+\term), \h
             .endr
+            .ifnb \saved
+                str   \saved, [sp, #\at]
+            .endif
+            .irp term, 1, 2, 3, 4
+                turned eor, \to, \to, r\term, (.Lowes\term-.Lowes0)
+            .endr
+            .if \h
+                .set .Lodd_owes, .Lowes0
+            .elseif .Lowes0
+                ror   \to, \to, #(32 - .Lowes0)
+            .endif
         .endm
 
-        .macro pay_even_sum sum, x
-            sum_of \x, 0
-            ror   \sum, \sum, #(32 - .Lsum_owes)
+        // Half h of a word of D, from the last odd sum and an even one.
+        .macro effect to, h, even, odd
+            turned eor, \to, \even, \odd, (.Lodd_owes+1-\h)
         .endm
 
-        // Half h of D[x], from an even sum that owes nothing and an odd sum: that of column x + 1
-        // for h = 0, and of x - 1 for h = 1.
-        .macro effect to, x, h, even, odd
-            .set .Lx, (\x + 1 + 3 * \h) % 5
-            sum_of .Lx, 1
-            turned eor, \to, \even, \odd, (.Lsum_owes+1-\h)
+        // The word of column c that ρ and π bring into half .Lrow_half of row .Lrow. It is half .Lhalf\c
+        // of its lane.
+        .macro fetch_for_row to, c
+            .set .Lfrom, (2 * .Lrow + \c) % 5
+            rho_of \c, .Lfrom
+            .set .Lhalf\c, (.Lrow_half + .Lrho) % 2
+            fetch \to, \c, \c, .Lfrom, .Lhalf\c
         .endm
 
-        .macro spill_effect index, x, h, even, odd
-            effect r11, \x, \h, \even, \odd
-            str   r11, [sp, #.Lspilled + 4 * \index]
-        .endm
-
-        // Adds D to the next word, given where each half of D is: a register, or a spill index.
-        .macro add_effect word, even, odd
-            word_in .Lslot
-            .if .Lh == 0
-                add_effect_from \word, \even
+        .macro add_effect c, word, even, odd
+            .if .Lhalf\c
+                turned eor, r\c, \odd, \word, .Lowes\c
             .else
-                add_effect_from \word, \odd
-            .endif
-            .set .Lslot, .Lslot + 1
-        .endm
-
-        .macro add_effect_from word, place
-            .set .Lis_spilled, 0
-            .irp index, 0, 1, 2, 3
-                .ifc \place,\index
-                    .set .Lis_spilled, 1
-                .endif
-            .endr
-            .if .Lis_spilled
-                ldr   r11, [sp, #.Lspilled + 4 * \place]
-                turned eor, \word, r11, \word, .Lowes
-            .else
-                turned eor, \word, \place, \word, .Lowes
+                turned eor, r\c, \even, \word, .Lowes\c
             .endif
         .endm
 
-        // Half h of lane (x, y) = b0 ^ (~b1 & b2). It owes what b0 does.
-        .macro chi x, y, h, b0, b1, b2
-            .irp step, 0, 1, 2
-                .set .Lx, (\x + \step) % 5
-                source_of .Lx, \y, \h
-                .set .Lturn\step, .Lturn
-            .endr
-            turned bic, r11, \b2, \b1, (.Lturn1-.Lturn2)
-            turned eor, r11, \b0, r11, (.Lturn2-.Lturn0)
-            .if \x + \y == 0
-                // Lane (0, 0) comes last, so b1 is free for ι.
-                ldr   \b1, [sp, #.Lconstant]
-                ldr   \b1, [\b1, #4 * \h]
-                eor   r11, r11, \b1
+        .macro store_waiting c
+            .if .Lwaits\c >= 0
+                str   r\c, [r7, #.Lwaits\c]
+                .set .Lwaits\c, -1
             .endif
-            place_of \x, \y, \h
-            str   r11, [r12, #.Lat]
         .endm
 
-        // b0-b4 are r1, r3, r7, r9 and r10, from the column that π brings to x = 0.
-        .macro row y, b0, b1, b2, b3, b4
-            .irp h, 0, 1
-                ldm   lr!, {{r1, r3, r7, r9, r10}}
-                add_effect r1, r4, 1
-                add_effect r3, r0, r5
-                add_effect r7, 2, r6
-                add_effect r9, 0, r2
-                add_effect r10, r8, 3
-                chi 4, \y, \h, \b4, \b0, \b1
-                chi 3, \y, \h, \b3, \b4, \b0
-                chi 2, \y, \h, \b2, \b3, \b4
-                chi 1, \y, \h, \b1, \b2, \b3
-                chi 0, \y, \h, \b0, \b1, \b2
+        // χ: to = a ^ (~b & c), for the words from these columns. It owes what a does, and belongs at .Lat.
+        .macro chi to, a, b, c
+            .irp column, \c, \b, \a
+                .set .Lx, (\column + 2 * .Lrow) % 5
+                source_of .Lx, .Lrow, .Lrow_half
+                .set .Lturn\column, .Lturn
             .endr
+            turned bic, r5, r\c, r\b, (.Lturn\b-.Lturn\c)
+            turned eor, r\to, r\a, r5, (.Lturn\c-.Lturn\a)
+            place_of .Lx, .Lrow, .Lrow_half
+            .set .Lwaits\to, .Lat
+        .endm
+
+        // The word from column c is in register c. Three results wait in r0, r2 and r4.
+        .macro half_row y, h
+            .set .Lrow, \y
+            .set .Lrow_half, \h
+            fetch_for_row r1, 1
+            fetch_for_row r3, 3
+            ldr   r5, [sp, #.Lspilled + 4 * (1 + .Lhalf1)]
+            store_waiting 0
+            add_effect 1, r1, r5, r5
+            fetch_for_row r0, 0
+            ldr   r5, [sp, #.Lspilled + 4 * (3 + .Lhalf3)]
+            store_waiting 2
+            add_effect 3, r3, r5, r5
+            fetch_for_row r2, 2
+            fetch_for_row r5, 4
+            .if \y == 0 && \h == 1
+                // These two words of D have had their last use.
+                ldr   r9, [r8, #-4]
+                ldr   r10, [sp, #.Lend]
+            .endif
+            store_waiting 4
+            add_effect 0, r0, r8, r11
+            add_effect 2, r2, r12, r9
+            add_effect 4, r5, r10, lr
+            chi 5, 2, 3, 4
+            store_waiting 5
+            chi 5, 3, 4, 0
+            store_waiting 5
+            chi 4, 4, 0, 1
+            chi 0, 0, 1, 2
+            chi 2, 1, 2, 3
         .endm
 
             push  {{r4-r11, lr}}
             sub   sp, #.Lframe
             add   r2, r1, #8 * 24
             str   r2, [sp, #.Lend]
-            mov   lr, r0
-            mov   r0, sp
+            mov   r6, r0
+            mov   r7, sp
+            mov   r8, r1
 
-        2:  str   r1, [sp, #.Lconstant]
-            str   r0, [sp, #.Lwritten]
-            ldm   lr!, {{r0-r9}}
-            .set .Lslot, 10
-            .rept 12
-                add_to_sums r10, r11, r12
+        // In this order, each sum makes a word of D with the one before.
+        2:  sum lr, 0, 0, r8, .Lconstant
+            sum r0, 2, 1
+            effect r12, 0, lr, r0
+            sum r5, 4, 0, r12, (.Lspilled+4*1)
+            effect r12, 1, r5, r0
+            sum r0, 1, 1, r12, (.Lspilled+4*4)
+            effect r8, 0, r5, r0
+            sum r5, 3, 0
+            effect r9, 1, r5, r0
+            sum r0, 0, 1
+            effect r10, 0, r5, r0
+            sum r5, 2, 0
+            effect r12, 1, r5, r0
+            sum r0, 4, 1, r12, (.Lspilled+4*2)
+            effect r12, 0, r5, r0
+            sum r5, 1, 0, r12, (.Lspilled+4*3)
+            effect r11, 1, r5, r0
+            sum r0, 3, 1
+            effect r12, 0, r5, r0
+            effect lr, 1, lr, r0
+
+            .irp c, 0, 2, 4
+                .set .Lwaits\c, -1
             .endr
-            add_to_sums r10, r11
-            add_to_sums r10, r11
-            sub   lr, lr, #200
-            ldr   r12, [sp, #.Lwritten]
+            .irp y, 1, 2, 3, 4
+                half_row \y, 0
+                half_row \y, 1
+            .endr
 
-            // Even sums: r0, r1, r7, r8, r4. Odd sums: r5, r6, r2, r3, r9. Column 0 owes nothing.
-            pay_even_sum r1, 1
-            pay_even_sum r7, 2
-            pay_even_sum r8, 3
-            pay_even_sum r4, 4
-            spill_effect 0, 3, 0, r7, r9
-            spill_effect 1, 0, 1, r1, r9
-            spill_effect 2, 2, 0, r1, r3
-            spill_effect 3, 4, 1, r0, r3
-            effect r0, 1, 0, r0, r2
-            effect r2, 3, 1, r4, r2
-            effect r4, 0, 0, r4, r6
-            effect r6, 2, 1, r8, r6
-            effect r8, 4, 0, r8, r5
-            effect r5, 1, 1, r7, r5
+            // Row 0 comes last, and leaves lane (0, 0) in r0 for ι.
+            half_row 0, 0
+            ldr   r8, [sp, #.Lconstant]
+            ldr   r1, [r8], #8
+            eors  r0, r1
+            half_row 0, 1
+            eor   r0, r0, r9
+            .irp c, 0, 2, 4
+                store_waiting \c
+            .endr
 
-            .set .Lslot, 0
-            row 0, r1, r3, r7, r9, r10
-            row 1, r9, r10, r1, r3, r7
-            row 2, r3, r7, r9, r10, r1
-            row 3, r10, r1, r3, r7, r9
-            row 4, r7, r9, r10, r1, r3
-
-            sub   r0, lr, #200
-            mov   lr, r12
-            ldr   r1, [sp, #.Lconstant]
-            ldr   r2, [sp, #.Lend]
-            adds  r1, #8
-            cmp   r1, r2
+            mov   r0, r6
+            mov   r6, r7
+            mov   r7, r0
+            cmp   r8, r10
             bne   2b
 
-            // The second buffer, now at r0, holds the state before the last round. Wipe it, and D.
-            .irp zero, r1, r2, r3, r4, r5, r6
-                movs  \zero, #0
-            .endr
-            .rept 9
-                stm   r0!, {{r1-r6}}
+            // The second buffer holds the state before the last round. Wipe it, and D.
+            movs  r1, #0
+            .set .Lat, 0
+            .rept 54
+                str   r1, [sp, #.Lat]
+                .set .Lat, .Lat + 4
             .endr
             add   sp, #.Lframe
             pop   {{r4-r11, pc}}
 
-        .irp name, turned, sum_of, word_in, add_to_sums, pay_even_sum, effect, spill_effect
-            .purgem \name
-        .endr
-        .irp name, add_effect, add_effect_from, chi, row
+        .irp name, turned, fetch, sum, effect, fetch_for_row, add_effect, store_waiting, chi, half_row
             .purgem \name
         .endr
         "

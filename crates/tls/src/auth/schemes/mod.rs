@@ -1,5 +1,7 @@
 //! The constants of [`Scheme`](super::Scheme), and the keys that sign handshakes.
 
+#[cfg(any(feature = "p256", feature = "p384"))]
+pub(super) mod ecdsa;
 #[cfg(feature = "ed25519")]
 mod ed25519;
 #[cfg(feature = "lms")]

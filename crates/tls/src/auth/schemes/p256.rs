@@ -1,11 +1,11 @@
 //! ECDSA on P-256 in TLS (RFC 8446) and in X.509 (RFC 5480). Both write signatures in DER.
 
-use p256::ecdsa::Signature;
 use pqmote_core::bytes;
 use pqmote_sig::p256::{SigningKey, VerifyingKey};
-use pqmote_sig::{FormatError, StatelessSigner, Verifier};
+use pqmote_sig::{StatelessSigner, Verifier};
 use sha2::{Digest, Sha384};
 
+use super::ecdsa::from_der;
 use crate::auth::algorithm::identifier::{ECDSA_SHA256, ECDSA_SHA384, P256_KEY};
 use crate::{HandshakeKey, Scheme, SchemeId};
 
@@ -14,7 +14,7 @@ pub const MAX_DER_LEN: usize = 72;
 impl Scheme {
     /// ECDSA on P-256 with SHA-256. **A quantum computer breaks it.**
     pub const P256: Self = Self::new(SchemeId::P256, P256_KEY, |key, message, signature| {
-        VerifyingKey::new(key)?.verify(message, &from_der(signature)?.to_bytes())
+        VerifyingKey::new(key)?.verify(message, &from_der::<64>(signature)?)
     })
     .with_signature_algorithm(ECDSA_SHA256);
 
@@ -24,7 +24,7 @@ impl Scheme {
         // FIPS 186-5, section 6.4.2, takes the leftmost bits.
         let mut digest = [0; 32];
         bytes::copy(&mut digest, &Sha384::digest(message));
-        VerifyingKey::new(key)?.verify_digest(&digest, &from_der(signature)?.to_bytes())
+        VerifyingKey::new(key)?.verify_digest(&digest, &from_der::<64>(signature)?)
     })
     .with_signature_algorithm(ECDSA_SHA384)
     .for_ca_only();
@@ -44,15 +44,4 @@ impl HandshakeKey for SigningKey {
             _ => ours == public_key,
         }
     }
-}
-
-fn from_der(signature: &[u8]) -> Result<Signature, FormatError> {
-    Signature::from_der(signature).or(Err(FormatError::NotCanonical))
-}
-
-/// Rewrites r and s, the first `len` bytes of `signature`, in DER. Returns the new length.
-pub fn to_der(signature: &mut [u8], len: usize) -> Option<usize> {
-    let der = Signature::from_slice(signature.get(..len)?).ok()?.to_der();
-    bytes::copy(signature, der.as_bytes());
-    Some(der.len())
 }

@@ -1,9 +1,9 @@
 //! ECDSA on P-384 in TLS (RFC 8446) and in X.509 (RFC 5480).
 
-use p384::ecdsa::Signature;
 use pqmote_sig::p384::VerifyingKey;
-use pqmote_sig::{FormatError, Sha2, VerifyError};
+use pqmote_sig::{Sha2, VerifyError};
 
+use super::ecdsa::from_der;
 use crate::auth::algorithm::identifier::{ECDSA_SHA256, ECDSA_SHA384, ECDSA_SHA512, P384_KEY};
 use crate::{Scheme, SchemeId};
 
@@ -27,6 +27,6 @@ impl Scheme {
 }
 
 fn verify(hash: Sha2, key: &[u8], message: &[u8], signature: &[u8]) -> Result<(), VerifyError> {
-    let signature = Signature::from_der(signature).or(Err(FormatError::NotCanonical))?;
-    VerifyingKey::new(key)?.verify(hash, message, &signature.to_bytes())
+    let signature = from_der::<96>(signature)?;
+    VerifyingKey::new(key)?.verify(hash, message, &signature)
 }

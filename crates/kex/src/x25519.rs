@@ -1,24 +1,18 @@
 //! X25519 (RFC 7748).
-//!
-//! The field arithmetic is our own because the usual crates multiply secrets with long multiplies,
-//! whose time varies on Cortex-M3.
 
-mod field;
-
+use pqmote_bignum::field25519::{
+    self as field, Element, choose, mul, mul_into, scale_add, square, square_into, sub,
+    sum_and_difference,
+};
 use pqmote_core::Secret;
-use pqmote_core::ct::Mask;
-use pqmote_core::modular::LONG_MULTIPLY;
+use pqmote_core::ct::{Mask, barrier};
 use pqmote_core::stack::{Marks, wipe_to_marks};
 use rand_core::TryCryptoRng;
 
-use self::field::Element;
 use crate::scheme::{as_array, draw};
 use crate::{Error, KeyExchange, SharedSecret};
 
 const LEN: usize = 32;
-
-/// The stack of one operation on elements. The frames above it are measured.
-const ELEMENT_STACK: usize = if cfg!(target_arch = "arm") && LONG_MULTIPLY { 216 } else { 704 };
 
 /// u = 9.
 static BASE_POINT: [u8; LEN] = {
@@ -94,7 +88,7 @@ fn draw_and_publish<'o, R: TryCryptoRng + ?Sized>(
 ) -> Result<&'o [u8], Error> {
     let out = out.first_chunk_mut().ok_or(Error::BufferTooSmall { needed: LEN })?;
     // For a generator that fails after it has given some bytes.
-    marks.cover(ELEMENT_STACK);
+    marks.cover(field::STACK);
     draw(rng, scalar.expose_mut())?;
     multiply(scalar.expose(), &BASE_POINT, out, marks);
     Ok(out)
@@ -115,31 +109,32 @@ fn agree(scalar: &Secret<LEN>, point: &[u8; LEN], marks: &Marks) -> Result<Share
 fn multiply(scalar: &[u8; LEN], point: &[u8; LEN], out: &mut [u8; LEN], marks: &Marks) {
     const A24: u32 = 121_665;
 
-    marks.cover(ELEMENT_STACK);
-    let x1 = Element::decode(point);
+    marks.cover(field::STACK);
+    let x1 = field::decode(point);
     let [x2, z2, x3, z3] = &mut [Element::ONE, Element::ZERO, x1, Element::ONE];
     let mut previous_bit = 0;
-    for t in (0..255).rev() {
+    // The barrier keeps the compiler from writing the first round out.
+    for t in (0..barrier(255) as usize).rev() {
         // Clamping. It leaves the last bit 0, so no swap is due after the loop.
         let bit = match t {
             254 => 1,
             0..3 => 0,
-            _ => u32::from(scalar[t / 8] >> (t % 8)),
+            _ => u32::from(scalar[t / 8 % LEN] >> (t % 8)),
         };
         let swap = Mask::from_bit(bit ^ previous_bit);
-        x2.swap_if(x3, swap);
-        z2.swap_if(z3, swap);
         previous_bit = bit;
 
-        let (a, b) = (x2.add(z2), x2.sub(z2));
-        let (da, cb) = (x3.sub(z3).mul(&a), x3.add(z3).mul(&b));
-        let (sum, difference) = (da.add(&cb), da.sub(&cb));
-        *x3 = sum.mul(&sum);
-        *z3 = difference.mul(&difference).mul(&x1);
-        let (aa, bb) = (a.mul(&a), b.mul(&b));
-        let e = aa.sub(&bb);
-        *x2 = aa.mul(&bb);
-        *z2 = e.scale_add(A24, &aa).mul(&e);
+        // The sum of the two points is the same either way, so only the one to double is chosen.
+        let (first @ [a, b], second @ [c, d]) =
+            (&sum_and_difference(x2, z2), &sum_and_difference(x3, z3));
+        let [sum, difference] = &sum_and_difference(&mul(d, a), &mul(c, b));
+        square_into(x3, sum);
+        mul_into(z3, &square(difference), &x1);
+        let [a, b] = &choose(second, first, swap);
+        let (aa, bb) = (&square(a), &square(b));
+        let e = &sub(aa, bb);
+        mul_into(x2, aa, bb);
+        mul_into(z2, &scale_add(e, A24, aa), e);
     }
-    x2.mul(&z2.invert()).encode(out);
+    field::encode(&mul(x2, &field::invert(z2)), out);
 }
