@@ -1,6 +1,6 @@
 //! RSA and P-384, against signatures by OpenSSL.
 
-use crypto_bigint::{NonZero, U2048, U4096};
+use num_bigint::BigUint;
 use pqmote_sig::{FormatError, Sha2, VerifyError, p384, rsa};
 
 const MESSAGE: &[u8] = b"pqmote";
@@ -58,25 +58,24 @@ fn a_signature_holds_only_for_its_message_hash_and_padding() {
     }
 }
 
+fn in_256_bytes(number: BigUint) -> Vec<u8> {
+    let bytes = number.to_bytes_be();
+    [vec![0; 256 - bytes.len()], bytes].concat()
+}
+
 /// For any encoding x, the signature s is valid under the modulus s^3 - x. That needs no private key.
 fn with_encoding(vector: &Vector, encoding: &[u8]) -> Vector {
-    let encoding = U2048::from_be_slice(encoding);
-    let odd_if_even = U2048::from_u8(u8::from(!encoding.bit_vartime(0)));
-    let s = U2048::from_u8(3).shl_vartime(681).wrapping_add(&odd_if_even);
-    let modulus = s.wrapping_mul(&s).wrapping_mul(&s).wrapping_sub(&encoding);
-    let [key, signature] = [modulus, s].map(|number| number.to_be_bytes().to_vec());
+    let encoding = BigUint::from_bytes_be(encoding);
+    let s = (BigUint::from(3_u8) << 681_u32) + u8::from(!encoding.bit(0));
+    let [key, signature] = [s.pow(3) - encoding, s].map(in_256_bytes);
     Vector { key, exponent: vec![3], signature, ..vector.clone() }
 }
 
 #[test]
 fn every_byte_of_an_rsa_encoding_counts() {
     for vector in vectors("rsa").iter().filter(|it| it.key.len() == 256 && it.hash == "256") {
-        let [modulus, s] = [&vector.key, &vector.signature]
-            .map(|it| U2048::from_be_slice(it).resize::<{ U4096::LIMBS }>());
-        let multiply =
-            |a: U4096, b: U4096| a.wrapping_mul(&b).rem_vartime(&NonZero::new(modulus).unwrap());
-        let encoding: U2048 = multiply((0..16).fold(s, |it, _| multiply(it, it)), s).resize();
-        let encoding = encoding.to_be_bytes().to_vec();
+        let [modulus, s] = [&vector.key, &vector.signature].map(|it| BigUint::from_bytes_be(it));
+        let encoding = in_256_bytes(s.modpow(&65_537_u32.into(), &modulus));
         assert_eq!(with_encoding(vector, &encoding).verify(MESSAGE), Ok(()));
         for at in 0..encoding.len() {
             let mut altered = encoding.clone();
