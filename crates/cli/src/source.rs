@@ -79,7 +79,7 @@ impl KeySource {
                     !self.name.is_dir(),
                     "cannot read {name}: it is a folder, and not a regular file"
                 );
-                return read_small(&self.name).map(Content::Bytes);
+                read_small(&self.name)?
             }
             Place::Token(uri) => {
                 return TokenKey::find(uri)
