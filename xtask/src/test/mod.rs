@@ -6,8 +6,8 @@ mod manual;
 mod openssl;
 mod outside;
 mod packages;
-pub mod softhsm;
-mod source;
+mod softhsm;
+pub mod source;
 mod steps;
 
 use std::sync::RwLock;
