@@ -125,11 +125,14 @@ fn multiply(scalar: &[u8; LEN], point: &[u8; LEN], out: &mut [u8; LEN], marks: &
         previous_bit = bit;
 
         // The sum of the two points is the same either way, so only the one to double is chosen.
+        // The block lets the doubling reuse the stack of the sum.
         let (first @ [a, b], second @ [c, d]) =
             (&sum_and_difference(x2, z2), &sum_and_difference(x3, z3));
-        let [sum, difference] = &sum_and_difference(&mul(d, a), &mul(c, b));
-        square_into(x3, sum);
-        mul_into(z3, &square(difference), &x1);
+        {
+            let [sum, difference] = &sum_and_difference(&mul(d, a), &mul(c, b));
+            square_into(x3, sum);
+            mul_into(z3, &square(difference), &x1);
+        }
         let [a, b] = &choose(second, first, swap);
         let (aa, bb) = (&square(a), &square(b));
         let e = &sub(aa, bb);

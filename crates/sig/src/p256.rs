@@ -4,6 +4,9 @@
 //! A signature is r and then s, 32 bytes each, as in COSE's ES256. Anyone can negate s and get
 //! another valid signature of the same message, so never identify a message by its signature.
 
+use core::sync::atomic::AtomicU8;
+use core::sync::atomic::Ordering::{Acquire, Release};
+
 use pqmote_bignum::nist::{self, P256, ecdsa};
 use pqmote_core::hash::{Digest, Hash, Hasher, Sha256};
 use pqmote_core::stack::{GENERATOR, GLUE, wipe_to_marks};
@@ -112,7 +115,11 @@ impl crate::Verification for Verification<'_> {
 
 /// A private key, wiped on drop. It signs through [`Signer`] and [`StreamingSigner`], and draws no
 /// randomness: the nonce follows RFC 6979.
-pub struct SigningKey(Secret<PRIVATE_KEY_LEN>);
+pub struct SigningKey {
+    scalar: Secret<PRIVATE_KEY_LEN>,
+    /// Derived when it is first asked for, which a first byte of 0 still awaits. A cell would not be `Sync`.
+    public: [AtomicU8; PUBLIC_KEY_LEN],
+}
 
 impl SigningKey {
     /// Makes a key.
@@ -126,7 +133,7 @@ impl SigningKey {
                 _ = hasher.update(candidate.expose());
                 _ = hasher.finish(candidate.expose_mut());
             }
-            Ok(Self(candidate))
+            Ok(Self::of(candidate))
         })
     }
 
@@ -135,13 +142,18 @@ impl SigningKey {
         wiping!(GENERATOR, {
             let bytes = exactly::<PRIVATE_KEY_LEN>(bytes)?;
             Scalar::decode(bytes).ok_or(FormatError::ValueOutOfRange)?;
-            Ok(Self(copy_of(bytes)))
+            Ok(Self::of(copy_of(bytes)))
         })
+    }
+
+    #[inline(always)]
+    fn of(scalar: Secret<PRIVATE_KEY_LEN>) -> Self {
+        Self { scalar, public: [const { AtomicU8::new(0) }; _] }
     }
 
     /// The encoded private key, for storing.
     pub fn expose(&self) -> &[u8; PRIVATE_KEY_LEN] {
-        self.0.expose()
+        self.scalar.expose()
     }
 
     /// A copy of the encoded private key, which can outlive the key.
@@ -149,18 +161,23 @@ impl SigningKey {
         wiping!(GLUE, copy_of(self.expose()))
     }
 
-    /// The encoded public key, uncompressed. Deriving it takes nearly as long as signing.
+    /// The encoded public key, uncompressed. The first call takes nearly as long as signing.
     pub fn public_key(&self) -> [u8; PUBLIC_KEY_LEN] {
-        let mut bytes = [0; PUBLIC_KEY_LEN];
-        wipe_to_marks(|marks| {
-            if let Some(scalar) = &Scalar::decode(self.expose()) {
-                Point::GENERATOR.times(scalar, marks).encode(&mut bytes);
-            }
-        });
+        let mut bytes = core::array::from_fn(|at| self.public[at].load(Acquire));
+        if bytes[0] == 0 {
+            wipe_to_marks(|marks| {
+                if let Some(scalar) = &Scalar::decode(self.expose()) {
+                    Point::GENERATOR.times(scalar, marks).encode(&mut bytes);
+                }
+            });
+            self.public.iter().zip(bytes).rev().for_each(|(kept, byte)| kept.store(byte, Release));
+        }
         bytes
     }
 
+    /// Only a fault in memory can put the key out of range. The signature is then all zeros.
     fn sign_digest(&self, digest: &Digest, out: &mut [u8; SIGNATURE_LEN]) {
+        *out = [0; _];
         let mut reduced = Digest::default();
         ecdsa::reduce_digest::<P256, 8>(digest).write_be_bytes(&mut reduced);
         wipe_to_marks(|marks| {

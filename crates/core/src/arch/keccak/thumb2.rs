@@ -24,6 +24,7 @@ pub(super) unsafe extern "C" fn keccak_f1600(lanes: &mut Lanes, constants: &[[u3
         .set .Lspilled, 196
         .set .Lconstant, 216
         .set .Lend, 220
+        .set .Lread, 224
         .set .Lframe, 228
 
         // to = a op (b rotated left by turn).
@@ -151,7 +152,7 @@ pub(super) unsafe extern "C" fn keccak_f1600(lanes: &mut Lanes, constants: &[[u3
 
         // In this order, each sum makes a word of D with the one before.
         2:  sum lr, 0, 0, r8, .Lconstant
-            sum r0, 2, 1
+            sum r0, 2, 1, r6, .Lread
             effect r12, 0, lr, r0
             sum r5, 4, 0, r12, (.Lspilled+4*1)
             effect r12, 1, r5, r0
@@ -186,13 +187,13 @@ pub(super) unsafe extern "C" fn keccak_f1600(lanes: &mut Lanes, constants: &[[u3
             eors  r0, r1
             half_row 0, 1
             eor   r0, r0, r9
-            .irp c, 0, 2, 4
-                store_waiting \c
-            .endr
+            store_waiting 0
+            store_waiting 2
 
-            mov   r0, r6
+            // The buffers change places.
             mov   r6, r7
-            mov   r7, r0
+            ldr   r7, [sp, #.Lread]
+            str   r4, [r6, #.Lwaits4]
             cmp   r8, r10
             bne   2b
 
