@@ -112,6 +112,8 @@ fn replay(setup: &Setup, visit: &Visit, len: usize, is_shared: bool) -> Result<O
                 | Error::MessageTooLarge { needed }
                 | Error::RecordTooLarge { needed },
             ) => Some(needed),
+            // The hello had no room for its ticket, which the server then answered.
+            Err(Error::UnsolicitedExtension) if len < visit.sent => Some(len + 64),
             other => bail!("the connection went otherwise when it was replayed: {other:?}"),
         };
         Ok(())

@@ -11,7 +11,7 @@ use pqmote_testkit::lms::{TestKey, params};
 
 use super::page::{Block, Page};
 use super::{commands, workflow};
-use pqmote_runner::project::capture;
+use pqmote_runner::project::{capture, root};
 use pqmote_runner::setup;
 
 /// The command is built already, and `cargo xtask` is this program. Tasks that CI runs anyway, or
@@ -113,6 +113,11 @@ impl<'p> Session<'p> {
 
 /// Writes the files that a page's reader has already.
 fn set_the_scene(page: &str, folder: &Path) -> Result<()> {
+    if page == "docs/updates.md" {
+        let layout = "examples/ota/nrf52840/layout.x";
+        fs::create_dir_all(folder.join(layout).with_file_name(""))?;
+        fs::copy(root().join(layout), folder.join(layout))?;
+    }
     if page == "docs/release-jobs.md" {
         fs::write(folder.join("firmware.bin"), "firmware")?;
     }
