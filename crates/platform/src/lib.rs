@@ -37,7 +37,7 @@ pub fn configure() {
     let choices = Choices::new(&target, &features, flags);
 
     println!("cargo::rerun-if-changed=build.rs");
-    let directive = if target.starts_with("thumbv8m") { ".arch_extension dsp;" } else { "" };
+    let directive = if target.starts_with("thumbv8m") { ".cpu cortex-m33;" } else { "" };
     println!("cargo::rustc-env=PQMOTE_ALLOW_DSP={directive}");
     for (name, value, values) in [
         ("kernel", choices.kernel, ["thumb2", "rv32", "x86_64", "portable"]),
