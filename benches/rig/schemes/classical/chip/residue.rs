@@ -15,7 +15,7 @@ pub fn p256<W: Watch>(&Secrets { seed, random, expected }: &Secrets<'_>) -> Opti
     W::wiped("generate", || p256::SigningKey::generate(&mut replay(seed))).ok()?;
     let mut key = W::wiped("from_bytes", || p256::SigningKey::from_bytes(seed)).ok()?;
     require(W::wiped("to_bytes", || key.to_bytes()).expose() == seed)?;
-    W::wiped("public_key", || key.public_key());
+    W::watch(Claim::Public, "public_key", || key.public_key());
     require(sign::<W>(&mut key, random, &mut [0; 64])? == expected)?;
     require(stream::<W>(&mut key, random, &mut [0; 64], Claim::Public)? == expected)
 }
