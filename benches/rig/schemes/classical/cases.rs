@@ -42,20 +42,27 @@ pub const CASES: &[Case] = &[
             })
         },
     )
-    .on(TUNED).within(&[Budget::in_cycles([1_400_000, 3_000, 20_000])]),
+    .on(TUNED)
+    .within(&[Budget::in_cycles([1_400_000, 3_000, 20_000])]),
     Case::new(
         program!("ed25519-sign", "chip/operations", harness::run(sign::<sig::ed25519::SigningKey>)),
         || Samples::seeded(SAMPLES, signing::<ed25519::SigningKey>),
     ),
     // The boards of WalnutDSA's paper, which compares with it.
-    P256_VERIFY.on(&["qemu-m3", "qemu-m4", "qemu-rv32"]).within(&[Budget::in_cycles([1_400_000, 2_500, 12_000])]),
+    P256_VERIFY
+        .on(&["qemu-m3", "qemu-m4", "qemu-rv32"])
+        .within(&[Budget::in_cycles([1_400_000, 2_500, 12_000])]),
     P256_SIGN.on(M4).within(&[Budget::in_cycles([2_400_000, 2_500, 16_000])]),
     MULTIPLY.on(ALL).within(&[Budget::in_cycles([600_000, 1_024, 6_000])]),
     Case::new(program!("p384-verify", "chip/operations", harness::run(verify_p384)), || {
         by_openssl("p384 - 384", 97)
     })
-    .on(M4).within(&[Budget::in_cycles([6_000_000, 3_500, 14_000])]),
-    Case::new(RSA_VERIFY, || by_openssl("rsa pkcs1 256", 256)).named("rsa2048-verify").on(M4).within(&[Budget::in_cycles([1_000_000, 3_500, 8_000])]),
+    .on(M4)
+    .within(&[Budget::in_cycles([6_000_000, 3_500, 14_000])]),
+    Case::new(RSA_VERIFY, || by_openssl("rsa pkcs1 256", 256))
+        .named("rsa2048-verify")
+        .on(M4)
+        .within(&[Budget::in_cycles([1_000_000, 3_500, 8_000])]),
     Case::new(RSA_VERIFY, || by_openssl("rsa pkcs1 256", 512)).named("rsa4096-verify").on(M4),
 ];
 

@@ -16,9 +16,16 @@ use super::cases::{MULTIPLY, P256_SIGN};
 
 pub const TIMING: Timing = Timing {
     rows: &[
-        timing::Row { unwatched: &["10field25519"], ..timing::Row::new(MULTIPLY.program, || MULTIPLY.first_samples(2)) },
+        timing::Row {
+            unwatched: &["10field25519"],
+            ..timing::Row::new(MULTIPLY.program, || MULTIPLY.first_samples(2))
+        },
         // Valgrind follows its addresses, and the portable code.
-        timing::Row { runs_on: |board, _| board == "qemu-m4", compares_addresses: false, ..timing::Row::new(P256_SIGN.program, || P256_SIGN.first_samples(2)) },
+        timing::Row {
+            runs_on: |board, _| board == "qemu-m4",
+            compares_addresses: false,
+            ..timing::Row::new(P256_SIGN.program, || P256_SIGN.first_samples(2))
+        },
     ],
     one_set: &[MULTIPLY.program, P256_SIGN.program],
     ..Timing::NONE
@@ -26,7 +33,8 @@ pub const TIMING: Timing = Timing {
 
 pub const MEMCHECK: Code = code!("memcheck", run);
 
-pub const NO_PANIC: NoPanic = NoPanic { calls: code!("chip/no_panic", CALLS), crates: &["pqmote_bignum", "pqmote_kex"] };
+pub const NO_PANIC: NoPanic =
+    NoPanic { calls: code!("chip/no_panic", CALLS), crates: &["pqmote_bignum", "pqmote_kex"] };
 
 pub const RESIDUE: &[Row] = &[
     Row::new(

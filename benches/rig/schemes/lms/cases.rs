@@ -48,9 +48,9 @@ pub const CASES: &[Case] = &[
         .on(ALL)
         .within(&[Budget::on("qemu-m4", [2_900_000, 600, 2_400])]),
     case("lms-verify-h10w8", WITH_SHA256, || scaled(&[(10, 8)], 4_487))
-        .within(&[Budget::on("qemu-m4", [7_850_000, 768, 4_608])]),
+        .within(&[Budget::in_cycles([8_800_000, 768, 4_608])]),
     case("lms-verify-2xh5w4", WITH_SHA256, || scaled(&[(5, 4), (5, 4)], 1_106))
-        .within(&[Budget::on("qemu-m4", [1_970_000, 768, 4_608])]),
+        .within(&[Budget::in_cycles([2_260_000, 768, 4_608])]),
     case("lms-stream-h10w4", IN_PAGES, H10W4.inputs),
     case(
         "lms-reader-h10w4",

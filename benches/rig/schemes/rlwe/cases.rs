@@ -43,8 +43,7 @@ pub const DECAPSULATE_512: Program =
 pub const DECAPSULATE_1024: Program =
     program!("newhope1024cca-decaps", "chip/decapsulate", harness::run(decapsulate::<1024>));
 
-const RAM_PER_SIDE: &[Budget] =
-    &[Budget::on("qemu-m4", [NO_LIMIT, 100_000, NO_LIMIT])];
+const RAM_PER_SIDE: &[Budget] = &[Budget::on("qemu-m4", [NO_LIMIT, 100_000, NO_LIMIT])];
 
 pub const CASES: &[Case] = &[
     Case::new(DECAPSULATE_1024, || Samples::seeded(EXCHANGES, decapsulation))
