@@ -32,7 +32,7 @@ impl<'a> Psk<'a> {
     }
 
     pub(crate) fn serves(&self, suite: &SuiteInfo) -> bool {
-        suite.kdf.len == self.hash_len.into()
+        suite.kdf.len == usize::from(self.hash_len)
     }
 
     pub(crate) fn is_valid(&self) -> bool {

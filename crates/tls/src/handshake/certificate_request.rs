@@ -37,7 +37,7 @@ impl RequestReader {
                 self.extension_end = FRONT_LEN;
             } else if count == self.extension_end + 4 {
                 self.extension_end = end;
-                if self.window >> 16 == SIGNATURE_ALGORITHMS.into() {
+                if self.window >> 16 == u32::from(SIGNATURE_ALGORITHMS) {
                     require(self.schemes.is_empty(), Error::IllegalParameter)?;
                     require(number >= 4 && number % 2 == 0, Error::Malformed)?;
                     self.schemes = count..end;

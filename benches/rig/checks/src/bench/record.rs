@@ -135,7 +135,7 @@ mod tests {
     use crate::bench::Budget;
 
     const CASE: Case = Case::new(program!("lms-verify-h10w4", "", ()), || unreachable!())
-        .within(&[Budget { board: "qemu-m4", limits: [1_000_000, 768, 4_608] }]);
+        .within(&[Budget::on("qemu-m4", [1_000_000, 768, 4_608])]);
 
     const TEXT: &str = r#"{
   "rust": "1.95.0",

@@ -51,6 +51,7 @@ pub fn to_der(signature: &mut [u8]) -> Option<usize> {
 }
 
 #[cfg(all(test, feature = "p256"))]
+#[expect(clippy::indexing_slicing, reason = "a test may panic")]
 mod tests {
     use p256::ecdsa::Signature;
     use proptest::prelude::*;
