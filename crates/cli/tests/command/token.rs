@@ -13,7 +13,10 @@ fn without_pin() -> Sandbox {
     let module =
         Path::new(PQMOTE).with_file_name(format!("examples/{DLL_PREFIX}mock_token{DLL_SUFFIX}"));
     assert!(module.exists(), "`cargo build -p pqmote-cli --examples` builds the mock token");
-    Sandbox::new().with("PQMOTE_PKCS11_MODULE", module.to_str().unwrap()).with("MOCK_TOKEN", ".")
+    let s = Sandbox::new();
+    s.ok("keygen --out hss --levels 5/2,5/1");
+    s.ok("keygen --out ml-dsa --alg ml-dsa-44");
+    s.with("PQMOTE_PKCS11_MODULE", module.to_str().unwrap()).with("MOCK_TOKEN", ".")
 }
 
 fn with_pin() -> Sandbox {

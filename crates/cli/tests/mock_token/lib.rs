@@ -1,8 +1,9 @@
 //! A PKCS #11 module with one HSS and one ML-DSA-44 key, for which no token was at hand in CI.
 //!
 //! It is as awkward as some real ones: it hides the HSS public key until a login, labels that key's
-//! halves differently, and signs with it only in a read-write session. `MOCK_TOKEN` names a folder in
-//! which it logs each login and signature. A file `faulty` there makes it damage its signatures.
+//! halves differently, and signs with it only in a read-write session. `MOCK_TOKEN` names a folder that
+//! has the key pairs `hss` and `ml-dsa`, and in which it logs each login and signature. A file `faulty`
+//! there makes it damage its signatures.
 
 #![cfg(unix)]
 #![allow(
@@ -13,14 +14,11 @@
 
 use std::io::Write;
 use std::path::PathBuf;
+use std::process::Command;
 use std::sync::Mutex;
 use std::{env, fs, mem, slice};
 
 use cryptoki_sys::*;
-use pqmote::hash::Sha256;
-use pqmote::mldsa::{MlDsa44, SeedKey};
-use pqmote::sig::Context;
-use pqmote_testkit::lms::{TestKey, params};
 
 const PIN: &[u8] = b"pin 4711";
 const HSS_PUBLIC: CK_ULONG = 1;
@@ -38,25 +36,22 @@ struct State {
 static STATE: Mutex<State> =
     Mutex::new(State { is_logged_in: false, found: Vec::new(), signing: None });
 
-fn hss() -> TestKey<Sha256> {
-    TestKey::new(Sha256, params(&[(5, 2), (5, 1)]), 0)
-}
-
-fn ml_dsa() -> SeedKey<MlDsa44> {
-    SeedKey::from_seed(&[1; 32])
+/// The command does the token's mathematics. A library that links pqmote would export `defmt`'s symbols.
+fn run(arguments: &str) -> Vec<u8> {
+    let mut command = Command::new(env::current_exe().unwrap());
+    let output = command.args(arguments.split_whitespace()).current_dir(folder()).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    output.stdout
 }
 
 fn folder() -> PathBuf {
     env::var_os("MOCK_TOKEN").unwrap().into()
 }
 
-/// Returns how often that has happened before.
-fn log(event: &str) -> u64 {
-    let before = fs::read_to_string(folder().join("token.log")).unwrap_or_default();
+fn log(event: &str) {
     let mut file =
         fs::File::options().create(true).append(true).open(folder().join("token.log")).unwrap();
     writeln!(file, "{event}").unwrap();
-    before.lines().filter(|line| *line == event).count() as u64
 }
 
 fn attribute(object: CK_ULONG, kind: CK_ULONG) -> Option<Vec<u8>> {
@@ -70,8 +65,8 @@ fn attribute(object: CK_ULONG, kind: CK_ULONG) -> Option<Vec<u8>> {
         (CKA_LABEL, HSS_PUBLIC) => b"hss public".into(),
         (CKA_LABEL, HSS_PRIVATE) => b"hss".into(),
         (CKA_LABEL, _) => b"ml-dsa".into(),
-        (CKA_VALUE, HSS_PUBLIC) => hss().public_key(),
-        (CKA_VALUE, ML_DSA_PUBLIC) => ml_dsa().public_key().as_bytes().into(),
+        (CKA_VALUE, HSS_PUBLIC) => run("pubkey hss.pub --format raw"),
+        (CKA_VALUE, ML_DSA_PUBLIC) => run("pubkey ml-dsa.pub --format raw"),
         _ => return None,
     })
 }
@@ -237,17 +232,18 @@ unsafe extern "C" fn sign(
         *out_len = 50_000;
         return CKR_OK;
     }
-    let mut signature = match STATE.lock().unwrap().signing.take() {
-        Some((HSS_PRIVATE, _)) => hss().sign_at(log("hss"), message),
-        Some((_, context)) => pqmote_testkit::sig::sign(
-            &mut ml_dsa(),
-            message,
-            Context::new(&context).unwrap(),
-            log("ml-dsa"),
-        )
-        .unwrap(),
-        None => return CKR_OPERATION_NOT_INITIALIZED,
+    let Some((key, context)) = STATE.lock().unwrap().signing.take() else {
+        return CKR_OPERATION_NOT_INITIALIZED;
     };
+    let name = if key == HSS_PRIVATE { "hss" } else { "ml-dsa" };
+    log(name);
+    fs::write(folder().join("token.in"), message).unwrap();
+    let context = if context.is_empty() {
+        String::new()
+    } else {
+        format!("--context {}", hex::encode(context))
+    };
+    let mut signature = run(&format!("sign --key {name}.key token.in --out - {context}"));
     signature[100] ^= u8::from(folder().join("faulty").exists());
     unsafe { give(&signature, out, out_len) }
 }
