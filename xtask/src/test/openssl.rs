@@ -182,7 +182,7 @@ fn other_kinds(tools: &Tools) -> Result<()> {
     for (making, kind) in [
         ("pkcs8 -topk8 -in their.key -passout $P -v2 camellia256", "converts it"),
         ("req -new -key their.key -subj /CN=test", "request for a certificate"),
-        ("genpkey -algorithm rsa -pkeyopt rsa_keygen_bits:1024 -outform der", "RSA"),
+        ("genpkey -algorithm rsa -pkeyopt rsa_keygen_bits:1024 -outform der", "rsaEncryption"),
         ("genpkey -algorithm ec -pkeyopt ec_paramgen_curve:P-384", "secp384r1"),
         ("genpkey -algorithm ed448", "448"),
         ("genpkey -algorithm ml-kem-768", "ml-kem-768"),

@@ -98,6 +98,8 @@ pub fn is_private_key(der: &[u8]) -> bool {
         // A version, and then PKCS #8's algorithm (RFC 5958), SEC 1's scalar (RFC 5915) or
         // PKCS #1's modulus (RFC 8017).
         [2, 1, 0 | 1, 0x30, _, 6, ..]
+        | [2, 1, 0 | 1, 0x30, 0x81, _, 6, ..]
+        | [2, 1, 0 | 1, 0x30, 0x82, _, _, 6, ..]
         | [2, 1, 1, 4, 20..=66, ..]
         | [2, 1, 0 | 1, 2, 0x81 | 0x82, ..] => true,
         // Encrypted PKCS #8 starts with a scheme of PKCS #5 or PKCS #12, under 1.2.840.113549.1.

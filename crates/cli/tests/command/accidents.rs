@@ -134,12 +134,14 @@ fn any_damage_to_the_key_file_is_refused() {
         key[bit / 8] ^= 1 << (bit % 8);
         key
     });
-    let cut = (0..intact.len()).map(|len| intact[..len].to_vec());
+    let cut = (1..intact.len()).map(|len| intact[..len].to_vec());
     let extended = [&b"\0"[..], b"\n", &intact].map(|tail| [&intact, tail].concat());
     for damaged in flipped.chain(cut).chain(extended) {
         s.write("k.key", damaged);
         s.refuses("sign --key k.key fw", "is damaged");
     }
+    s.write("k.key", "");
+    s.refuses("sign --key k.key fw", "k.key is empty");
     assert!(!s.has("fw.sig"));
 }
 
