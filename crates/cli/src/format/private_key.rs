@@ -76,9 +76,7 @@ pub fn is_encrypted(file: &[u8]) -> bool {
             || openssl_encryption::is_encrypted_pkcs8(&block.bytes)
             || pkcs12::encrypted_key(&block.bytes).is_some()
     };
-    let unarmoured = unarmoured(file);
-    text::decode(unarmoured.as_deref().map_or(file, Vec::as_slice), |_| true)
-        .is_ok_and(|blocks| blocks.iter().any(is_sealed))
+    has_block(file, is_sealed)
 }
 
 /// Whether writing the key again would lose something, such as a certificate.
@@ -87,9 +85,13 @@ pub fn holds_more(file: &[u8]) -> bool {
         Some(label) => !label.contains("PRIVATE") && !label.ends_with("PARAMETERS"),
         None => pkcs12::encrypted_key(&block.bytes).is_some(),
     };
+    has_block(file, is_more)
+}
+
+fn has_block(file: &[u8], fits: impl Fn(&text::Block) -> bool) -> bool {
     let unarmoured = unarmoured(file);
     text::decode(unarmoured.as_deref().map_or(file, Vec::as_slice), |_| true)
-        .is_ok_and(|blocks| blocks.iter().any(is_more))
+        .is_ok_and(|blocks| blocks.iter().any(fits))
 }
 
 /// The key file within hex or base64, which is how a CI secret often holds one.

@@ -23,7 +23,7 @@ const EQUATION: [&str; 3] = [
 ];
 
 /// The values in a SEQUENCE.
-pub fn fields(sequence: AnyRef<'_>) -> Option<Vec<AnyRef<'_>>> {
+fn fields(sequence: AnyRef<'_>) -> Option<Vec<AnyRef<'_>>> {
     sequence.decode_as().ok()
 }
 
