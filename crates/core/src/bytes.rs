@@ -31,8 +31,16 @@ pub(crate) fn clear(bytes: &mut [u8]) {
 
 /// Stops the optimiser from turning a loop into a library call. It emits no instruction.
 #[inline(always)]
-pub(crate) fn keep_loop() {
+pub fn keep_loop() {
     if cfg!(target_os = "none") {
         compiler_fence(Ordering::SeqCst);
     }
+}
+
+/// Repeats `$body` for `$i` from 0 to 7, so that its shifts are constants at any `opt-level`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! eight_times {
+    ($i:ident, $body:block) => { $crate::eight_times!($i, $body, 0 1 2 3 4 5 6 7) };
+    ($i:ident, $body:block, $($value:literal)*) => { $({ let $i: usize = $value; $body })* };
 }

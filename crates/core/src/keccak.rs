@@ -28,8 +28,8 @@ pub const KERNEL: &str = kernel::NAME;
 
 /// The stack of the permutation, for the operations that wipe theirs.
 pub const STACK_LEN: usize = core::cfg_select! {
-    any(keccak = "thumb2", keccak = "rv32") => { 272 }
-    keccak = "thumb1" => { 464 }
+    any(kernel = "thumb2", kernel = "rv32") => { 272 }
+    kernel = "thumb1" => { 464 }
     _ => { 1024 }
 };
 

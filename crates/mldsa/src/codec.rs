@@ -1,5 +1,6 @@
 //! Coefficients as bit fields (sections 7.1 and 7.2). Eight fields of `bits` fill `bits` bytes.
 
+use pqmote_core::eight_times;
 use pqmote_core::keccak::Shake256;
 use zeroize::Zeroizing;
 
@@ -34,13 +35,13 @@ pub(crate) fn nth_mut(vector: &mut [u8], bits: usize, index: usize) -> &mut [u8]
 pub(crate) fn unpack(mut bytes: &[u8], bits: usize, out: &mut [i32], value: impl Fn(i32) -> i32) {
     for eight in out.as_chunks_mut::<8>().0 {
         let Some(group) = bytes.split_off(..bits) else { return };
-        for (i, x) in eight.iter_mut().enumerate() {
+        eight_times!(i, {
             let (first, last) = ((i * bits) >> 3, (i * bits + bits - 1) >> 3);
             let spanned = group.get(first..last + 1).unwrap_or_default();
             let byte = |k: usize| spanned.get(k).copied().unwrap_or(0);
             let window = u32::from_le_bytes([byte(0), byte(1), byte(2), byte(3)]);
-            *x = value((window >> ((i * bits) & 7)) as i32 & ((1 << bits) - 1));
-        }
+            eight[i] = value((window >> ((i * bits) & 7)) as i32 & ((1 << bits) - 1));
+        });
     }
 }
 

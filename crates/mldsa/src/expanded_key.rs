@@ -8,6 +8,7 @@ use crate::codec::unpack_secret;
 use crate::keygen::{self, Fields};
 use crate::params::ParameterSet;
 use crate::poly::Poly;
+use crate::sample::{self, Entry};
 use crate::sign::sign;
 use crate::{KeyError, KeyHash, Mu, SEED_LEN, SignError, VerifyingKey};
 
@@ -33,6 +34,8 @@ const CHECK_STACK: usize = 320;
 /// ```
 pub struct ExpandedKey<'a, P> {
     bytes: &'a [u8],
+    /// Empty, or all of Â.
+    pub(crate) matrix: &'a [Entry],
     is_hedged: bool,
     set: PhantomData<P>,
 }
@@ -57,7 +60,7 @@ impl<'a, P: ParameterSet> ExpandedKey<'a, P> {
     }
 
     pub(crate) fn trusted(bytes: &'a [u8]) -> Self {
-        Self { bytes, is_hedged: true, set: PhantomData }
+        Self { bytes, matrix: &[], is_hedged: true, set: PhantomData }
     }
 
     /// A new key in `out` (algorithm 1). It draws 32 bytes. See [`from_seed`](Self::from_seed).
@@ -99,6 +102,20 @@ impl<'a, P: ParameterSet> ExpandedKey<'a, P> {
     #[must_use = "the key that signs deterministically is the one returned"]
     pub fn deterministic(self) -> Self {
         Self { is_hedged: false, ..self }
+    }
+
+    /// The same key, with its matrix sampled once into the first
+    /// [`WORKSPACE_LEN`](ParameterSet::WORKSPACE_LEN) bytes of `workspace`, and not again at every
+    /// attempt to sign. The signatures are the same. The matrix is public, so nothing needs wiping.
+    pub fn with_workspace(self, workspace: &'a mut [u8]) -> Result<Self, KeyError> {
+        let needed = P::WORKSPACE_LEN;
+        let bytes = workspace.get_mut(..needed).ok_or(KeyError::BufferTooSmall { needed })?;
+        let matrix = bytes.as_chunks_mut().0;
+        let places = (0..P::K).flat_map(|row| (0..P::L).map(move |column| (row, column)));
+        for (place, entry) in places.zip(&mut *matrix) {
+            sample::entry(self.fields().rho, place, entry);
+        }
+        Ok(Self { matrix, ..self })
     }
 
     /// The encoded key, for storing.
@@ -161,7 +178,7 @@ impl<'a, P: ParameterSet> ExpandedKey<'a, P> {
     ) -> Result<&'o [u8], SignError> {
         let mut randomness = Secret::zeroed();
         self.draw(rng, &mut randomness)?;
-        sign::<P>(self.bytes, mu, randomness.expose(), out)
+        sign::<P>(self.bytes, self.matrix, mu, randomness.expose(), out)
     }
 
     /// Fills `zeros` with `rnd`.

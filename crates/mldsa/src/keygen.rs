@@ -122,7 +122,8 @@ fn derive_public<P: ParameterSet>(
     visit: &mut dyn FnMut(usize, &Poly, &mut Poly),
 ) -> KeyHash {
     let (mut t, mut scratch) = (P::ZERO_K, Poly::ZERO);
-    sample::multiply_by_matrix::<P>(t.as_mut(), rho, &mut scratch, |column, s1| {
+    let matrix = sample::Matrix { rho, stored: &[] };
+    sample::multiply_by_matrix::<P>(t.as_mut(), matrix, &mut scratch, |column, s1| {
         unpack_secret::<P>(secrets, column, s1);
     });
 

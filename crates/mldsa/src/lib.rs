@@ -17,6 +17,7 @@
 //! | Key | Type | Kept |
 //! | --- | --- | --- |
 //! | public | [`VerifyingKey`] | borrowed, so it can lie in flash |
+//! | public, for a boot loader | [`SmallKey`] | borrowed; the least stack and flash |
 //! | public, expanded in advance | [`PreparedKey`] | borrowed; larger, and much faster |
 //! | private, as a 32-byte seed | [`SeedKey`] | owned, with all that comes from the seed |
 //! | private, expanded | [`ExpandedKey`] | borrowed; the form that needs the least RAM |
@@ -29,6 +30,7 @@
 
 #[cfg(arm_dsp)]
 mod arch;
+mod challenge;
 mod codec;
 mod error;
 mod expanded_key;
@@ -48,6 +50,7 @@ mod seed_key;
 pub mod self_test;
 mod sign;
 mod signing;
+mod small_key;
 mod verify;
 mod verifying_key;
 
@@ -58,6 +61,7 @@ pub use params::{MlDsa44, MlDsa65, MlDsa87, ParameterSet};
 pub use prepared_key::PreparedKey;
 pub use seed_key::SeedKey;
 pub use signing::Signing;
+pub use small_key::SmallKey;
 pub use verify::Verification;
 pub use verifying_key::VerifyingKey;
 

@@ -8,6 +8,7 @@ use crate::codec::{T0_BITS, T1_BITS, packed_len};
 use crate::ntt::Transform;
 use crate::poly::Poly;
 use crate::prepared_key;
+use crate::sample::Entry;
 
 /// [`MlDsa44`], [`MlDsa65`] or [`MlDsa87`].
 pub trait ParameterSet: Internals + Copy + Debug + 'static {
@@ -19,6 +20,8 @@ pub trait ParameterSet: Internals + Copy + Debug + 'static {
     const PREPARED_KEY_LEN: usize = prepared_key::len(Self::K, Self::L);
     /// The bytes in an expanded private key.
     const EXPANDED_KEY_LEN: usize = 128 + Self::SECRETS_LEN + Self::K * packed_len(T0_BITS);
+    /// The bytes that [`with_workspace`](crate::ExpandedKey::with_workspace) takes.
+    const WORKSPACE_LEN: usize = Self::K * Self::L * size_of::<Entry>();
     /// The bytes in a signature.
     const SIGNATURE_LEN: usize = Self::COMMITMENT_LEN + Self::Z_LEN + Self::OMEGA + Self::K;
 }

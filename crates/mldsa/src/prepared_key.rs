@@ -90,16 +90,15 @@ impl<'a, P: ParameterSet> PreparedKey<'a, P> {
         start.iter_mut().zip(fields.into_iter().flatten()).for_each(|(to, from)| *to = *from);
 
         let (rho, t1) = key.as_bytes().split_at(32);
-        let (mut entry, one) = (Transform::ZERO, Transform::R);
+        let mut entry = Transform::ZERO;
         let places = (0..P::K).flat_map(|row| (0..=P::L).map(move |column| (row, column)));
         for ((row, column), stored) in places.zip(rest.as_chunks_mut::<ENTRY_LEN>().0) {
             if column < P::L {
-                entry.clear();
-                sample::multiply_add_entry(&mut entry, rho, (row, column), &one);
+                sample::entry(rho, (row, column), stored);
             } else {
                 ntt::forward(&mut entry, |poly| unpack_minus_t1(t1, row, poly));
+                pack(entry.values(), 24, stored, |x| canonical_sum(x, 0));
             }
-            pack(entry.values(), 24, stored, |x| canonical_sum(x, 0));
         }
         end.copy_from_slice(&checksum(body));
         Ok(Self { bytes, set: PhantomData })

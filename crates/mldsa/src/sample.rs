@@ -8,6 +8,7 @@ use pqmote_core::keccak::{Reader, Shake128, Shake256};
 use zeroize::Zeroizing;
 
 use crate::codec::unpack_response;
+use crate::field::Q;
 use crate::ntt::{self, Transform};
 use crate::params::{MAX_Z_BITS, ParameterSet};
 use crate::poly::{N, Poly};
@@ -33,12 +34,51 @@ pub(crate) fn multiply_add_entry(
     }
 }
 
+/// An entry of Â, with three little-endian bytes to a coefficient.
+pub(crate) type Entry = [u8; 3 * N];
+
+/// Samples an entry of Â (algorithms 30 and 32).
+#[inline(never)]
+pub(crate) fn entry(rho: &[u8], (row, column): (usize, usize), out: &mut Entry) {
+    let mut xof = Shake128::new();
+    let mut reader = xof.absorb(rho).absorb(&[column as u8, row as u8]).reader();
+    let mut open = out.as_chunks_mut().0;
+    while !open.is_empty() {
+        reader.squeeze(open.as_flattened_mut());
+        // Most entries have no rejection. After one, the rest move up and leave the end for more.
+        let first = open.iter_mut().position(|bytes| !accept(bytes)).unwrap_or(open.len());
+        let mut accepted = first;
+        for at in first..open.len() {
+            let mut bytes = open[at];
+            if let (true, Some(place)) = (accept(&mut bytes), open.get_mut(accepted)) {
+                (*place, accepted) = (bytes, accepted + 1);
+            }
+        }
+        open = open.get_mut(accepted..).unwrap_or_default();
+    }
+}
+
+/// Clears a candidate's top bit, and tells whether it is then below Q (algorithm 14).
+#[inline(always)]
+fn accept([low, middle, high]: &mut [u8; 3]) -> bool {
+    *high &= 0x7F;
+    *high < 0x7F || i32::from_le_bytes([*low, *middle, *high, 0]) < Q
+}
+
+/// Â, as its seed ρ. Entries that are not `stored` are sampled as they are used.
+#[derive(Clone, Copy)]
+pub(crate) struct Matrix<'a> {
+    pub rho: &'a [u8],
+    /// Row after row.
+    pub stored: &'a [Entry],
+}
+
 /// Sets `product` to A times the vector that `column_of` writes to `scratch`, a polynomial at a
 /// time. Bounds: a vector within ±Q; output in `0..Q`.
 #[inline(always)]
 pub(crate) fn multiply_by_matrix<P: ParameterSet>(
     product: &mut [Poly],
-    rho: &[u8],
+    Matrix { rho, stored }: Matrix<'_>,
     scratch: &mut Poly,
     column_of: impl Fn(usize, &mut Poly),
 ) {
@@ -51,7 +91,10 @@ pub(crate) fn multiply_by_matrix<P: ParameterSet>(
             for column in 0..P::L {
                 let factor = ntt::forward_in(scratch, |poly| column_of(column, poly));
                 for (row, sum) in product.iter_mut().enumerate() {
-                    multiply_add_entry(sum, rho, (row, column), factor);
+                    match stored.get(row * P::L + column) {
+                        Some(entry) => ntt::multiply_add_stored(sum, entry, factor),
+                        None => multiply_add_entry(sum, rho, (row, column), factor),
+                    }
                 }
             }
         },

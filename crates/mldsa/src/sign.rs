@@ -1,7 +1,8 @@
 //! Signing (algorithm 7), with only w, c and one more polynomial in memory.
 //!
-//! A is sampled again for each attempt, and y a second time for z. The caller's buffer is written only
-//! once an attempt is accepted, because a rejected z would give away the key.
+//! Without a workspace, A is sampled again for each attempt. y is sampled a second time for z.
+//! The caller's buffer is written only once an attempt is accepted, because a rejected z would give
+//! away the key.
 
 use pqmote_core::Secret;
 use pqmote_core::ct::Mask;
@@ -15,6 +16,7 @@ use crate::ntt::Transform;
 use crate::params::{MAX_COMMITMENT_LEN, ParameterSet};
 use crate::poly::Poly;
 use crate::rounding::decompose;
+use crate::sample::{Entry, Matrix};
 use crate::{Mu, SignError, ntt, sample};
 
 /// A good key fails this often with odds below 2^-256, and the 16-bit counter κ does not wrap.
@@ -23,6 +25,7 @@ const MAX_ATTEMPTS: usize = 1000;
 #[inline(never)]
 pub(crate) fn sign<'o, P: ParameterSet>(
     key: &[u8],
+    stored: &[Entry],
     mu: &Mu,
     randomness: &[u8; 32],
     out: &'o mut [u8],
@@ -37,9 +40,14 @@ pub(crate) fn sign<'o, P: ParameterSet>(
     let (w, commitment) = (w.as_mut(), &mut buffer.expose_mut()[..P::COMMITMENT_LEN]);
     for number in 0..MAX_ATTEMPTS {
         let (mask_seed, kappa) = (mask_seed.expose(), number * P::L);
-        sample::multiply_by_matrix::<P>(w, key.rho, &mut scratch, |column, y| {
-            sample::mask::<P>(mask_seed, kappa + column, y);
-        });
+        sample::multiply_by_matrix::<P>(
+            w,
+            Matrix { rho: key.rho, stored },
+            &mut scratch,
+            |column, y| {
+                sample::mask::<P>(mask_seed, kappa + column, y);
+            },
+        );
         commit::<P>(mu, w, commitment);
         ntt::forward(&mut c, |c| sample::challenge(commitment, P::TAU, c));
 

@@ -7,6 +7,7 @@ use pqmote_core::{Secret, wiping};
 use pqmote_sig::{Context, Signer, StatelessSigner, StreamingSigner, TryCryptoRng};
 
 use crate::params::ParameterSet;
+use crate::sample::Entry;
 use crate::sign::sign;
 use crate::{ExpandedKey, MuHasher, SeedKey, SignError};
 
@@ -16,6 +17,7 @@ pub struct Signing<'a, P> {
     hasher: MuHasher,
     randomness: Secret<32>,
     key: &'a [u8],
+    matrix: &'a [Entry],
     set: PhantomData<P>,
 }
 
@@ -31,7 +33,7 @@ impl<'a, P: ParameterSet> Signing<'a, P> {
         wiping!(GENERATOR, {
             let (hasher, mut randomness) = (key.key_hash().mu_hasher(context), Secret::zeroed());
             key.draw(rng, &mut randomness)?;
-            Ok(Self { hasher, randomness, key: key.expose(), set: PhantomData })
+            Ok(Self { hasher, randomness, key: key.expose(), matrix: key.matrix, set: PhantomData })
         })
     }
 }
@@ -46,7 +48,8 @@ impl<P: ParameterSet> pqmote_sig::Signing for Signing<'_, P> {
     #[inline(always)]
     fn finish(mut self, out: &mut [u8]) -> Result<&[u8], SignError> {
         wiping!(P::SIGN_STACK, {
-            sign::<P>(self.key, &self.hasher.finish_in_place(), self.randomness.expose(), out)
+            let mu = self.hasher.finish_in_place();
+            sign::<P>(self.key, self.matrix, &mu, self.randomness.expose(), out)
         })
     }
 }

@@ -1,22 +1,23 @@
-//! Verification (algorithm 8), a row of w at a time, for both forms of public key.
+//! Verification (algorithm 8), a row of w at a time, and what every form of public key shares.
 
 use pqmote_core::keccak::Shake256;
 use pqmote_sig::{FormatError, VerifyError};
 
-use crate::codec::{absorb_high_bits, nth, unpack_response};
+use crate::challenge::{self, CHALLENGE_BITS};
+use crate::codec::{absorb_high_bits, nth, unpack, unpack_response};
 use crate::hint::Hint;
 use crate::ntt::Transform;
 use crate::params::{MAX_COMMITMENT_LEN, ParameterSet};
 use crate::poly::Poly;
 use crate::rounding::use_hint;
-use crate::{Mu, MuHasher, ntt, sample};
+use crate::{Mu, MuHasher, ntt};
 
 /// A signature of the right length, with a well-formed hint (algorithm 27).
 #[derive(Clone, Copy)]
 pub(crate) struct Signature<'a> {
-    commitment: &'a [u8],
-    z: &'a [u8],
-    hint: Hint<'a>,
+    pub commitment: &'a [u8],
+    pub z: &'a [u8],
+    pub hint: Hint<'a>,
 }
 
 impl<'a> Signature<'a> {
@@ -47,23 +48,39 @@ impl<'a> Signature<'a> {
                 return Err(VerifyError::Mismatch);
             }
         }
-        ntt::forward(&mut c, |c| sample::challenge(self.commitment, P::TAU, c));
+        ntt::forward(&mut c, |c| unpack_challenge(&challenge::packed(self.commitment, P::TAU), c));
 
         let mut hash = Shake256::new();
         hash.absorb(mu.as_bytes());
         for (row, positions) in self.hint.rows().enumerate() {
             ntt::inverse(&mut w, |w| row_of(row, z.as_mut(), &c, w));
-            for position in positions {
-                // This multiple of 2 γ2 has the corrected high bits.
-                let r = &mut w.0[usize::from(*position)];
-                *r = use_hint::<P>(*r) * 2 * P::GAMMA2;
-            }
+            apply_hint::<P>(&mut w, positions);
             absorb_high_bits::<P>(&mut hash, &w);
         }
+        self.matches::<P>(&mut hash)
+    }
+
+    /// The verdict, from the hash of μ and w1.
+    #[inline(never)]
+    pub fn matches<P: ParameterSet>(&self, hash: &mut Shake256) -> Result<(), VerifyError> {
         let commitment = &mut [0; MAX_COMMITMENT_LEN][..P::COMMITMENT_LEN];
         hash.finish(commitment);
         if commitment == self.commitment { Ok(()) } else { Err(VerifyError::Mismatch) }
     }
+}
+
+/// Corrects the high bits of a row of w at these positions. Bounds: input and output in `0..Q`.
+#[inline(always)]
+pub(crate) fn apply_hint<P: ParameterSet>(w: &mut Poly, positions: &[u8]) {
+    for position in positions {
+        let r = &mut w.0[usize::from(*position)];
+        *r = use_hint::<P>(*r) * 2 * P::GAMMA2;
+    }
+}
+
+#[inline(always)]
+fn unpack_challenge(fields: &[u8], out: &mut Poly) {
+    unpack(fields, CHALLENGE_BITS, &mut out.0, |field| 1 - field);
 }
 
 /// Gives the verdict, from the bytes of a key.
@@ -94,7 +111,7 @@ impl pqmote_sig::Verification for Verification<'_> {
     }
 }
 
-/// Implements verifying for a key that has `bytes`, `key_hash()` and a [`Check`] named `check`.
+/// Implements verifying for a key that has `as_bytes()`, `key_hash()` and a [`Check`] named `check`.
 macro_rules! verifier {
     ($key:ident) => {
         const _: () = {
@@ -105,7 +122,13 @@ macro_rules! verifier {
                 /// Checks that `signature` is this key's signature of `mu`, which must come from
                 /// this key's [`key_hash`](Self::key_hash).
                 pub fn verify_mu(&self, mu: &Mu, signature: &[u8]) -> Result<(), VerifyError> {
-                    Self::check(self.bytes, mu, &Signature::new::<P>(signature)?)
+                    Self::check(self.as_bytes(), mu, &Signature::new::<P>(signature)?)
+                }
+
+                /// The key's hash is off the stack again before the polynomials come.
+                #[inline(never)]
+                fn mu(&self, message: &[u8], context: Context<'_>) -> Mu {
+                    self.key_hash().mu(message, context)
                 }
             }
 
@@ -116,8 +139,7 @@ macro_rules! verifier {
                     signature: &[u8],
                     context: Context<'_>,
                 ) -> Result<(), VerifyError> {
-                    let mu = self.key_hash().mu(message, context);
-                    self.verify_mu(&mu, signature)
+                    self.verify_mu(&self.mu(message, context), signature)
                 }
             }
 
@@ -136,7 +158,7 @@ macro_rules! verifier {
                     Ok(Verification {
                         signature: Signature::new::<P>(signature)?,
                         hasher: self.key_hash().mu_hasher(context),
-                        key: self.bytes,
+                        key: self.as_bytes(),
                         check: Some(Self::check),
                     })
                 }

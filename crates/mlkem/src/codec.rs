@@ -1,6 +1,7 @@
 //! Polynomials to and from bytes (section 4.2.1). Eight values of `BITS` bits make `BITS` bytes.
 
 use pqmote_core::ct::{Mask, barrier};
+use pqmote_core::eight_times;
 
 use crate::field::{Factor, Q, compress, decompress};
 use crate::ntt::{Part, Transform};
@@ -10,12 +11,6 @@ use crate::poly::Poly;
 pub(crate) const POLY_LEN: usize = 384;
 
 pub(crate) type Encoded = [u8; POLY_LEN];
-
-/// Repeats `$body` for `$i` from 0 to 7, so that its shifts are constants at any `opt-level`.
-macro_rules! eight_times {
-    ($i:ident, $body:block) => { eight_times!($i, $body, 0 1 2 3 4 5 6 7) };
-    ($i:ident, $body:block, $($value:literal)*) => { $({ let $i: usize = $value; $body })* };
-}
 
 /// Writes `value(coefficient)`, which must fit `BITS` bits, while coefficients and bytes last.
 #[inline(always)]

@@ -31,7 +31,6 @@ pub(crate) fn name_a_core_with_dsp(options: &str) -> bool {
 /// Each field is the `cfg` of that name in [`configure`](crate::configure).
 pub(crate) struct Choices {
     pub kernel: &'static str,
-    pub keccak: &'static str,
     long_multiply: bool,
     arm_dsp: bool,
     vector_unit: bool,
@@ -47,15 +46,15 @@ impl Choices {
         let has_dsp = core == "thumbv7em" || core == "thumbv8m.main" && flags.dsp;
         let is_host = matches!(core, "x86_64" | "aarch64");
 
-        let (kernel, keccak) = match core {
-            _ if flags.portable => ("portable", "portable"),
-            _ if is_thumb2 => ("thumb2", "thumb2"),
-            "thumbv6m" | "thumbv8m.base" => ("portable", "thumb1"),
+        let kernel = match core {
+            _ if flags.portable => "portable",
+            _ if is_thumb2 => "thumb2",
+            "thumbv6m" | "thumbv8m.base" => "thumb1",
             // Not RV32E: the kernels need all 32 registers.
-            _ if core.starts_with("riscv32i") || core.starts_with("riscv32g") => ("rv32", "rv32"),
+            _ if core.starts_with("riscv32i") || core.starts_with("riscv32g") => "rv32",
             // Not operating systems and firmware, which may not touch the vector registers.
-            "x86_64" if has("sse2") => ("x86_64", "portable"),
-            _ => ("portable", "portable"),
+            "x86_64" if has("sse2") => "x86_64",
+            _ => "portable",
         };
 
         // Only where the usual cores take a fixed time. Cortex-M3 finishes early on small operands,
@@ -68,7 +67,6 @@ impl Choices {
 
         Self {
             kernel,
-            keccak,
             long_multiply,
             // The kernels' products have 48 or 64 bits.
             arm_dsp: has_dsp && long_multiply && !flags.portable,
@@ -94,26 +92,26 @@ mod tests {
 
     const NO_FLAGS: Flags = Flags { portable: false, short_multiply: false, dsp: false };
 
-    /// A target, its features, and its `kernel`, `keccak` and switches with no flag.
+    /// A target, its features, and its `kernel` and switches with no flag.
     #[rustfmt::skip]
     const KNOWN: [(&str, &str, &str); 11] = [
-        ("thumbv6m-none-eabi", "", "portable thumb1"),
-        ("thumbv8m.base-none-eabi", "", "portable thumb1"),
-        ("thumbv7m-none-eabi", "", "thumb2 thumb2 unaligned_loads"),
-        ("thumbv7em-none-eabihf", "", "thumb2 thumb2 long_multiply arm_dsp unaligned_loads"),
-        ("thumbv8m.main-none-eabihf", "", "thumb2 thumb2 long_multiply unaligned_loads"),
-        ("riscv32imc-unknown-none-elf", "c,m", "rv32 rv32 long_multiply"),
-        ("riscv32imac-unknown-none-elf", "a,c,m", "rv32 rv32 long_multiply"),
-        ("riscv64gc-unknown-linux-gnu", "a,c,m", "portable portable long_multiply"),
-        ("x86_64-unknown-none", "fxsr", "portable portable long_multiply unaligned_loads"),
-        ("x86_64-unknown-linux-gnu", "fxsr,sse,sse2", "x86_64 portable long_multiply vector_unit unaligned_loads"),
-        ("aarch64-apple-darwin", "aes,neon", "portable portable long_multiply vector_unit unaligned_loads"),
+        ("thumbv6m-none-eabi", "", "thumb1"),
+        ("thumbv8m.base-none-eabi", "", "thumb1"),
+        ("thumbv7m-none-eabi", "", "thumb2 unaligned_loads"),
+        ("thumbv7em-none-eabihf", "", "thumb2 long_multiply arm_dsp unaligned_loads"),
+        ("thumbv8m.main-none-eabihf", "", "thumb2 long_multiply unaligned_loads"),
+        ("riscv32imc-unknown-none-elf", "c,m", "rv32 long_multiply"),
+        ("riscv32imac-unknown-none-elf", "a,c,m", "rv32 long_multiply"),
+        ("riscv64gc-unknown-linux-gnu", "a,c,m", "portable long_multiply"),
+        ("x86_64-unknown-none", "fxsr", "portable long_multiply unaligned_loads"),
+        ("x86_64-unknown-linux-gnu", "fxsr,sse,sse2", "x86_64 long_multiply vector_unit unaligned_loads"),
+        ("aarch64-apple-darwin", "aes,neon", "portable long_multiply vector_unit unaligned_loads"),
     ];
 
     fn described(target: &str, features: &str, flags: Flags) -> Vec<&'static str> {
         let choices = Choices::new(target, features, flags);
         let set = choices.switches().into_iter().filter(|(_, is_set)| *is_set);
-        [choices.kernel, choices.keccak].into_iter().chain(set.map(|(name, _)| name)).collect()
+        [choices.kernel].into_iter().chain(set.map(|(name, _)| name)).collect()
     }
 
     #[test]
@@ -137,7 +135,7 @@ mod tests {
             ("my-thumbv7em-board", "portable"),
             ("", "portable"),
         ] {
-            assert_eq!(described(target, "", NO_FLAGS), [expected; 2], "{target}");
+            assert_eq!(described(target, "", NO_FLAGS), [expected], "{target}");
         }
     }
 
@@ -188,7 +186,7 @@ mod tests {
         for (target, features, usual) in KNOWN {
             let kept =
                 usual.split(' ').filter(|it| ["long_multiply", "unaligned_loads"].contains(it));
-            let expected: Vec<_> = ["portable"; 2].into_iter().chain(kept).collect();
+            let expected: Vec<_> = ["portable"].into_iter().chain(kept).collect();
             let flags = Flags { portable: true, ..NO_FLAGS };
             assert_eq!(described(target, features, flags), expected, "{target}");
         }

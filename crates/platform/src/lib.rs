@@ -11,8 +11,7 @@ use self::choices::{Choices, Flags, name_a_core_with_dsp, rule_out_arm_kernels};
 ///
 /// | `cfg` | Means |
 /// | --- | --- |
-/// | `kernel = "thumb2"`, `"rv32"`, `"x86_64"` or `"portable"` | The instruction set of SHA-256, NTRUEncrypt and WalnutDSA |
-/// | `keccak = "thumb1"`, `"thumb2"`, `"rv32"` or `"portable"` | That of Keccak |
+/// | `kernel = "thumb1"`, `"thumb2"`, `"rv32"`, `"x86_64"` or `"portable"` | The instruction set of SHA-256, Keccak, NTRUEncrypt and WalnutDSA |
 /// | `long_multiply` | A product of secrets may be wider than 32 bits |
 /// | `arm_dsp` | The kernels for lattices and big numbers use Arm's DSP extension. It implies `long_multiply` |
 /// | `vector_unit` | Loops over 16-bit lanes become vector instructions |
@@ -39,14 +38,9 @@ pub fn configure() {
     println!("cargo::rerun-if-changed=build.rs");
     let directive = if target.starts_with("thumbv8m") { ".cpu cortex-m33;" } else { "" };
     println!("cargo::rustc-env=PQMOTE_ALLOW_DSP={directive}");
-    for (name, value, values) in [
-        ("kernel", choices.kernel, ["thumb2", "rv32", "x86_64", "portable"]),
-        ("keccak", choices.keccak, ["thumb1", "thumb2", "rv32", "portable"]),
-    ] {
-        let values = values.map(|value| format!("{value:?}")).join(", ");
-        println!("cargo::rustc-check-cfg=cfg({name}, values({values}))");
-        println!("cargo::rustc-cfg={name}={value:?}");
-    }
+    let kernels = r#""thumb1", "thumb2", "rv32", "x86_64", "portable""#;
+    println!("cargo::rustc-check-cfg=cfg(kernel, values({kernels}))");
+    println!("cargo::rustc-cfg=kernel={:?}", choices.kernel);
     for (name, is_set) in choices.switches() {
         println!("cargo::rustc-check-cfg=cfg({name})");
         if is_set {

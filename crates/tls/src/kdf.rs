@@ -40,7 +40,7 @@ impl Deref for Digest {
     type Target = [u8];
 
     fn deref(&self) -> &[u8] {
-        self.bytes.expose().get(..self.len.into()).unwrap_or_default()
+        &self.bytes.expose()[..usize::from(self.len).min(MAX_DIGEST_LEN)]
     }
 }
 
@@ -105,6 +105,7 @@ impl Kdf {
     }
 
     /// Derive-Secret, given the hash of the messages.
+    #[inline(never)]
     pub fn derive(&self, secret: &[u8], label: &[u8], context: &[u8]) -> Digest {
         self.expand(secret, label, context, self.len)
     }

@@ -33,6 +33,7 @@ impl<L: SuiteList> Schedule<L> {
         self.suite.get_or_insert(suite).id == suite.id
     }
 
+    #[inline(never)]
     pub fn absorb(&mut self, data: &[u8]) {
         L::update(&mut self.hashes, self.suite.map(|suite| suite.id), data);
     }
@@ -42,6 +43,7 @@ impl<L: SuiteList> Schedule<L> {
     }
 
     /// Under the hash of `suite`, unless one has been chosen, which must then have the same hash.
+    #[inline(never)]
     pub fn transcript_for(&self, suite: &SuiteInfo) -> Digest {
         L::digest(&self.hashes, self.suite.unwrap_or(suite).id)
     }

@@ -60,6 +60,7 @@ impl<'a> Seed<'a> {
         Stream { seed: self.0, label, counter: 0 }
     }
 
+    #[inline(never)]
     pub fn bytes(&self, purpose: Purpose) -> [u8; 32] {
         let mut bytes = [0; 32];
         let Ok(()) = self.stream(purpose).try_fill_bytes(&mut bytes);

@@ -19,8 +19,14 @@ impl<'a> Reader<'a> {
         self.0.split_off(..len).ok_or(Error::Malformed)
     }
 
+    /// Of 1 to 3 bytes.
+    #[inline(always)]
     fn number(&mut self, width: usize) -> Result<usize, Error> {
-        Ok(self.take(width)?.iter().fold(0, |number, &byte| number << 8 | usize::from(byte)))
+        let bytes = self.take(width)?;
+        // Not a loop, which `opt-level` `s` would keep at every call.
+        let byte =
+            |from_end: usize| bytes.iter().nth_back(from_end).map_or(0, |it| usize::from(*it));
+        Ok(byte(2) << 16 | byte(1) << 8 | byte(0))
     }
 
     pub fn u8(&mut self) -> Result<u8, Error> {
@@ -111,11 +117,13 @@ impl<'a> Writer<'a> {
         room.ok_or(Error::HandshakeBufferTooSmall { needed })
     }
 
+    #[inline(never)]
     pub fn bytes(&mut self, bytes: &[u8]) {
         bytes::copy(self.buffer.get_mut(self.len..).unwrap_or_default(), bytes);
         self.skip(bytes.len());
     }
 
+    #[inline(never)]
     pub fn u16(&mut self, value: u16) {
         self.bytes(&value.to_be_bytes());
     }
@@ -127,6 +135,7 @@ impl<'a> Writer<'a> {
         OpenVector { at, width }
     }
 
+    #[inline(never)]
     pub fn close(&mut self, OpenVector { at, width }: OpenVector) {
         let mut len = self.len - at - width;
         for byte in self.buffer.get_mut(at..at + width).unwrap_or_default().iter_mut().rev() {
@@ -136,6 +145,7 @@ impl<'a> Writer<'a> {
         self.overflowed |= len != 0;
     }
 
+    #[inline(never)]
     pub fn vector(&mut self, width: usize, content: &[u8]) {
         let vector = self.open(width);
         self.bytes(content);
@@ -148,11 +158,13 @@ impl<'a> Writer<'a> {
         self.open(3)
     }
 
+    #[inline(never)]
     pub fn open_extension(&mut self, kind: u16) -> OpenVector {
         self.u16(kind);
         self.open(2)
     }
 
+    #[inline(never)]
     pub fn extension(&mut self, kind: u16, content: &[u8]) {
         self.u16(kind);
         self.vector(2, content);

@@ -22,6 +22,8 @@ pub enum OptLevel {
     Smallest,
     /// Cargo's own release profile.
     SpeedWithoutLto,
+    /// The debug profile of the template.
+    Debug,
 }
 
 impl OptLevel {
@@ -32,6 +34,7 @@ impl OptLevel {
             Self::Size => "s",
             Self::Smallest => "z",
             Self::SpeedWithoutLto => "3 without LTO",
+            Self::Debug => "s without LTO",
         }
     }
 
@@ -41,6 +44,7 @@ impl OptLevel {
             Self::Size => "opt-s",
             Self::Smallest => "opt-z",
             Self::SpeedWithoutLto => "no-lto",
+            Self::Debug => "debug-s",
         }
     }
 }

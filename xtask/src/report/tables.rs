@@ -5,6 +5,7 @@ use anyhow::Result;
 use pqmote_checks::bench::Case;
 use pqmote_checks::bench::Record;
 use pqmote_checks::text::{grouped, table};
+use pqmote_schemes::REGISTRY;
 
 const MODELLED: &str = "qemu-m4";
 
@@ -44,5 +45,10 @@ pub fn on_boards<'a>(
     let row = |case| {
         start(case).into_iter().chain(boards.iter().map(|board| cell(case, board))).collect()
     };
-    table(&[&["Case", "Profile", "`opt-level`"], boards].concat(), 3, cases.map(row))
+    let is_on_one = |case: &&Case| boards.iter().any(|it| REGISTRY.reported_on(case).contains(it));
+    table(
+        &[&["Case", "Profile", "`opt-level`"], boards].concat(),
+        3,
+        cases.filter(is_on_one).map(row),
+    )
 }

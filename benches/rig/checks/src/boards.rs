@@ -26,6 +26,11 @@ pub fn emulated() -> impl Iterator<Item = &'static Board> {
     all_of(ALL)
 }
 
+/// Those and Cortex-M33, for the checks that meet a DSP kernel.
+pub fn with_m33() -> impl Iterator<Item = &'static Board> {
+    all_of(bench::EMULATED)
+}
+
 /// The board that was asked for, or else a Cortex-M and a RISC-V.
 pub fn for_a_demo(asked: Option<&'static Board>) -> Vec<&'static Board> {
     asked.map_or_else(|| all_of(bench::TUNED).collect(), |board| vec![board])

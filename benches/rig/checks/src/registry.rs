@@ -1,9 +1,9 @@
 //! Looking through every scheme.
 
 use anyhow::{Context, Result, ensure};
-use pqmote_runner::Program;
+use pqmote_runner::{OptLevel, Program};
 
-use crate::bench::{ALL, Case, Comparison, EMULATED, TUNED};
+use crate::bench::{ALL, Case, Comparison, EMULATED, M4, TUNED};
 use crate::{Scheme, Standing};
 
 /// Each scheme, with the name of its folder.
@@ -58,6 +58,7 @@ impl Registry {
     pub fn reported_on(self, case: &Case) -> &'static [&'static str] {
         let is_it = |other: &Case| other.name == case.name;
         match () {
+            () if !matches!(case.opt, OptLevel::Speed | OptLevel::Size) => M4,
             () if self.peer_cases().any(is_it) => TUNED,
             () if self.cases_of(Standing::Research).any(is_it) => ALL,
             () => EMULATED,

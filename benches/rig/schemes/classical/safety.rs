@@ -17,6 +17,7 @@ use super::cases::{MULTIPLY, P256_SIGN};
 pub const TIMING: Timing = Timing {
     rows: &[
         timing::Row {
+            has_dsp_kernel: true,
             unwatched: &["10field25519"],
             ..timing::Row::new(MULTIPLY.program, || MULTIPLY.first_samples(2))
         },
@@ -24,6 +25,7 @@ pub const TIMING: Timing = Timing {
         timing::Row {
             runs_on: |board, _| board == "qemu-m4",
             compares_addresses: false,
+            has_dsp_kernel: true,
             ..timing::Row::new(P256_SIGN.program, || P256_SIGN.first_samples(2))
         },
     ],

@@ -23,6 +23,7 @@ pub const CASES: &[Case] = &[
         Budget::in_cycles([202_000, 3_000, 14_000]),
         Budget::on("qemu-rv32", [215_000, 3_000, 13_000]),
     ]),
+    VERIFY_512.in_the_default_profile(),
     VERIFY_1024,
 ];
 

@@ -7,7 +7,7 @@ mod vectors;
 pub use self_test::program as self_test_program;
 
 use anyhow::Result;
-use pqmote_checks::bench::{ALL, Budget, Case, MESSAGE_LEN, Samples, TUNED};
+use pqmote_checks::bench::{ALL, Budget, Case, Comparison, MESSAGE_LEN, Peer, Samples, TUNED};
 use pqmote_checks::timing::{Row, Timing};
 use pqmote_checks::{Scheme, Step};
 use pqmote_runner::{Program, Sample, program};
@@ -21,6 +21,7 @@ const SHA256: Program = program!("sha256", "chip/operations", harness::run(sha25
 const SHA3_256: Program = program!("sha3-256", "chip/operations", harness::run(sha3_256));
 
 const LONG: usize = 16 * 1024;
+const LONG_SHA3: Case = Case::new(SHA3_256, || samples::<Sha3_256>(LONG)).named("sha3-256-16k");
 
 pub const SCHEME: Scheme = Scheme {
     cases: &[
@@ -31,8 +32,17 @@ pub const SCHEME: Scheme = Scheme {
             .named("keccak-f1600")
             .on(ALL)
             .within(&[Budget::in_cycles([10_950, 600, 4_200])]),
-        Case::new(SHA3_256, || samples::<Sha3_256>(LONG)).named("sha3-256-16k").on(TUNED),
+        LONG_SHA3.on(TUNED),
     ],
+    comparison: Some(Comparison {
+        title: "SHA3-256 of 16 KiB",
+        ours: LONG_SHA3.name,
+        peers: &[Peer::new(
+            "libcrux-iot-sha3",
+            program!("peer-libcrux-iot-sha3", "chip/peers", harness::run(libcrux_iot)),
+            LONG_SHA3,
+        )],
+    }),
     vectors: &[("ascon", vectors::run)],
     timing: Timing {
         rows: &[Row {

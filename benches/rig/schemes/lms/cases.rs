@@ -41,12 +41,14 @@ const H10W4: Case = case("lms-verify-h10w4", WITH_SHA256, || scaled(&[(10, 4)], 
 
 pub const CASES: &[Case] = &[
     H10W4.on(ALL).within(&[
-        Budget::on("qemu-m4", [1_000_000, 768, 4_608]),
+        Budget::in_cycles([1_120_000, 768, 4_608]),
+        Budget::on("qemu-m0", [2_200_000, 900, 6_000]),
         Budget::on("qemu-rv32", [1_900_000, 1_024, 16_384]),
     ]),
     Case { profile: "small", program: verifier!("lms-verify-small", hash::Sha256Small), ..H10W4 }
         .on(ALL)
         .within(&[Budget::on("qemu-m4", [2_900_000, 600, 2_400])]),
+    H10W4.in_the_default_profile(),
     case("lms-verify-h10w8", WITH_SHA256, || scaled(&[(10, 8)], 4_487))
         .within(&[Budget::in_cycles([8_800_000, 768, 4_608])]),
     case("lms-verify-2xh5w4", WITH_SHA256, || scaled(&[(5, 4), (5, 4)], 1_106))

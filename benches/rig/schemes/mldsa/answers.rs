@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail};
 use pqmote::mldsa::{ExpandedKey, MlDsa44, MlDsa65, MlDsa87, ParameterSet, SeedKey, VerifyingKey};
 use pqmote_checks::answers::{self, Answer};
-use pqmote_checks::boards::emulated;
+use pqmote_checks::boards::with_m33;
 use pqmote_runner::{OptLevel, Program, program};
 use pqmote_runtime::inputs::{KeyGeneration, Signing, Verification};
 use pqmote_testkit::sig::seeded_key;
@@ -19,7 +19,7 @@ pub const PROGRAM: Program = program!("mldsa-known-answers", "chip/answers", har
 /// ML-DSA-87's keys and signatures do not fit in this much RAM beside the stack that makes them.
 const SMALL_RAM: u32 = 16 * 1024;
 
-/// Every key and every verdict. Signing is slow, so the core with kernels of its own makes every
+/// Every key and every verdict. Signing is slow, so Cortex-M4 makes every
 /// fifth signature, and the others every nineteenth.
 pub fn known_answers() -> Result<()> {
     check(|board, number| number.is_multiple_of(if board == "qemu-m4" { 5 } else { 19 }))
@@ -31,7 +31,7 @@ pub fn every_signature() -> Result<()> {
 
 fn check(signs: fn(&str, usize) -> bool) -> Result<()> {
     let all = answers()?;
-    for board in emulated() {
+    for board in with_m33() {
         let mut signatures = 0..;
         let runs = |answer: &&Answer| match answer.sample.read() {
             Some(KnownAnswer {

@@ -15,6 +15,17 @@ macro_rules! case {
             Samples::seeded(8, verification::<$set>)
         })
     };
+    ($name:literal, small, $set:ident) => {
+        Case {
+            profile: "small",
+            program: program!(
+                concat!($name, "-small"),
+                "chip/operations",
+                harness::run(verify_small::<mldsa::$set>)
+            ),
+            ..case!($name, verify, $set).built_for_size().on(M4)
+        }
+    };
     ($name:literal, sign, $set:ident, $samples:literal) => {
         Case::new(
             program!(
@@ -49,9 +60,11 @@ pub const GENERATE: Case = case!("mldsa44-keygen", generate, MlDsa44);
 
 pub const CASES: &[Case] = &[
     VERIFY.on(&["qemu-m0", "qemu-m4", "qemu-rv32"]).within(&[
-        Budget::on("qemu-m4", [1_450_000, 8_000, 20_000]),
+        Budget::in_cycles([1_335_000, 8_000, 20_000]),
         Budget::on("qemu-rv32", [1_600_000, 8_000, 22_000]),
     ]),
+    case!("mldsa44-verify", small, MlDsa44).within(&[Budget::in_cycles([2_900_000, 2_600, 9_000])]),
+    VERIFY.in_the_default_profile(),
     Case::new(
         program!(
             "mldsa44-verify-prepared",
@@ -63,6 +76,16 @@ pub const CASES: &[Case] = &[
     .on(M4)
     .within(&[Budget::in_cycles([420_000, 8_000, 18_000])]),
     SIGN.on(M4).within(&[Budget::in_cycles([7_200_000, 8_000, 28_000])]),
+    Case::new(
+        program!(
+            "mldsa44-sign-workspace",
+            "chip/operations",
+            harness::run_with_output(&mut [0; mldsa::MlDsa44::SIGNATURE_LEN], sign_with_workspace)
+        ),
+        SIGN.inputs,
+    )
+    .on(M4)
+    .within(&[Budget::in_cycles([4_300_000, 24_000, 28_000])]),
     GENERATE.on(M4),
     case!("mldsa65-verify", verify, MlDsa65),
     case!("mldsa65-sign", sign, MlDsa65, 8),
@@ -70,6 +93,7 @@ pub const CASES: &[Case] = &[
     case!("mldsa87-verify", verify, MlDsa87)
         .on(M4)
         .within(&[Budget::on("qemu-m4", [NO_LIMIT, 12_000, 20_000])]),
+    case!("mldsa87-verify", small, MlDsa87).within(&[Budget::in_cycles([NO_LIMIT, 2_800, 9_500])]),
     case!("mldsa87-sign", sign, MlDsa87, 8)
         .on(M4)
         .within(&[Budget::on("qemu-m4", [NO_LIMIT, 16_000, NO_LIMIT])]),

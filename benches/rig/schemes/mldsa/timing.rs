@@ -36,6 +36,7 @@ const fn larger_set(samples: fn() -> Result<Vec<Sample>>) -> Row {
 const ROWS: &[Row] = &[
     Row {
         public: PUBLIC_IN_SIGNING,
+        has_dsp_kernel: true,
         // One level on each core: a trace takes seconds.
         runs_on: |board, opt| {
             matches!(

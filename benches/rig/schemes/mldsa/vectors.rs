@@ -1,11 +1,12 @@
-//! The ML-DSA vectors. Each signature is verified with the plain and with the prepared key.
+//! The ML-DSA vectors. Each signature is made with and without a workspace, and verified with
+//! every form of public key.
 
 use std::path::Path;
 
 use anyhow::{Context as _, Result, bail, ensure};
 use pqmote::mldsa::{
     ExpandedKey, KeyError, KeyHash, MlDsa44, MlDsa65, MlDsa87, Mu, ParameterSet, PreHash,
-    PreparedKey, SeedKey, VerifyingKey,
+    PreparedKey, SeedKey, SmallKey, VerifyingKey,
 };
 use pqmote::sig::{Context, Signer, Verifier};
 use pqmote_testkit::ReplayRng;
@@ -53,8 +54,12 @@ fn check_set<P: ParameterSet>(case: &Case) -> Result<()> {
     let public = VerifyingKey::<P>::new(public)?;
     let Some(signed) = &case.signed else { return Ok(()) };
     if let Some(randomness) = &signed.randomness {
-        let key = ExpandedKey::<P>::new(expanded.context("the case has no private key")?)?;
-        ensure!(sign(key, &signed.input, randomness)? == signed.signature, "another signature");
+        let (expanded, mut workspace) =
+            (expanded.context("the case has no private key")?, vec![0xFF; P::WORKSPACE_LEN]);
+        let key = || ExpandedKey::<P>::new(expanded);
+        for key in [key()?, key()?.with_workspace(&mut workspace)?] {
+            ensure!(sign(key, &signed.input, randomness)? == signed.signature, "another signature");
+        }
     }
     let verdicts = verdicts(public, signed)?;
     ensure!(verdicts.iter().all(|verdict| *verdict != case.is_bad), "accepted: {verdicts:?}");
@@ -87,12 +92,14 @@ fn sign<P: ParameterSet>(key: ExpandedKey<P>, input: &Input, rnd: &Randomness) -
 fn verdicts<P: ParameterSet>(key: VerifyingKey<P>, signed: &Signed) -> Result<Vec<bool>> {
     let (mut storage, Signed { input, signature, .. }) = (vec![0; P::PREPARED_KEY_LEN], signed);
     let prepared = PreparedKey::prepare(key, &mut storage)?;
+    let small = SmallKey::<P>::new(key.as_bytes())?;
     let mut verdicts = vec![
+        small.verify_mu(&mu(&small.key_hash(), input)?, signature),
         key.verify_mu(&mu(&key.key_hash(), input)?, signature),
         prepared.verify_mu(&mu(&prepared.key_hash(), input)?, signature),
     ];
     if let Input::Pure { message, context } = input {
-        for key in [&key as &dyn Verifier, &prepared] {
+        for key in [&key as &dyn Verifier, &prepared, &small] {
             verdicts.push(key.verify_with_context(message, signature, Context::new(context)?));
         }
     }

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use pqmote::kex::KeyExchange;
 use pqmote::mlkem::{MlKem512, MlKem768, MlKem1024};
 use pqmote_checks::answers::{self, Answer};
-use pqmote_checks::boards::emulated;
+use pqmote_checks::boards::{emulated, with_m33};
 use pqmote_checks::exchange::Transcript;
 use pqmote_checks::published;
 use pqmote_runner::{OptLevel, Program, Sample, program};
@@ -39,7 +39,7 @@ pub fn known_answers() -> Result<()> {
             all.extend(samples(seed)?.map(Answer::from));
         }
     }
-    emulated().try_for_each(|board| answers::check(board, PROGRAM, OptLevel::Size, &all))
+    with_m33().try_for_each(|board| answers::check(board, PROGRAM, OptLevel::Size, &all))
 }
 
 /// Both sides, and the initiator with an altered reply.

@@ -4,7 +4,7 @@ use anyhow::Result;
 use pqmote::Secret;
 use pqmote::kex::KeyExchange;
 use pqmote::mlkem::{ExpandedKey, MlKem512, MlKem768, MlKem1024, ParameterSet, X25519MlKem768};
-use pqmote_checks::bench::{ALL, Budget, Case, Comparison, M4, Peer, Samples};
+use pqmote_checks::bench::{ALL, Budget, Case, Comparison, EMULATED, M4, Peer, Samples};
 use pqmote_checks::exchange::Transcript;
 use pqmote_runner::{Sample, program};
 use pqmote_runtime::inputs::{Decapsulation, KeyGeneration};
@@ -52,7 +52,8 @@ pub const CASES: &[Case] = &[
         Budget::in_cycles([590_000, 3_500, 22_000]),
         Budget::on("qemu-rv32", [740_000, 3_500, 24_000]),
     ]),
-    ENCAPSULATE.on(ALL).within(&[
+    ENCAPSULATE.on(EMULATED).within(&[
+        Budget::on("qemu-m33", [570_000, 3_500, 22_000]),
         Budget::in_cycles([610_000, 3_500, 22_000]),
         Budget::on("qemu-rv32", [770_000, 3_500, 24_000]),
     ]),
@@ -60,6 +61,17 @@ pub const CASES: &[Case] = &[
         Budget::in_cycles([755_000, 3_500, 24_000]),
         Budget::on("qemu-rv32", [945_000, 3_500, 26_000]),
     ]),
+    DECAPSULATE.in_the_default_profile(),
+    Case::new(
+        program!(
+            "mlkem768-decaps-loaded",
+            "chip/operations",
+            harness::run_self_measured(decapsulate_loaded::<mlkem::MlKem768>)
+        ),
+        DECAPSULATE.inputs,
+    )
+    .on(M4)
+    .within(&[Budget::in_cycles([655_000, 3_500, 24_000])]),
     case!("mlkem512-keygen", generate, MlKem512),
     case!("mlkem512-encaps", encapsulate, MlKem512),
     case!("mlkem512-decaps", decapsulate, MlKem512),

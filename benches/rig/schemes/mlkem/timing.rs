@@ -34,8 +34,9 @@ const fn seeded(program: Program, samples: fn() -> Result<Vec<Sample>>) -> Row {
 
 const ROWS: &[Row] = &[
     seeded(GENERATE.program, || GENERATE.first_samples(2)),
-    seeded(ENCAPSULATE.program, || ENCAPSULATE.first_samples(2)),
+    seeded(ENCAPSULATE.program, || ENCAPSULATE.first_samples(2)).with_dsp_kernel(),
     Row {
+        has_dsp_kernel: true,
         unwatched: &["keccak_f1600", "reject_until_full"],
         ..Row::new(DECAPSULATE.program, || {
             decapsulations::<MlKem768, { MlKem768::EXPANDED_KEY_LEN }>(|input| Sample::of(input))

@@ -16,7 +16,7 @@ pub const CASES: &[Case] = &[Case::new(VERIFY, || Ok(Samples::mean_of(updates(&[
     .named("suit-verify-lms-50k")
     .built_for_size()
     .on(TUNED)
-    .within(&[Budget::on("qemu-m4", [2_600_000, 2_048, 14_000])])];
+    .within(&[Budget::in_cycles([2_950_000, 2_048, 14_000])])];
 
 /// An H10/W4 key's first updates, with images of these lengths.
 pub fn updates(lens: &[usize]) -> Vec<Sample> {

@@ -17,6 +17,7 @@ mod barrier;
 pub(crate) mod keccak;
 #[cfg_attr(kernel = "portable", path = "portable.rs")]
 #[cfg_attr(kernel = "rv32", path = "rv32.rs")]
+#[cfg_attr(kernel = "thumb1", path = "thumb1.rs")]
 #[cfg_attr(kernel = "thumb2", path = "thumb2.rs")]
 #[cfg_attr(kernel = "x86_64", path = "x86_64/mod.rs")]
 mod kernel;
@@ -31,7 +32,7 @@ pub(crate) use assembly::{NAME, sha256_chain, sha256_compress};
 pub use barrier::barrier;
 #[cfg(kernel = "x86_64")]
 pub(crate) use kernel::sha256_chains;
-#[cfg(any(kernel = "portable", kernel = "x86_64"))]
+#[cfg(not(any(kernel = "rv32", kernel = "thumb2")))]
 pub(crate) use kernel::{NAME, sha256_chain, sha256_compress};
 
 /// One table, so that a kernel's pointer into `round` runs on into `initial`.

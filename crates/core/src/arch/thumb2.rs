@@ -11,12 +11,9 @@ use crate::hash::Digest;
 
 pub(crate) const NAME: &str = "thumb2";
 
-/// Computes `W[16..64]`. Not a C function.
-///
-/// In: `W` at sp, with `W[0..16]` filled, and `W[8..16]` also in r0-r7. Overwrites r0-r12.
-#[unsafe(naked)]
-unsafe extern "C" fn schedule() {
-    naked_asm!(
+/// Defines `add_sigma`, which adds σ0 or σ1 of `x` to `w`. It overwrites r12.
+macro_rules! define_add_sigma {
+    () => {
         r"
         .macro add_sigma w, x, rotate1, rotate2, shift
             ror   r12, \x, #\rotate1
@@ -24,33 +21,63 @@ unsafe extern "C" fn schedule() {
             eor   r12, r12, \x, lsr #\shift
             add   \w, r12
         .endm
+        "
+    };
+}
 
-        // W[t] and W[t+1] replace W[t-8] and W[t-7]. r8 carries W[t-16] from pair to pair.
-        .macro two_words w8, w7, w6, w2, w1, offset
-            add   \w8, \w7, r8
-            ldrd  r9, r8, [r10, #\offset - 60]
-            add_sigma \w8, r9, 7, 18, 3
+/// Computes `W[16..64]`. Not a C function.
+///
+/// In: `W` at sp, with `W[0..16]` filled, and `W[8..16]` also in r0-r7. Overwrites r0-r12.
+/// The entry `_skip4` takes `W[16..20]` in r0-r3 instead, and needs only the first two stored.
+#[unsafe(naked)]
+unsafe extern "C" fn schedule() {
+    naked_asm!(
+        define_add_sigma!(),
+        r"
+        // W[t] replaces W[t-8]. W[t-15] is loaded, and is the next word's W[t-16]. W[t-2] is stored
+        // only now, because a store straight after a load overlaps with it.
+        .macro word w8, w7, w2, w16, w15, at
+            ldr   \w15, [r10, #\at + 4]
+            str   \w2, [r10, #\at + 56]
+            add   \w8, \w7, \w16
+            add_sigma \w8, \w15, 7, 18, 3
             add_sigma \w8, \w2, 17, 19, 10
-            add   \w7, \w6, r9
-            add_sigma \w7, r8, 7, 18, 3
-            add_sigma \w7, \w1, 17, 19, 10
         .endm
 
-            ldr   r8, [sp]
-            add   r10, sp, #64
-            add   r11, sp, #256
-        2:  two_words r0, r1, r2, r6, r7, 0
-            two_words r2, r3, r4, r0, r1, 8
-            two_words r4, r5, r6, r2, r3, 16
-            two_words r6, r7, r0, r4, r5, 24
-            stm   r10!, {{r0-r7}}
+        .macro enter first
+            mov   r10, sp
+            ldr   r8, [sp, #4 * \first]
+            add   r11, sp, #4 * 48
+        .endm
+
+            enter 0
+            .p2align 2
+        2:  word r0, r1, r6, r8, r9, 0
+            word r1, r2, r7, r9, r8, 4
+            word r2, r3, r0, r8, r9, 8
+            word r3, r4, r1, r9, r8, 12
+        3:  word r4, r5, r2, r8, r9, 16
+            word r5, r6, r3, r9, r8, 20
+            word r6, r7, r4, r8, r9, 24
+            word r7, r0, r5, r9, r8, 28
+            add   r10, r10, #32
             cmp   r10, r11
             bne   2b
+            str   r6, [sp, #4 * 62]
+            str   r7, [sp, #4 * 63]
             bx    lr
 
-        .purgem add_sigma
-        .purgem two_words
-        "
+            .globl {schedule}_skip4
+            .thumb_func
+        {schedule}_skip4:
+            enter 4
+            b     3b
+
+        .irp name, add_sigma, word, enter
+            .purgem \name
+        .endr
+        ",
+        schedule = sym schedule,
     )
 }
 
@@ -117,6 +144,7 @@ unsafe extern "C" fn rounds() {
         .endm
 
             enter r1, r2
+            .p2align 2
         2:  two_rounds r0, r1, r2, r3, r4, r5, r6, r7
         3:  two_rounds r6, r7, r0, r1, r2, r3, r4, r5
             two_rounds r4, r5, r6, r7, r0, r1, r2, r3
@@ -139,12 +167,16 @@ unsafe extern "C" fn rounds() {
     )
 }
 
-/// Loads r0-r7 with big-endian words from r12, which need not be aligned and ends past them.
+/// Loads r0-r7 with big-endian words from r12, which need not be aligned.
 macro_rules! load_eight_words {
     () => {
         r"
+        .set .Lat, 0
         .irp word, r0, r1, r2, r3, r4, r5, r6, r7
-            ldr   \word, [r12], #4
+            ldr   \word, [r12, #.Lat]
+            .set .Lat, .Lat + 4
+        .endr
+        .irp word, r0, r1, r2, r3, r4, r5, r6, r7
             rev   \word, \word
         .endr
         "
@@ -183,6 +215,7 @@ pub(super) unsafe extern "C" fn compress(state: &mut [u32; 8], block: &[u8; 64])
         ",
         load_eight_words!(),
         r"
+            add   r12, r12, #32
             stm   r10!, {{r0-r7}}
             cmp   r10, r9
             bne   2b
@@ -213,7 +246,8 @@ pub(super) unsafe extern "C" fn compress(state: &mut [u32; 8], block: &[u8; 64])
 /// A step hashes one block: 22 bytes of prefix, `j`, the value and the padding.
 ///
 /// `W[0..5]` is the same for every step, and round 5 only adds `W[5]` to a and e. So six rounds run
-/// once, with `W[5] = 0`, and each step resumes from there. The value stays in r0-r7.
+/// once, with `W[5] = 0`, and each step resumes from there. Then `W[0..4]` gives way to its share
+/// of `W[16..20]`. The value stays in r0-r7.
 #[unsafe(naked)]
 pub(super) unsafe extern "C" fn chain<const N: usize>(
     value: &mut Digest,
@@ -222,6 +256,7 @@ pub(super) unsafe extern "C" fn chain<const N: usize>(
     last: u32,
 ) {
     naked_asm!(
+        define_add_sigma!(),
         r"
             push  {{r0, r2-r11, lr}}
             sub   sp, #{value}
@@ -252,6 +287,19 @@ pub(super) unsafe extern "C" fn chain<const N: usize>(
             add   r12, sp, #{resume}
             stm   r12!, {{r6, r7}}
             stm   r12, {{r0-r5}}
+
+            // W[t] + σ0(W[t+1]). W[14] is 0, and σ1(W[15]) goes into W[17].
+            mov   r10, sp
+            add   r11, sp, #16
+        2:  ldrd  r0, r1, [r10]
+            add_sigma r0, r1, 7, 18, 3
+            str   r0, [r10], #4
+            cmp   r10, r11
+            bne   2b
+            ldr   r0, [sp, #4]
+            ldr   r1, ={sigma_of_bits}
+            add   r0, r1
+            str   r0, [sp, #4]
 
             ldr   r12, [sp, #{value}]
         ",
@@ -288,7 +336,16 @@ pub(super) unsafe extern "C" fn chain<const N: usize>(
             add   r12, sp, #20
             stm   r12!, {{r8-r10}}
             stm   r12, {{r0-r7}}
-            bl    {schedule}
+            ldm   sp, {{r8-r11}}
+            add   r0, r1, r8
+            add   r1, r2, r9
+            add   r2, r3, r10
+            add   r3, r4, r11
+            str   r0, [sp, #4 * 16]
+            str   r1, [sp, #4 * 17]
+            add_sigma r2, r0, 17, 19, 10
+            add_sigma r3, r1, 17, 19, 10
+            bl    {schedule}_skip4
 
             add   r9, sp, #{resume}   // Also the end of W.
             ldm   r9, {{r0-r7}}
@@ -317,8 +374,9 @@ pub(super) unsafe extern "C" fn chain<const N: usize>(
             pop   {{r4-r11, pc}}
             .ltorg
 
-        .purgem straddle
-        .purgem last_word
+        .irp name, add_sigma, straddle, last_word
+            .purgem \name
+        .endr
         ",
         // The stack, after `W` at 0.
         resume = const 256,
@@ -327,6 +385,10 @@ pub(super) unsafe extern "C" fn chain<const N: usize>(
         last = const 296,
         n = const N,
         bits = const chain_input_bits(N),
+        sigma_of_bits = const {
+            let bits = chain_input_bits(N) as u32;
+            bits.rotate_right(17) ^ bits.rotate_right(19) ^ bits >> 10
+        },
         constants = sym SHA256,
         schedule = sym schedule,
         rounds = sym rounds,

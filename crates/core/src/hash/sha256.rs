@@ -4,14 +4,14 @@ use super::{Digest, Hash, HashError, HashFunction, Hasher};
 use crate::arch::{self, SHA256};
 use crate::bytes;
 
-/// SHA-256, tuned for speed: assembly on Thumb-2 and RV32, and the `sha2` crate elsewhere.
+/// SHA-256, tuned for speed: assembly on Cortex-M and RV32, and the `sha2` crate elsewhere.
 ///
 /// On x86-64, key generation also walks several chains at once with SHA-NI or AVX2.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Sha256;
 
 impl Sha256 {
-    /// The kernel in this build: `"thumb2"`, `"rv32"` or `"portable"`.
+    /// The kernel in this build: `"thumb1"`, `"thumb2"`, `"rv32"` or `"portable"`.
     ///
     /// `--cfg pqmote_portable` selects the last on every target.
     #[doc(hidden)]

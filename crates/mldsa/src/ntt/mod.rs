@@ -5,6 +5,7 @@ mod arch;
 mod factor;
 #[cfg(any(not(arm_dsp), feature = "self-test"))]
 pub(crate) mod portable;
+pub(crate) mod small;
 
 #[cfg(not(arm_dsp))]
 pub(crate) use self::portable as kernel;
@@ -32,8 +33,6 @@ pub struct Transform(Poly);
 
 impl Transform {
     pub(crate) const ZERO: Self = Self(Poly::ZERO);
-    /// The transform of R, by which a product is the other factor.
-    pub(crate) const R: Self = Self(Poly([power_times_r(1, 0); N]));
 
     #[inline(always)]
     pub(crate) fn values(&self) -> &[i32; N] {
@@ -109,9 +108,14 @@ pub(crate) fn scale(transform: &mut Transform, factor: &Transform) {
 /// coefficient. Bounds: any entry, and a factor within ±8 Q; adds up to ±0.6 Q.
 #[inline(never)]
 pub(crate) fn multiply_add_stored(sum: &mut Transform, entry: &[u8; 3 * N], factor: &Transform) {
-    let terms = entry.as_chunks().0.iter().zip(factor.values());
-    for (x, (&[low, middle, high], factor)) in sum.0.0.iter_mut().zip(terms) {
-        *x += multiply(i32::from_le_bytes([low, middle, high, 0]), *factor);
+    let terms = entry.as_chunks::<12>().0.iter().zip(factor.values().as_chunks::<4>().0);
+    for (sums, (bytes, factors)) in sum.0.0.as_chunks_mut::<4>().0.iter_mut().zip(terms) {
+        let word = |at: usize| u32::from_le_bytes(core::array::from_fn(|k| bytes[at + k]));
+        let [a, b, c] = [word(0), word(4), word(8)];
+        let values = [a << 8, a >> 16 | b << 16, b >> 8 | c << 24, c].map(|top| top >> 8);
+        for ((x, value), factor) in sums.iter_mut().zip(values).zip(factors) {
+            *x += multiply(value as i32, *factor);
+        }
     }
 }
 

@@ -6,7 +6,8 @@ use super::der::is_pem;
 use super::spki::{Sink, Spki};
 use crate::error::require;
 use crate::handshake::kind;
-use crate::seed::Stream;
+use crate::seed::{Purpose, Seed};
+use crate::wire::Writer;
 use crate::{ConfigError, Error, Place, Scheme, SchemeId};
 
 /// A private key that may sign handshakes: one that signing does not use up.
@@ -75,8 +76,13 @@ fn id_of<K: HandshakeKey>() -> SchemeId {
 /// [`HandshakeKey`] as a trait object. Firmware with no identity links none of it.
 trait Sign {
     fn check(&self, credential: Credential<'_>) -> Result<(), Error>;
-    fn max_len(&mut self) -> usize;
-    fn sign(&mut self, message: &[u8], rng: &mut Stream<'_>, out: &mut [u8]) -> Option<usize>;
+    fn write_certificate(&self, credential: Credential<'_>, sink: Sink<'_>);
+    fn write_verify(
+        &mut self,
+        signed: &[u8],
+        seed: &Seed<'_>,
+        out: &mut Writer<'_>,
+    ) -> Result<(), Error>;
 }
 
 impl<K: HandshakeKey> Sign for K {
@@ -86,12 +92,25 @@ impl<K: HandshakeKey> Sign for K {
         require(is_ours, ConfigError::KeyMismatch)
     }
 
-    fn max_len(&mut self) -> usize {
-        max_signature_len(self)
+    fn write_certificate(&self, credential: Credential<'_>, sink: Sink<'_>) {
+        credential.write_message(sink);
     }
 
-    fn sign(&mut self, message: &[u8], rng: &mut Stream<'_>, out: &mut [u8]) -> Option<usize> {
-        sign(self, message, rng, out)
+    fn write_verify(
+        &mut self,
+        signed: &[u8],
+        seed: &Seed<'_>,
+        out: &mut Writer<'_>,
+    ) -> Result<(), Error> {
+        let message = out.open_message(kind::CERTIFICATE_VERIFY);
+        out.u16(id_of::<K>().code());
+        let signature = out.open(2);
+        let room = out.peek(max_signature_len(self))?;
+        let len = sign(self, signed, &mut seed.stream(Purpose::Signature), room);
+        out.skip(len.ok_or(Error::SigningFailed)?);
+        out.close(signature);
+        out.close(message);
+        Ok(())
     }
 }
 
@@ -102,6 +121,35 @@ enum Credential<'a> {
 }
 
 impl<'a> Credential<'a> {
+    /// The length of the Certificate message. An entry adds its length and empty extensions.
+    fn message_len(self) -> usize {
+        8 + match self {
+            Self::Chain(chain) => chain.iter().map(|der| der.len() + 5).sum(),
+            Self::RawKey(spki) => spki.len() + 5,
+        }
+    }
+
+    /// The Certificate message (RFC 8446, section 4.4.2).
+    fn write_message(self, sink: Sink<'_>) {
+        let u24 = |len: usize| [(len >> 16) as u8, (len >> 8) as u8, len as u8];
+        let len = self.message_len();
+        for piece in [&[kind::CERTIFICATE][..], &u24(len - 4), &[0], &u24(len - 8)] {
+            sink(piece);
+        }
+        match self {
+            Self::Chain(chain) => {
+                for der in chain {
+                    [&u24(der.len())[..], der, &[0, 0]].into_iter().for_each(&mut *sink);
+                }
+            }
+            Self::RawKey(spki) => {
+                sink(&u24(spki.len()));
+                spki.write(sink);
+                sink(&[0, 0]);
+            }
+        }
+    }
+
     /// The key that it shows, if all of it is well formed.
     fn key(self) -> Result<Spki<'a>, ConfigError> {
         let refusal = |index: usize, bytes| match is_pem(bytes) {
@@ -166,33 +214,14 @@ impl<'a> Identity<'a> {
         }
     }
 
-    /// The length of the Certificate message. An entry adds its length and empty extensions.
+    /// The length of the Certificate message.
     pub(crate) fn message_len(&self) -> usize {
-        8 + match self.credential {
-            Credential::Chain(chain) => chain.iter().map(|der| der.len() + 5).sum(),
-            Credential::RawKey(spki) => spki.len() + 5,
-        }
+        self.credential.message_len()
     }
 
-    /// The Certificate message (RFC 8446, section 4.4.2).
+    /// The Certificate message.
     pub(crate) fn write_message(&self, sink: Sink<'_>) {
-        let u24 = |len: usize| [(len >> 16) as u8, (len >> 8) as u8, len as u8];
-        let len = self.message_len();
-        for piece in [&[kind::CERTIFICATE][..], &u24(len - 4), &[0], &u24(len - 8)] {
-            sink(piece);
-        }
-        match self.credential {
-            Credential::Chain(chain) => {
-                for der in chain {
-                    [&u24(der.len())[..], der, &[0, 0]].into_iter().for_each(&mut *sink);
-                }
-            }
-            Credential::RawKey(spki) => {
-                sink(&u24(spki.len()));
-                spki.write(sink);
-                sink(&[0, 0]);
-            }
-        }
+        self.key.write_certificate(self.credential, sink);
     }
 
     /// What a ticket is bound to.
@@ -203,17 +232,13 @@ impl<'a> Identity<'a> {
         }
     }
 
-    pub(crate) fn max_signature_len(&mut self) -> usize {
-        self.key.max_len()
-    }
-
-    /// Returns the length of the signature, which is at the front of `out`.
-    pub(crate) fn sign(
+    /// The CertificateVerify message (section 4.4.3).
+    pub(crate) fn write_verify(
         &mut self,
-        message: &[u8],
-        rng: &mut Stream<'_>,
-        out: &mut [u8],
-    ) -> Result<usize, Error> {
-        self.key.sign(message, rng, out).ok_or(Error::SigningFailed)
+        signed: &[u8],
+        seed: &Seed<'_>,
+        out: &mut Writer<'_>,
+    ) -> Result<(), Error> {
+        self.key.write_verify(signed, seed, out)
     }
 }

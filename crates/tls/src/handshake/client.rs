@@ -354,6 +354,7 @@ impl<'a, G: Groups> ClientRole<'a, G> {
         Ok(Some(key))
     }
 
+    #[inline(never)]
     fn retire_ticket(&mut self, was_resumed: bool) {
         if let (true, Some(tickets)) =
             (core::mem::take(&mut self.offers_ticket), &mut self.config.tickets)

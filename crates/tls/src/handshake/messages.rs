@@ -81,6 +81,7 @@ impl<'a> Messages<'a> {
     }
 
     /// A part of the last record's content.
+    #[inline(never)]
     pub fn record(&self, range: Range<usize>) -> &[u8] {
         let room = match &self.records {
             Records::Apart(buffer) => buffer,
@@ -140,6 +141,7 @@ impl<'a> Messages<'a> {
         Ok(Some(Piece { range, offset, is_first, is_last }))
     }
 
+    #[inline(never)]
     fn move_down(&mut self, from: Range<usize>, to: usize) {
         let cells = Cell::from_mut(&mut *self.buffer).as_slice_of_cells();
         for (to, from) in
@@ -167,6 +169,7 @@ impl<'a> Messages<'a> {
     }
 
     /// The message that has just come whole.
+    #[inline(never)]
     pub fn body(&self) -> Reader<'_> {
         Reader(self.get(self.body_range()))
     }

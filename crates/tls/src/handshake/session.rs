@@ -12,7 +12,7 @@ use crate::error::require;
 use crate::kdf::Digest;
 use crate::record::{Inbound, Limit, Sender, content};
 use crate::schedule::{Schedule, Secrets};
-use crate::seed::{Purpose, Seed};
+use crate::seed::Seed;
 use crate::suite::SuiteList;
 use crate::wire::Writer;
 use crate::{Error, Identity, SchemeId};
@@ -135,14 +135,7 @@ impl<'a, L: SuiteList> Session<'a, L> {
         let mut buffer = [0; MAX_SIGNED_LEN];
         let signed = signed_content(signer, &self.schedule.transcript(), &mut buffer);
         let (_, mut out) = self.messages.writer();
-        let message = out.open_message(kind::CERTIFICATE_VERIFY);
-        out.u16(identity.scheme().code());
-        let signature = out.open(2);
-        let room = out.peek(identity.max_signature_len())?;
-        let len = identity.sign(signed, &mut self.seed.stream(Purpose::Signature), room)?;
-        out.skip(len);
-        out.close(signature);
-        out.close(message);
+        identity.write_verify(signed, &self.seed, &mut out)?;
         let written = out.finish()?;
         self.stage(written);
         Ok(())

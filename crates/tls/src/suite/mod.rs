@@ -1,6 +1,7 @@
 //! Cipher suites. A connection takes one as a type, or a tuple of them, most preferred first.
 
 mod ciphers;
+mod gcm;
 mod hashes;
 mod list;
 

@@ -9,7 +9,7 @@
 
 use pqmote_mldsa::{
     ExpandedKey, MlDsa44, MlDsa65, MlDsa87, ParameterSet, PreparedKey, SeedKey, SignError,
-    VerifyingKey,
+    SmallKey, VerifyingKey,
 };
 use pqmote_sig::{Context, NoRng, Signer, StreamingVerifier, Verification, Verifier, VerifyError};
 use pqmote_testkit::sig::sign;
@@ -38,6 +38,7 @@ fn of_set<P: ParameterSet, Peer: ml_dsa::MlDsaParams>(
             let prepared = PreparedKey::prepare(key, &mut storage).unwrap();
             let ours = verdict(&key, signature);
             assert_eq!(ours, verdict(&prepared, signature));
+            assert_eq!(ours, verdict(&SmallKey::<P>::new(key.as_bytes())?, signature));
             assert_eq!(ours.is_ok(), peer_accepts::<Peer>(key.as_bytes(), signature), "{ours:?}");
         }
         1 => {

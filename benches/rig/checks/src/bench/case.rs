@@ -6,7 +6,7 @@ use pqmote_runner::{OptLevel, Program, Sample};
 use super::figures::Values;
 
 pub const EMULATED: &[&str] = &["qemu-m0", "qemu-m3", "qemu-m4", "qemu-m33", "qemu-rv32"];
-/// The boards of the checks in CI. Cortex-M33 runs only the self-test there.
+/// The boards of the checks in CI. Cortex-M33 runs only those that meet its DSP kernels.
 pub const ALL: &[&str] = &["qemu-m0", "qemu-m3", "qemu-m4", "qemu-rv32"];
 pub const TUNED: &[&str] = &["qemu-m4", "qemu-rv32"];
 pub const M4: &[&str] = &["qemu-m4"];
@@ -40,6 +40,17 @@ impl Case {
 
     pub const fn built_for_size(self) -> Self {
         Self { opt: OptLevel::Size, ..self }
+    }
+
+    /// As `cargo build --release` builds it with no profile of the user's.
+    pub const fn in_the_default_profile(self) -> Self {
+        Self {
+            profile: "default",
+            opt: OptLevel::SpeedWithoutLto,
+            boards: M4,
+            budgets: &[],
+            ..self
+        }
     }
 
     pub const fn on(self, boards: &'static [&'static str]) -> Self {

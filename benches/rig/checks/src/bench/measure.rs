@@ -36,7 +36,8 @@ pub fn all(
     let titles = columns(["modelled cycles", count, "stack", "flash"].map(String::from));
     print_row(["case", "board", "profile", "opt"], &titles);
 
-    for (board, opt) in boards.iter().flat_map(|b| [(b, OptLevel::Speed), (b, OptLevel::Size)]) {
+    let levels = [OptLevel::Speed, OptLevel::Size, OptLevel::SpeedWithoutLto];
+    for (board, opt) in boards.iter().flat_map(|board| levels.map(|opt| (board, opt))) {
         let built_so = cases.iter().filter(|case| runs_on(case, board) && case.opt == opt);
         let programs: Vec<_> = built_so.map(|case| case.program).collect();
         if !programs.is_empty() {

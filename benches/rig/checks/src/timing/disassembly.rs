@@ -14,7 +14,7 @@ use super::listing::Listing;
 use super::trace::Trace;
 use super::{LEAKY, Levels, forbidden, gather};
 use crate::Registry;
-use crate::boards::emulated;
+use crate::boards::with_m33;
 use crate::text::grouped;
 use pqmote_runner::{Firmware, OptLevel, Sample};
 
@@ -35,10 +35,12 @@ pub fn is_public(registry: Registry, function: &str) -> bool {
 }
 
 pub fn check(registry: Registry, levels: Levels) -> Result<()> {
-    let (every_set, one_set) =
-        (gather(registry, |it| it.every_set), gather(registry, |it| it.one_set));
+    let one_set = gather(registry, |it| it.one_set);
     let mut complaints = Vec::new();
-    for board in emulated() {
+    for board in with_m33() {
+        // Cortex-M33 has the code of M4, so one set will do.
+        let mut every_set = gather(registry, |it| it.every_set);
+        every_set.retain(|_| board.name != "qemu-m33");
         sees_what_never_runs(registry, &Firmware::build(board, LEAKY, OptLevel::Size)?)?;
         let mut built = Firmware::build_all(board, &every_set, levels.shared())?;
         built.extend(Firmware::build_all(board, &one_set, levels.of(board))?);

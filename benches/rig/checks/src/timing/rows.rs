@@ -15,7 +15,7 @@ use super::trace::Trace;
 use super::{LEAKY, Levels, forbidden, gather};
 use crate::Registry;
 use crate::bench::TUNED;
-use crate::boards::emulated;
+use crate::boards::with_m33;
 use crate::text::grouped;
 use pqmote_runner::{Firmware, OptLevel, Program, Sample};
 
@@ -39,6 +39,8 @@ pub struct Row {
     pub compares_addresses: bool,
     /// Whether to check it on a board at a level. A long operation leaves some out.
     pub runs_on: fn(&str, OptLevel) -> bool,
+    /// Whether it meets a DSP kernel. Cortex-M33 runs only such rows.
+    pub has_dsp_kernel: bool,
 }
 
 impl Row {
@@ -53,6 +55,18 @@ impl Row {
             unwatched: &["keccak_f1600"],
             compares_addresses: true,
             runs_on: |_, _| true,
+            has_dsp_kernel: false,
+        }
+    }
+
+    pub const fn with_dsp_kernel(self) -> Self {
+        Self { has_dsp_kernel: true, ..self }
+    }
+
+    fn is_run(&self, board: &str, opt: OptLevel) -> bool {
+        match board {
+            "qemu-m33" => self.has_dsp_kernel && (self.runs_on)("qemu-m4", opt),
+            _ => (self.runs_on)(board, opt),
         }
     }
 
@@ -78,12 +92,12 @@ impl Row {
 }
 
 pub fn check(registry: Registry, levels: Levels) -> Result<()> {
-    for board in emulated() {
+    for board in with_m33() {
         sees_every_leak(&Firmware::build(board, LEAKY, OptLevel::Size)?)?;
         let level =
             |row: &Row| if row.is_shared_build { levels.shared() } else { levels.of(board) };
         let mut rows = gather(registry, |timing| timing.rows);
-        rows.retain(|row| (row.runs_on)(board.name, level(row)));
+        rows.retain(|row| row.is_run(board.name, level(row)));
         rows.par_iter().try_for_each(|row| {
             let (opt, program) = (level(row), row.program);
             let part = row.part.map(|part| format!(" ({part})")).unwrap_or_default();

@@ -1,7 +1,9 @@
 //! Known answers for all three ML-DSA sets.
 
 use pqmote::Secret;
-use pqmote::mldsa::{ExpandedKey, MlDsa44, MlDsa65, MlDsa87, Mu, ParameterSet, VerifyingKey};
+use pqmote::mldsa::{
+    ExpandedKey, MlDsa44, MlDsa65, MlDsa87, Mu, ParameterSet, SmallKey, VerifyingKey,
+};
 use pqmote::sig::{Context, Verifier};
 use pqmote_runtime::expect::{Recorded, expect_message};
 use pqmote_runtime::inputs::{KeyGeneration, Signing, Verification};
@@ -67,11 +69,16 @@ fn verify<P: ParameterSet>(
     context: Option<&[u8]>,
 ) -> Result<(), Refusal> {
     let key = VerifyingKey::<P>::new(key).or(Err(Refusal::Key))?;
-    let verdict = match context.map(Context::new).transpose().or(Err(Refusal::Input))? {
-        Some(context) => key.verify_with_context(message, signature, context),
-        None => key.verify_mu(&read_mu(message)?, signature),
+    let small = SmallKey::<P>::new(key.as_bytes()).or(Err(Refusal::Key))?;
+    let [fast, small] = match context.map(Context::new).transpose().or(Err(Refusal::Input))? {
+        Some(context) => [&key as &dyn Verifier, &small]
+            .map(|key| key.verify_with_context(message, signature, context)),
+        None => {
+            let mu = read_mu(message)?;
+            [key.verify_mu(&mu, signature), small.verify_mu(&mu, signature)]
+        }
     };
-    verdict.or(Err(Refusal::Verify))
+    if fast == small { fast.or(Err(Refusal::Verify)) } else { Err(Refusal::OtherResult) }
 }
 
 fn read_mu(bytes: &[u8]) -> Result<Mu, Refusal> {

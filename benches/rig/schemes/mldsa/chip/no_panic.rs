@@ -2,7 +2,7 @@
 
 use pqmote::hash::Sha256;
 use pqmote::lms;
-use pqmote::mldsa::{MlDsa44, MlDsa65, MlDsa87, ParameterSet, PreparedKey, VerifyingKey};
+use pqmote::mldsa::{MlDsa44, MlDsa65, MlDsa87, ParameterSet, PreparedKey, SmallKey, VerifyingKey};
 use pqmote::sig::hybrid::Hybrid;
 use pqmote_runtime::unknown::{Calls, any, keep, whole_and_in_pieces};
 
@@ -13,6 +13,8 @@ fn verify<P: ParameterSet>() -> Option<()> {
     whole_and_in_pieces(&key)?;
     keep(key.verify_mu(&key.key_hash().pre_hashed(any(), any(), any()).ok()?, any()));
     keep(PreparedKey::prepare(key, any()));
+
+    whole_and_in_pieces(&SmallKey::<P>::new(any()).ok()?)?;
 
     let key = PreparedKey::<P>::new(any()).ok()?;
     keep(key.check_integrity());

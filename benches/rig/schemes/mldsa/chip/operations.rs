@@ -1,7 +1,9 @@
 //! The operations of the ML-DSA benchmarks, which differ in their parameter set alone.
 
 use pqmote::Secret;
-use pqmote::mldsa::{ExpandedKey, KeyError, ParameterSet, PreparedKey, SignError, VerifyingKey};
+use pqmote::mldsa::{
+    ExpandedKey, KeyError, MlDsa44, ParameterSet, PreparedKey, SignError, SmallKey, VerifyingKey,
+};
 use pqmote::sig::{Signer, Verifier, VerifyError};
 use pqmote_runtime::expect::{Recorded, expect_message};
 use pqmote_runtime::inputs::{KeyGeneration, Signing, Verification};
@@ -27,6 +29,12 @@ pub fn verify<P: ParameterSet>(
     VerifyingKey::<P>::new(key)?.verify(message, signature)
 }
 
+/// The same in the least memory.
+#[inline(always)]
+pub fn verify_small<P: ParameterSet>(signed: &Verification<'_>) -> Result<(), VerifyError> {
+    SmallKey::<P>::new(signed.key)?.verify(signed.message, signed.signature)
+}
+
 /// The same with a prepared key, which is read where the host put it.
 pub fn verify_prepared<P: ParameterSet>(signed: &Verification<'_>) -> Result<(), VerifyError> {
     PreparedKey::<P>::new(signed.key)?.verify(signed.message, signed.signature)
@@ -49,6 +57,17 @@ pub fn sign<P: ParameterSet, const N: usize>(
     out: &mut [u8; N],
 ) -> Result<(), Refusal> {
     let mut key = ExpandedKey::<P>::new(key).map_err(Refusal::Key)?;
+    let signature = key.sign(message, &mut Recorded(random), out).map_err(Refusal::Sign)?;
+    expect_message(signature, expected).or(Err(Refusal::OtherResult))
+}
+
+/// The same with a workspace, which is on the stack and is filled for this one signature.
+pub fn sign_with_workspace<const N: usize>(
+    Signing { key, message, random, signature: expected }: &Signing<'_>,
+    out: &mut [u8; N],
+) -> Result<(), Refusal> {
+    let (key, mut workspace) = (ExpandedKey::<MlDsa44>::new(key), [0; MlDsa44::WORKSPACE_LEN]);
+    let mut key = key.and_then(|key| key.with_workspace(&mut workspace)).map_err(Refusal::Key)?;
     let signature = key.sign(message, &mut Recorded(random), out).map_err(Refusal::Sign)?;
     expect_message(signature, expected).or(Err(Refusal::OtherResult))
 }

@@ -60,7 +60,9 @@ impl<P: ParameterSet> Particulars for MlDsa<P> {
     }
 
     fn sign(&self, secret: &[u8], message: &mut Message, context: Context<'_>) -> Result<Vec<u8>> {
-        sign_streaming(ExpandedKey::<P>::new(&expand::<P>(secret)?)?, message, context)
+        let (expanded, mut workspace) = (expand::<P>(secret)?, vec![0; P::WORKSPACE_LEN]);
+        let key = ExpandedKey::<P>::new(&expanded)?.with_workspace(&mut workspace)?;
+        sign_streaming(key, message, context)
     }
 
     /// Before RFC 9881, tools stored a bare seed, or a bare expanded key. liboqs put the public key

@@ -53,9 +53,9 @@ macro_rules! with_layout {
     };
 }
 
-#[cfg_attr(keccak = "rv32", path = "rv32.rs")]
-#[cfg_attr(keccak = "thumb1", path = "thumb1.rs")]
-#[cfg_attr(keccak = "thumb2", path = "thumb2.rs")]
+#[cfg_attr(kernel = "rv32", path = "rv32.rs")]
+#[cfg_attr(kernel = "thumb1", path = "thumb1.rs")]
+#[cfg_attr(kernel = "thumb2", path = "thumb2.rs")]
 mod rounds;
 
 pub(crate) use rounds::NAME;
@@ -122,7 +122,7 @@ impl Place {
 
     #[inline(always)]
     fn turn(&self) -> u32 {
-        if cfg!(keccak = "thumb2") { self.turn.into() } else { 0 }
+        if cfg!(kernel = "thumb2") { self.turn.into() } else { 0 }
     }
 }
 

@@ -12,8 +12,8 @@
 //! No branch or address in them depends on the state. The self-test firmware compares each with
 //! the `sha3` and `shake` crates.
 
-#[cfg_attr(keccak = "portable", path = "portable.rs")]
-#[cfg_attr(not(keccak = "portable"), path = "interleaved.rs")]
+#[cfg_attr(any(kernel = "portable", kernel = "x86_64"), path = "portable.rs")]
+#[cfg_attr(not(any(kernel = "portable", kernel = "x86_64")), path = "interleaved.rs")]
 mod kernel;
 
 pub(crate) use kernel::{EMPTY, Lanes, NAME, flip_top_bit, permute, read_lanes, xor_lanes};

@@ -122,6 +122,7 @@ impl Chain<'_> {
     }
 
     /// What webpki says of one certificate with no issuer in sight. It looks at the dates first.
+    #[inline(never)]
     pub fn alone(&self, der: &[u8], time: u64) -> Result<(), webpki::Error> {
         self.run(&[der.into()], &[], &[], 0, time)
     }
