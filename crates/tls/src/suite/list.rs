@@ -25,7 +25,7 @@ pub trait SuiteList {
     const RECORD_STACK: usize =
         if cfg!(target_arch = "x86_64") { 4096 } else { 1792 } + size_of::<Self::Cipher>();
     /// The stack of deriving keys. Hashers are cloned, and a cipher is built by value.
-    const KEY_STACK: usize = 2048 + 2 * size_of::<Self::Hashes>() + 3 * size_of::<Self::Cipher>();
+    const KEY_STACK: usize = 2560 + 2 * size_of::<Self::Hashes>() + 3 * size_of::<Self::Cipher>();
 
     fn nth(index: usize) -> Option<&'static SuiteInfo>;
     /// Feeds the hash of `only`, or else all of them.
