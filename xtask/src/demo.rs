@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use clap::ValueEnum;
 use pqmote_boards::Board;
-use pqmote_schemes::{link, lms, suit, tls};
+use pqmote_schemes::{boot, link, lms, suit, tls};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Demo {
@@ -13,6 +13,8 @@ pub enum Demo {
     Update,
     /// Download an update over TCP into async flash, through a power cut
     Ota,
+    /// Update, revert and refuse on a micro:bit, through the boot loader and its flash controller
+    Boot,
     /// Accept a signed image and refuse a tampered one
     Verify,
     /// Have two boards exchange signed messages, through a meddling relay and power cuts
@@ -29,6 +31,7 @@ pub fn run(demo: Demo, board: Option<&'static Board>, image: Option<&Path>) -> R
         Demo::Verify => lms::demo::run(board, image),
         _ if image.is_some() => bail!("only the demos `update` and `verify` take --image"),
         Demo::Ota => suit::ota::run(board),
+        Demo::Boot => boot::demo::run(board),
         Demo::Link => link::demo::run(board),
         Demo::Mqtt => tls::mqtt::run(board),
         Demo::Tls => tls::demo::run(board),

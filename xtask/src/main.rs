@@ -59,6 +59,12 @@ enum Task {
         #[arg(long)]
         slow: bool,
     },
+    /// Skip the boot loader's instructions in an emulator, one at a time, and see what starts
+    Glitch {
+        /// Take a seeded sixteenth of the faults
+        #[arg(long)]
+        quick: bool,
+    },
     /// Run the fuzz targets
     Fuzz {
         /// Run only this target
@@ -96,6 +102,7 @@ fn run(task: Task) -> Result<bool> {
             let effort = if slow { vectors::Effort::Slow } else { vectors::Effort::Usual };
             return vectors::run(REGISTRY, &root, &folders, effort);
         }
+        Task::Glitch { quick } => pqmote_schemes::boot::glitch::run(quick)?,
         Task::Fuzz { target, seconds, keep } => fuzz::run(target.as_deref(), seconds, keep)?,
     }
     Ok(true)

@@ -21,6 +21,7 @@ registry! {
     classical,
     hashes,
     suit,
+    boot,
     tls,
     link,
     rlwe,

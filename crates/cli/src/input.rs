@@ -10,6 +10,7 @@ use crate::format::encrypted::{self, Protection, Sealed};
 use crate::format::private_key::{self, PrivateKey};
 use crate::format::{Kind, foreign, public_key};
 use crate::passphrase;
+use crate::scheme::kem::Recipient;
 use crate::scheme::{PublicKey, lms};
 use crate::storage::record::RecordError;
 use crate::storage::{MAX_SMALL_LEN, open_regular, read_limited, read_small};
@@ -35,6 +36,12 @@ pub fn public_key_in(file: &[u8], path: &Path) -> Result<PublicKey> {
     Ok(key)
 }
 
+pub fn read_recipient(path: &Path) -> Result<Recipient> {
+    public_key::decode_recipient(&read_small(path)?).with_context(|| {
+        format!("{} is not a public key of ml-kem-768 or ml-kem-1024", path.display())
+    })
+}
+
 /// Takes no lock. An LMS key is replaced atomically, so this sees it whole, but must not sign.
 pub fn read_private_key(path: &Path) -> Result<(PrivateKey, Protection)> {
     open_private_key(&read_limited(&open_regular(path)?, path)?, path, &Protection::NONE)
@@ -52,7 +59,7 @@ pub fn open_private_key(
     if let Some(inner) = private_key::unarmoured(file) {
         let opened = open_private_key(&inner, path, known)?;
         ensure!(
-            matches!(opened.0, PrivateKey::Stateless(_)),
+            matches!(opened.0, PrivateKey::Stateless(_) | PrivateKey::Kem(_)),
             "{name} is an LMS key in hex or base64. An LMS key changes with each signature, so such a \
              copy would use one index twice. Sign with its own file, or use ML-DSA here"
         );
@@ -66,7 +73,7 @@ pub fn open_private_key(
         ))
     } else if !private_key::is_ours(file) && private_key::is_standard(file) {
         let key = private_key::decode_standard(file, ask).with_context(cannot_use)?;
-        Ok((PrivateKey::Stateless(key), Protection::NONE))
+        Ok((key, Protection::NONE))
     } else {
         Ok((
             private_key::decode_ours(file).map_err(|error| explain(error, file, path))?,
@@ -107,6 +114,12 @@ impl PrivateKey {
             Self::Lms(key) => Ok(key),
             Self::UnfinishedLms(_) => {
                 bail!("{name} is unfinished: run the same `pqmote keygen` again")
+            }
+            Self::Kem(key) => {
+                bail!(
+                    "{name} is a key of {}, which decrypts updates and signs nothing",
+                    key.public.kem.name
+                )
             }
             Self::Stateless(key) => {
                 bail!("{name} is a key of {}, which has no index; this needs LMS", key.scheme.name)

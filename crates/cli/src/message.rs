@@ -93,6 +93,13 @@ impl Message {
     }
 
     pub fn stream(&mut self, mut consume: impl FnMut(&[u8])) -> Result<()> {
+        self.try_stream(|chunk| {
+            consume(chunk);
+            Ok(())
+        })
+    }
+
+    pub fn try_stream(&mut self, mut consume: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
         let len = self.file.len().unwrap_or(0);
         let bar = (len > CHUNK_LEN as u64).then(|| report::progress_bar("Hashing", 0, len));
         let mut chunk = vec![0; CHUNK_LEN];
@@ -100,7 +107,7 @@ impl Message {
             match self.file.read(&mut chunk) {
                 Ok(0) => return Ok(()),
                 Ok(len) => {
-                    consume(&chunk[..len]);
+                    consume(&chunk[..len])?;
                     bar.iter().for_each(|bar| bar.inc(len as u64));
                 }
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}

@@ -134,11 +134,10 @@ pub fn check_free_for(key: Option<&PublicKey>, path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Writes `key` as PEM where a standard defines that, else raw, unless the file holds it already.
+/// Writes `key`, unless the file holds it already.
 pub fn save_public_key(key: &PublicKey, path: &Path) -> Result<()> {
     if is_taken(path) {
         return check_free_for(Some(key), path);
     }
-    let file = public_key::to_pem(key).unwrap_or_else(|_| key.as_bytes().into());
-    Pending::reserve(path, 0, Access::Anyone)?.create(&file)
+    Pending::reserve(path, 0, Access::Anyone)?.create(&public_key::to_file(key))
 }

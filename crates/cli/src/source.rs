@@ -1,15 +1,16 @@
-//! Where a private key comes from, for every command that takes one to sign with.
+//! Where a private key comes from, for every command that takes one.
 
 use std::env;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use zeroize::Zeroizing;
 
 use crate::format::encrypted::Protection;
 use crate::format::private_key::PrivateKey;
+use crate::scheme::kem::KemKey;
 use crate::storage::{read_small, read_stream};
 use crate::token::{self, TokenKey};
 use crate::{input, passphrase};
@@ -105,11 +106,29 @@ impl KeySource {
         Ok(Content::Bytes(bytes))
     }
 
+    pub fn read_kem_key(&self) -> Result<KemKey> {
+        let name = self.name.display();
+        ensure!(
+            !matches!(self.place, Place::Token(_)),
+            "pqmote does not decrypt with a token, as {name} is"
+        );
+        match self.read()? {
+            Content::Bytes(bytes)
+                if let PrivateKey::Kem(key) =
+                    input::open_private_key(&bytes, &self.name, &Protection::NONE)?.0 =>
+            {
+                Ok(key)
+            }
+            _ => bail!("{name} is a key that signs, where a key of ML-KEM is needed"),
+        }
+    }
+
     /// The key in `bytes`, which came from here. Fails for an LMS key whose new state could not be stored.
     pub fn open(&self, bytes: &[u8]) -> Result<(PrivateKey, Protection)> {
         let (key, protection) = input::open_private_key(bytes, &self.name, &Protection::NONE)?;
         ensure!(
-            matches!(key, PrivateKey::Stateless(_)) || self.regular_file().is_some(),
+            matches!(key, PrivateKey::Stateless(_) | PrivateKey::Kem(_))
+                || self.regular_file().is_some(),
             "{} holds an LMS key, which signs only from a regular file: the key changes with each \
              signature, and a copy that stays the same would use one index twice. Use ML-DSA here",
             self.name.display()

@@ -42,6 +42,7 @@ pub(crate) type Place = [u32; 2];
 pub(crate) struct UnknownVersion;
 
 impl<const N: usize> Record<N> {
+    pub(crate) const ZERO: Self = Self { value: 0, payload: [0; N] };
     const CHECKED_LEN: usize = 12 + N;
     pub(crate) const LEN: usize = Self::CHECKED_LEN + 4;
 
@@ -63,17 +64,30 @@ impl<const N: usize> Record<N> {
         bytes
     }
 
-    /// `None` if the bytes are blank, torn or damaged.
-    pub(crate) fn decode(bytes: &Buffer, place: Place) -> Result<Option<Self>, UnknownVersion> {
-        if field(bytes, 0) != MAGIC || field(bytes, Self::CHECKED_LEN) != Self::check(bytes, place)
-        {
-            return Ok(None);
-        }
-        if bytes.0[3] != VERSION {
-            return Err(UnknownVersion);
-        }
-        Ok(Some(Self { value: u64::from_be_bytes(field(bytes, 4)), payload: field(bytes, 12) }))
+    /// False if the bytes are blank, torn or damaged.
+    pub(crate) fn is_in(bytes: &Buffer, place: Place) -> Result<bool, UnknownVersion> {
+        let is_intact = field(bytes, 0) == MAGIC
+            && field(bytes, Self::CHECKED_LEN) == Self::check(bytes, place);
+        if is_intact && bytes.0[3] != VERSION { Err(UnknownVersion) } else { Ok(is_intact) }
     }
+
+    /// From bytes that it [is in](Self::is_in).
+    pub(crate) fn decode(&mut self, bytes: &Buffer) {
+        self.value = u64::from_be_bytes(field(bytes, 4));
+        self.payload.copy_from_slice(&bytes.0[12..Self::CHECKED_LEN]);
+    }
+
+    pub(crate) fn is_same_as(&self, bytes: &Buffer) -> bool {
+        record_in(&bytes.0) == Some((self.value, &self.payload))
+    }
+}
+
+/// The value and the payload in what a counter writes, if that is a record.
+#[doc(hidden)]
+#[inline(always)]
+pub fn record_in<const N: usize>(written: &[u8]) -> Option<(u64, &[u8; N])> {
+    let (value, rest) = written.get(4..)?.split_first_chunk()?;
+    Some((u64::from_be_bytes(*value), rest.first_chunk()?))
 }
 
 #[inline(always)] // With `at` known, no bounds check is left.

@@ -110,6 +110,14 @@ parameter_set!(
     GAMMA1: i32 = 1 << 19, GAMMA2: i32 = 261_888, COMMITMENT_LEN: usize = 64
 );
 
+#[cfg(feature = "self-test")]
+parameter_set!(
+    /// ML-DSA-44 with no margin for z and w. Some of its signatures fail only the check of z's size.
+    WithoutMargin, "ML-DSA-44 without β",
+    K: usize = 4, L: usize = 4, ETA: i32 = 2, TAU: usize = 39, OMEGA: usize = 80,
+    GAMMA1: i32 = 1 << 17, GAMMA2: i32 = 95_232, COMMITMENT_LEN: usize = 32, BETA: i32 = 0
+);
+
 /// The largest `K`, `COMMITMENT_LEN` and `Z_BITS` of any set, for sizing buffers.
 pub(crate) const MAX_K: usize = MlDsa87::K;
 pub(crate) const MAX_COMMITMENT_LEN: usize = MlDsa87::COMMITMENT_LEN;

@@ -4,6 +4,7 @@ use core::array::from_fn;
 
 use crate::field::{Q, canonical_sum};
 use crate::ntt::{kernel, portable};
+pub use crate::params::WithoutMargin;
 use crate::poly::Poly;
 
 /// The kernels that this build uses: `dsp` or `portable`.

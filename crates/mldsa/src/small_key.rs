@@ -131,3 +131,44 @@ fn absorb_high_bits<P: ParameterSet>(hash: &mut Shake256, w: &Poly) {
         hash.absorb(&fields.to_le_bytes()[..P::W1_BITS >> 1]);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::codec::pack;
+    use crate::{MlDsa44, MlDsa65, MlDsa87};
+
+    /// With t1 = 0, the hash of A z is a matching commitment, so only the size of z can fail.
+    fn verdict<P: ParameterSet>(index: usize, value: i32) -> Result<(), VerifyError> {
+        let (mu, key) = (Mu::from_bytes([1; 64]), &[0; MlDsa87::PUBLIC_KEY_LEN]);
+        let (signature, z) = (&mut [0; MlDsa87::SIGNATURE_LEN], &mut [0; 7 * N]);
+        let (commitment, rest) = signature.split_at_mut(P::COMMITMENT_LEN);
+        z[index] = value;
+        pack(&z[..P::L * N], P::Z_BITS, rest, |z| P::GAMMA1 - z);
+        let mut hash = Shake256::new();
+        hash.absorb(mu.as_bytes());
+        for row in 0..P::K {
+            let (mut w, column) = (Poly::ZERO, index >> 8);
+            let z = response::<P>(nth(rest, P::Z_BITS, column));
+            multiply_add_entry(&mut w, &key[..32], [column as u8, row as u8], &z);
+            inverse(&mut w);
+            absorb_high_bits::<P>(&mut hash, &w);
+        }
+        hash.finish(commitment);
+        SmallKey::<P>::check(key, &mu, &Signature::new::<P>(&signature[..P::SIGNATURE_LEN])?)
+    }
+
+    fn check_bound<P: ParameterSet>(bound: i32) {
+        for (index, sign) in [(0, 1), (0, -1), (P::L * N - 1, 1), (P::L * N - 1, -1)] {
+            assert_eq!(verdict::<P>(index, sign * (bound - 1)), Ok(()));
+            assert_eq!(verdict::<P>(index, sign * bound), Err(VerifyError::Mismatch));
+        }
+    }
+
+    #[test]
+    fn z_must_be_below_gamma1_minus_beta() {
+        check_bound::<MlDsa44>((1 << 17) - 78);
+        check_bound::<MlDsa65>((1 << 19) - 196);
+        check_bound::<MlDsa87>((1 << 19) - 120);
+    }
+}

@@ -20,9 +20,9 @@ impl<'a, P: ParameterSet> VerifyingKey<'a, P> {
     /// as a key, but anyone can sign for it.
     pub fn new(bytes: &'a [u8]) -> Result<Self, FormatError> {
         FormatError::expect_len(bytes.len(), P::PUBLIC_KEY_LEN)?;
-        // With t1 all ones, t1 2^d is -1 whatever ρ is.
-        let is_erased = bytes.iter().skip(32).all(|&byte| byte == 0xFF);
-        if is_erased || bytes.iter().all(|&byte| byte == 0) {
+        // Then t1 2^d is 0 or -1, whatever ρ is.
+        let is_filled_with = |filling: u8| bytes.iter().skip(32).all(|&byte| byte == filling);
+        if is_filled_with(0) || is_filled_with(0xFF) {
             return Err(FormatError::InvalidKey);
         }
         Ok(Self::trusted(bytes))

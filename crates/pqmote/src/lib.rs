@@ -10,7 +10,8 @@
 //! | `ed25519`, `p256` | the modules `sig::ed25519` and `sig::p256`: classical signatures. `p256` also adds its key exchange to `kex` and `tls` |
 //! | `p384`, `rsa` | the modules `sig::p384` and `sig::rsa`, which verify the certificates of classical servers |
 //! | `counter` | the module `counter`: a forward-only counter in NOR flash |
-//! | `suit` | the module `suit`: signed firmware updates, with the schemes that are on |
+//! | `suit` | the module `suit`: signed firmware updates and a boot loader, with the schemes that are on |
+//! | `suit-encryption` | `suit` and `ml-kem`, and `suit::DecryptionKey`s for encrypted updates |
 //! | `sha3` | `hash::Sha3_256`, which `suit` can take for digests |
 //! | `link` | the module `link`: signed messages over a UART or a BLE bridge |
 //! | `kex` | the module `kex`: the key-exchange traits, X25519 and hybrids |

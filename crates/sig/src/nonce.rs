@@ -1,6 +1,6 @@
 //! ECDSA's deterministic nonces, with HMAC-SHA256 (RFC 6979, section 3.2).
 
-use pqmote_core::hash::{Digest, Hash, Hasher, Sha256};
+use pqmote_core::hash::{Digest, hmac_sha256};
 
 /// The section's K and V. They are on the stack of an operation that wipes it.
 pub(crate) struct Nonces {
@@ -20,7 +20,7 @@ impl Nonces {
     /// Step h: the first candidate that `take` accepts.
     pub fn find(&mut self, mut take: impl FnMut(&Digest) -> bool) {
         loop {
-            self.value = self.hmac(&[]);
+            self.step();
             if take(&self.value) {
                 return;
             }
@@ -30,23 +30,12 @@ impl Nonces {
 
     #[inline(never)]
     fn reseed(&mut self, round: u8, [first, second]: [&[u8]; 2]) {
-        self.key = self.hmac(&[&[round], first, second]);
-        self.value = self.hmac(&[]);
-    }
-
-    /// Of V and then `parts`, under K (RFC 2104).
-    #[inline(never)]
-    fn hmac(&self, parts: &[&[u8]]) -> Digest {
-        self.keyed(0x5C, &self.keyed(0x36, &self.value, parts), &[])
+        self.key = hmac_sha256(&self.key, &[&self.value, &[round], first, second]);
+        self.step();
     }
 
     #[inline(never)]
-    fn keyed(&self, pad: u8, first: &Digest, parts: &[&[u8]]) -> Digest {
-        let (mut block, mut hasher, mut digest) = ([pad; 64], Sha256.hasher(), [0; 32]);
-        block.iter_mut().zip(&self.key).for_each(|(byte, key)| *byte ^= key);
-        // Only a hardware hasher can fail.
-        [&block[..], first].iter().chain(parts).for_each(|part| _ = hasher.update(part));
-        _ = hasher.finish(&mut digest);
-        digest
+    fn step(&mut self) {
+        self.value = hmac_sha256(&self.key, &[&self.value]);
     }
 }

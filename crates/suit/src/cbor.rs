@@ -10,7 +10,7 @@ use pqmote_core::bytes;
 use crate::{Malformed, limits};
 
 pub(crate) const UNSIGNED: u8 = 0;
-const NEGATIVE: u8 = 1;
+pub(crate) const NEGATIVE: u8 = 1;
 pub(crate) const BYTES: u8 = 2;
 pub(crate) const TEXT: u8 = 3;
 pub(crate) const ARRAY: u8 = 4;

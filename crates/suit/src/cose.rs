@@ -49,6 +49,12 @@ impl Algorithm {
     }
 }
 
+/// The `Sig_structure` of section 4.4, with no external data, from two encoded byte strings.
+#[inline(always)]
+pub(crate) fn to_be_signed<'a>(protected: &'a [u8], payload: &'a [u8]) -> [&'a [u8]; 4] {
+    [b"\x84\x6ASignature1", protected, b"\x40", payload]
+}
+
 /// A tagged `COSE_Sign1`, read where it lies.
 ///
 /// [`TrustStore::authenticate`](crate::TrustStore::authenticate) handles those in an envelope.
@@ -129,9 +135,7 @@ impl<'a> Sign1<'a> {
 
     /// The caller has compared the algorithms.
     pub(crate) fn verify_detached(self, key: &TrustedKey<'_>, payload: Item) -> Result<(), Error> {
-        // The `Sig_structure` of section 4.4, with no external data.
-        let message = [b"\x84\x6ASignature1", self.fields.at(0).0, b"\x40", payload.0];
-        key.verify(&message, self.fields.at(3).content())
+        key.verify(&to_be_signed(self.fields.at(0).0, payload.0), self.fields.at(3).content())
     }
 
     #[inline(never)]

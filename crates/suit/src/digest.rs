@@ -39,12 +39,18 @@ impl<'a> Hashes<'a> {
         }
     }
 
-    fn named_by(&self, digest: Item<'_>) -> Result<&'a dyn AnyHash, Error> {
-        match digest.at(0).label() {
+    /// The hash with this COSE number.
+    #[inline(always)]
+    pub(crate) fn numbered(&self, number: i32) -> Result<&'a dyn AnyHash, Error> {
+        match number {
             SHA_256 => Ok(self.sha256),
             SHA3_256 => self.sha3_256.ok_or(Error::Sha3NotGiven),
-            _ => Err(Error::UnknownDigest(digest.at(0).short_label())),
+            _ => Err(Error::UnknownDigest(number.clamp(i8::MIN.into(), i8::MAX.into()) as i8)),
         }
+    }
+
+    fn named_by(&self, digest: Item<'_>) -> Result<&'a dyn AnyHash, Error> {
+        self.numbered(digest.at(0).label())
     }
 
     /// Checks the form of a `SUIT_Digest`, and that its hash is at hand.

@@ -6,7 +6,7 @@ use crate::cbor::{ARRAY, BYTES, Item, MAP, TEXT, UNSIGNED};
 use crate::numbers::{AUTHENTICATION, ENVELOPE_TAG, MANIFEST, member};
 use crate::{Error, Malformed, limits};
 
-const TAG: [u8; 2] = [0xD8, ENVELOPE_TAG];
+pub(crate) const TAG: [u8; 2] = [0xD8, ENVELOPE_TAG];
 
 /// Whether `key` is that of payload-fetch, install or text, here as in the manifest.
 pub(crate) fn is_severable(key: u8) -> bool {

@@ -2,6 +2,7 @@ use core::convert::Infallible;
 use core::fmt;
 
 use pqmote_core::hash::HashError;
+use pqmote_counter::Error as CounterError;
 use pqmote_sig::{FormatError, VerifyError};
 
 use crate::{FetchError, StorageError, limits};
@@ -162,6 +163,19 @@ pub enum Error {
     ContentMismatch,
     /// The manifest ran its abort condition.
     Aborted,
+    /// The image is encrypted, and no [`DecryptionKey`](crate::DecryptionKey) was given.
+    NoDecryptionKey,
+    /// The image is encrypted, and not for this device's key.
+    NotARecipient,
+    /// The image is encrypted in a way that this crate does not know.
+    UnknownEncryption,
+    /// The envelope or its manifest is not as `pqmote suit create` writes it, which is all that a
+    /// [`Bootloader`](crate::Bootloader) reads.
+    NotForBootloader,
+    /// A boot loader's second check disagreed with its first. Reset the chip.
+    Disturbed,
+    /// The keys that signed are of an earlier generation than those of the confirmed image.
+    Revoked,
     /// The sequence number is below the floor.
     Rollback,
     /// The sequence number equals the floor, but another manifest had it.
@@ -274,6 +288,12 @@ impl fmt::Display for Error {
             Self::ImageMismatch => "the image does not match the digest in the manifest",
             Self::ContentMismatch => "a component does not hold the content in the manifest",
             Self::Aborted => "the manifest aborted",
+            Self::NoDecryptionKey => "the image is encrypted, and the device has no key to decrypt",
+            Self::NotARecipient => "the image is not encrypted for this key",
+            Self::UnknownEncryption => "the image is encrypted in a way that is not supported",
+            Self::NotForBootloader => "the boot loader reads only what `pqmote suit create` writes",
+            Self::Disturbed => "two checks of the same thing disagreed",
+            Self::Revoked => "the keys that signed have been revoked",
             Self::Rollback => "the sequence number is below the rollback floor",
             Self::SequenceReused => "another manifest with this sequence number is confirmed",
             Self::Superseded => "an update with this or a higher sequence number is pending",
@@ -297,3 +317,17 @@ impl fmt::Display for Error {
 }
 
 impl core::error::Error for Error {}
+
+pub(crate) fn counter_error<E>(error: CounterError<E>) -> Error {
+    Error::State(match error {
+        CounterError::BadRange => CounterError::BadRange,
+        CounterError::NotProvisioned => CounterError::NotProvisioned,
+        CounterError::AlreadyProvisioned => CounterError::AlreadyProvisioned,
+        CounterError::Corrupt => CounterError::Corrupt,
+        CounterError::UnsupportedVersion => CounterError::UnsupportedVersion,
+        CounterError::NotForward => CounterError::NotForward,
+        CounterError::Superseded => CounterError::Superseded,
+        CounterError::NotStored => CounterError::NotStored,
+        _ => return StorageError::Failed.into(),
+    })
+}

@@ -21,11 +21,15 @@ pub(crate) const HEADER_LEN: u32 = 16;
 pub(crate) static CRC: Crc<u32, NoTable> = Crc::<u32, NoTable>::new(&CRC_32_ISCSI);
 
 pub(crate) fn of(envelope: Envelope<'_>) -> [[u8; 4]; 4] {
+    of_parts(VERSION, &envelope.stripped())
+}
+
+pub(crate) fn of_parts(version: [u8; 4], envelope: &[&[u8]]) -> [[u8; 4]; 4] {
     let (mut crc, mut len) = (CRC.digest(), 0);
-    crc.update(&VERSION);
-    for part in envelope.stripped() {
+    crc.update(&version);
+    for part in envelope {
         crc.update(part);
         len += part.len() as u32;
     }
-    [MAGIC, VERSION, len.to_le_bytes(), crc.finalize().to_le_bytes()]
+    [MAGIC, version, len.to_le_bytes(), crc.finalize().to_le_bytes()]
 }

@@ -5,8 +5,10 @@
 //! | say who may sign | [`TrustStore`], of [`TrustedKey`]s and a [`Policy`] |
 //! | say which device this is | [`Identity`] |
 //! | say where images lie | [`Layout`], or [`Storage`] and [`Slot`] |
+//! | have a whole boot loader | [`Bootloader`] |
 //! | install, boot, confirm and revert, in two banks | [`Updater`] and [`BootState`] |
 //! | give an update its image | [`Download`], or a [`Fetch`] |
+//! | take encrypted updates | [`DecryptionKey`] |
 //! | run a manifest in a layout of your own | [`TrustStore::authenticate`], then the methods of [`Manifest`] |
 //!
 //! The features `lms`, `ml-dsa`, `falcon`, `ed25519` and `p256` each add a [`Scheme`]. Firmware
@@ -18,9 +20,15 @@
 #[cfg(feature = "embedded-storage-async-04")]
 pub mod asynch;
 mod blocking;
+mod bootloader;
 mod cbor;
+mod choice;
 mod cose;
+mod decryptor;
 mod digest;
+#[cfg(feature = "encryption")]
+#[doc(hidden)]
+pub mod encryption;
 mod envelope;
 mod error;
 #[doc(hidden)]
@@ -41,7 +49,9 @@ mod trust;
 pub use blocking::{Bank, Boot, BootState, Download, FlashBanks, FlashSlot, Invocation, Updater};
 #[cfg(feature = "embassy-boot-07")]
 pub use blocking::{EmbassyUpdater, verify_active};
+pub use bootloader::{Bootloader, Verified};
 pub use cose::{Algorithm, Sign1};
+pub use decryptor::DecryptionKey;
 pub use error::{Error, Malformed};
 pub use fetch::{Fetch, FetchError, NoFetch, Payload, Request};
 pub use identity::{Identifier, Identify, Identity, Uuid};

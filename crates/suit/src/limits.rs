@@ -7,6 +7,9 @@ pub const MANIFEST_LEN: usize = 16 * 1024;
 /// The bytes in the authentication wrapper: the signed digest, and all signatures.
 pub const AUTHENTICATION_LEN: usize = 80 * 1024;
 
+/// The number of the latest generation of keys.
+pub const GENERATION: u8 = 7;
+
 /// The signatures in an envelope.
 pub const SIGNATURES: usize = 8;
 

@@ -60,6 +60,8 @@ pub mod parameter {
     pub const SOFT_FAILURE: i8 = 13;
     pub const IMAGE_SIZE: i8 = 14;
     pub const CONTENT: i8 = 18;
+    /// Of draft-ietf-suit-firmware-encryption-24.
+    pub const ENCRYPTION_INFO: i8 = 19;
     pub const URI: i8 = 21;
     pub const SOURCE_COMPONENT: i8 = 22;
     pub const INVOKE_ARGUMENTS: i8 = 23;
@@ -70,11 +72,15 @@ pub mod parameter {
 /// RFC 9052, and IANA's registry of COSE algorithms.
 pub mod cose {
     pub const SIGN1_TAG: usize = 18;
+    pub const ENCRYPT_TAG: usize = 96;
 
     /// Headers.
     pub const ALGORITHM: u8 = 1;
     pub const CRITICAL: u8 = 2;
     pub const KEY_ID: u8 = 4;
+    pub const IV: u8 = 5;
+    /// Of a recipient: its KEM's ciphertext, under the label that COSE-HPKE has for that.
+    pub const ENCAPSULATED_KEY: i8 = -4;
 
     pub const ES256: i32 = -7;
     pub const EDDSA: i32 = -8;
@@ -85,9 +91,12 @@ pub mod cose {
     pub const ML_DSA_44: i32 = -48;
     pub const ML_DSA_65: i32 = -49;
     pub const ML_DSA_87: i32 = -50;
+    pub const A256_CTR: i32 = -65532;
 
-    /// Private use: COSE has no number for these three.
+    /// Private use: COSE has no number for these.
     pub const FALCON_512: i32 = -65537;
     pub const FALCON_1024: i32 = -65538;
     pub const SHA3_256: i32 = -65539;
+    pub const ML_KEM_768_A256_KW: i32 = -65540;
+    pub const ML_KEM_1024_A256_KW: i32 = -65541;
 }

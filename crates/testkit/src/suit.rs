@@ -35,7 +35,7 @@ pub mod command {
 pub mod parameter {
     labels!(VENDOR = 1, CLASS = 2, DIGEST = 3, SLOT = 5, STRICT_ORDER = 12, SOFT_FAILURE = 13);
     labels!(SIZE = 14, CONTENT = 18, URI = 21, SOURCE = 22, INVOKE_ARGUMENTS = 23, DEVICE = 24);
-    labels!(FETCH_ARGUMENTS = 25);
+    labels!(FETCH_ARGUMENTS = 25, ENCRYPTION = 19);
 }
 
 /// The head of an item of a major type, in its shortest form.
@@ -147,6 +147,35 @@ impl Manifest {
             .with(member::VALIDATE, &[run(command::IMAGE_MATCH)])
             .with(member::INVOKE, &[run(command::INVOKE)])
             .with(member::INSTALL, &fetch(URI))
+    }
+
+    /// As `pqmote suit create` writes it, for one image or one for each bank. Each comes with its
+    /// `COSE_Encrypt`, which is empty for an image in the clear.
+    pub fn as_created(number: u64, class: &[u8], images: &[(&[u8], &[u8])]) -> Self {
+        let about = |(image, info): &(&[u8], &[u8])| {
+            let mut entries = vec![(parameter::DIGEST, bytes(&digest(image)))];
+            entries.push((parameter::SIZE, int(image.len() as i64)));
+            entries.extend((!info.is_empty()).then(|| (parameter::ENCRYPTION, bytes(info))));
+            entries
+        };
+        let ids = vec![(parameter::VENDOR, bytes(&VENDOR)), (parameter::CLASS, bytes(class))];
+        let branch = |(bank, image)| {
+            sequence(&[
+                set(&[(parameter::SLOT, int(bank))]),
+                run(command::CHECK_SLOT),
+                set(&about(image)),
+            ])
+        };
+        let mut shared = match images {
+            [only] => vec![set(&[ids, about(only)].concat())],
+            _ => vec![
+                set(&ids),
+                (command::TRY_EACH, array(&Vec::from_iter((0..).zip(images).map(branch)))),
+            ],
+        };
+        shared.extend([command::CHECK_VENDOR, command::CHECK_CLASS].map(run));
+        Self { shared, ..Self::for_image(number, &[]) }
+            .with(member::INVOKE, &[(command::INVOKE, int(2))])
     }
 
     /// Adds or replaces a sequence.

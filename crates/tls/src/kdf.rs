@@ -40,7 +40,7 @@ impl Deref for Digest {
     type Target = [u8];
 
     fn deref(&self) -> &[u8] {
-        &self.bytes.expose()[..usize::from(self.len).min(MAX_DIGEST_LEN)]
+        self.bytes.expose().split_at(usize::from(self.len).min(MAX_DIGEST_LEN)).0
     }
 }
 

@@ -34,6 +34,7 @@ pub fn headline(record: &Record) -> Result<String> {
     let mutual = "the same, with its own certificate and a server's chain of three";
     cases.extend([
         suit,
+        ("A hardened boot loader and 16 KB image, LMS", "boot-lms", "small"),
         (tls, "tls-client-handshake", "fast"),
         (mutual, "tls-client-mutual-chain", "fast"),
     ]);

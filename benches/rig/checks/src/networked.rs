@@ -12,9 +12,10 @@ use anyhow::{Result, ensure};
 use pqmote_runner::project::{build_dir, cargo, root};
 use pqmote_runner::setup;
 
-const PATIENCE: Duration = Duration::from_secs(180);
+pub const PATIENCE: Duration = Duration::from_secs(180);
 
-struct Process(Child);
+/// Dropping it ends the program.
+pub struct Process(pub Child);
 
 impl Drop for Process {
     fn drop(&mut self) {
@@ -95,6 +96,6 @@ pub fn build_example(workspace: &str, package: &str, target: &str) -> Result<Com
 }
 
 /// Where that command puts a program.
-pub fn built_example(program: &str, target: &str) -> Result<PathBuf> {
-    Ok(build_dir("embassy")?.join(target).join("debug").join(program))
+pub fn built_example(program: &str, target: &str, profile: &str) -> Result<PathBuf> {
+    Ok(build_dir("embassy")?.join(target).join(profile).join(program))
 }

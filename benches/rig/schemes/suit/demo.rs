@@ -26,8 +26,15 @@ pub fn run(board: Option<&'static Board>, data: Option<&Path>) -> Result<()> {
         let levels = if scheme == "lms" { " --levels 10/4" } else { "" };
         scratch.pqmote(&format!("keygen --alg {scheme} --out {scheme}{levels}"))?;
         scratch.quietly(&format!("keygen --alg {scheme} --out stranger-{scheme}{levels}"))?;
-        keys.push(Key::read(scratch.program(), &scratch.path(&format!("{scheme}.pub")))?);
+        scratch.quietly(&format!("keygen --alg {scheme} --out spare-{scheme}{levels}"))?;
+        let read = |name: &str| {
+            Key::read(scratch.program(), &scratch.path(&format!("{name}{scheme}.pub")))
+        };
+        keys.push((read("")?, read("spare-")?));
     }
+    scratch.pqmote("keygen --alg ml-kem-768 --out lamps")?;
+    scratch.pqmote("key seed --key lamps.key --out lamps.seed")?;
+    scratch.quietly("keygen --alg ml-kem-768 --out locks")?;
 
     let mut rows = vec![["board", "scheme", "image", "envelope", "RAM", "flash"].map(String::from)];
     for board in boards {
@@ -36,10 +43,12 @@ pub fn run(board: Option<&'static Board>, data: Option<&Path>) -> Result<()> {
         let v2 = [&v2[..], &data].concat();
         fs::write(scratch.path("v1.bin"), v1)?;
         fs::write(scratch.path("v2.bin"), &v2)?;
-        for (scheme, key) in SCHEMES.into_iter().zip(&keys) {
+        for (scheme, (key, spare_key)) in SCHEMES.into_iter().zip(&keys) {
             println!("\n== {} with {scheme}", board.name);
             let folder = tempfile::tempdir()?;
-            let device = Device::provision(folder.path(), &programs, key.clone())?;
+            let mut device = Device::provision(folder.path(), &programs, key.clone())?;
+            (device.spare_key, device.seed) =
+                (Some(spare_key.clone()), fs::read(scratch.path("lamps.seed"))?);
             // The story is the same each time, so it is told in full once.
             let mut story =
                 Story { scratch: &scratch, device, board, in_full: rows.len() == 1, ram: 0 };
@@ -57,7 +66,7 @@ pub fn run(board: Option<&'static Board>, data: Option<&Path>) -> Result<()> {
     }
     println!(
         "\nIn bytes. RAM is the bootloader's peak, statics and buffers included, of the {} that it \
-         has.\nFlash is the whole bootloader, with all three schemes and its log.",
+         has.\nFlash is the whole bootloader, with all three schemes, decryption and its log.",
         grouped(RAM_LEN.into())
     );
     Ok(())
@@ -89,13 +98,19 @@ impl Story<'_> {
     /// Returns the length of version 2's envelope.
     fn tell(&mut self, scheme: &str, key: &Key) -> Result<usize> {
         let (ours, stranger) = (format!("{scheme}.key"), format!("stranger-{scheme}.key"));
-        let v1 = self.release(1, "lamp", &ours, "v1")?;
-        let v2 = self.release(2, "lamp", &ours, "v2")?;
-        let unknown_key = self.release(2, "lamp", &stranger, "unknown-key")?;
+        let v1 = self.release((1, 1), "lamp", &ours, "v1")?;
+        let v2 = self.release((2, 2), "lamp", &ours, "v2")?;
+        let unknown_key = self.release((2, 2), "lamp", &stranger, "unknown-key")?;
         // Under the trusted key's id, so that only the verifier can refuse it.
         let impostor = format!("{stranger} --key-id {}", key.id());
-        let wrong_key = self.release(2, "lamp", &impostor, "wrong-key")?;
-        let wrong_class = self.release(2, "lock", &ours, "wrong-class")?;
+        let wrong_key = self.release((2, 2), "lamp", &impostor, "wrong-key")?;
+        let wrong_class = self.release((2, 2), "lock", &ours, "wrong-class")?;
+        let for_locks =
+            self.release((1, 3), "lamp", &format!("{ours} --encrypt-to locks.pub"), "for-locks")?;
+        let encrypted =
+            self.release((1, 3), "lamp", &format!("{ours} --encrypt-to lamps.pub"), "encrypted")?;
+        let by_a_thief = self.release((2, 1 << 62), "lamp", &ours, "by-a-thief")?;
+        let rescue = self.release((1, 4), "lamp", &format!("spare-{ours}"), "rescue")?;
         let (mut tampered, mut edited) = (v2.clone(), v2.clone());
         tampered.image[v2.image.len() / 2] ^= 1;
         let class = v2.envelope.windows(16).position(|bytes| bytes == LAMP.class());
@@ -116,6 +131,11 @@ impl Story<'_> {
             ("a reset, with it on offer", faulty, &[UNCONFIRMED, REVERTED], 1),
             ("version 2, as a retry", Offer { retry: true, ..v2 }, &[INSTALLED], 2),
             ("a rollback to version 1", v1, &["refused the update: Rollback"], 2),
+            ("encrypted to another key", for_locks, &["refused the update: NotARecipient"], 2),
+            ("version 1 again, encrypted", encrypted, &[INSTALLED], 1),
+            ("a thief's, numbered 2^62", by_a_thief.clone(), &[INSTALLED], 2),
+            ("a release by the spare key", rescue, &[INSTALLED], 1),
+            ("the revoked key's again", by_a_thief, &["refused the update: Revoked"], 1),
         ] {
             let transcript = self.device.boot(offer)?;
             self.check(&transcript, verdicts, version)
@@ -130,15 +150,26 @@ impl Story<'_> {
     }
 
     /// `signer` is what follows `--key`.
-    fn release(&self, version: u32, class: &str, signer: &str, name: &str) -> Result<Offer> {
+    fn release(
+        &self,
+        (version, number): (u32, u64),
+        class: &str,
+        signer: &str,
+        name: &str,
+    ) -> Result<Offer> {
         let create = format!(
-            "suit create --image v{version}.bin --sequence {version} --vendor example.com \
+            "suit create --image v{version}.bin --sequence {number} --vendor example.com \
              --class {class} --key {signer} --out {name}.suit"
         );
         if self.in_full { self.scratch.pqmote(&create) } else { self.scratch.quietly(&create) }?;
+        let payload = if signer.contains("--encrypt-to") {
+            format!("{name}.enc")
+        } else {
+            format!("v{version}.bin")
+        };
         Ok(Offer {
             envelope: fs::read(self.scratch.path(&format!("{name}.suit")))?,
-            image: fs::read(self.scratch.path(&format!("v{version}.bin")))?,
+            image: fs::read(self.scratch.path(&payload))?,
             ..Offer::default()
         })
     }

@@ -123,6 +123,10 @@ pub struct Device {
     folder: PathBuf,
     bootloader: Firmware,
     key: Key,
+    /// In generation 1.
+    pub spare_key: Option<Key>,
+    /// Of an ML-KEM-768 key, or empty.
+    pub seed: Vec<u8>,
 }
 
 /// What a board finds when it is powered on.
@@ -174,12 +178,14 @@ impl Device {
         let board = Board::named(&board).with_context(|| format!("there is no board {board}"))?;
         let bootloader =
             Firmware { board, elf: read(&folder.join(BOOTLOADER_FILE))?, trigger: false };
-        Ok(Self { folder: folder.into(), bootloader, key })
+        Ok(Self { folder: folder.into(), bootloader, key, spare_key: None, seed: Vec::new() })
     }
 
     pub fn boot(&self, Offer { envelope, image, faulty, retry }: Offer) -> Result<Transcript> {
         let input = Sample::of(PowerOn {
             scheme: self.key.algorithm.as_bytes(),
+            spare_key: self.spare_key.as_ref().map_or(&[], |it| &it.public_key),
+            seed: &self.seed,
             update: Update { key: &self.key.public_key, image: &image, envelope: &envelope },
             is_faulty: faulty,
             may_retry: retry,

@@ -22,6 +22,10 @@ input! {
     pub struct PowerOn<'a> {
         /// The scheme of the trusted key, as `--alg` names it.
         pub scheme: &'a [u8],
+        /// A key of that scheme in generation 1, or empty.
+        pub spare_key: &'a [u8],
+        /// Of an ML-KEM-768 key, or empty.
+        pub seed: &'a [u8],
         /// With no update, the envelope is empty.
         pub update: Update<'a>,
         /// Whether the application fails its self-test.

@@ -18,7 +18,7 @@ pub fn run(board: Option<&'static Board>) -> Result<()> {
     ensure!(board.is_none_or(|it| it.name == "qemu-m33"), "this demo runs only on qemu-m33");
     let openssl = &OpenSsl::new()?.context(Skipped(openssl::MISSING))?;
     project::run(&mut build_example("mqtt", "mqtt", TARGET)?)?;
-    fs::copy(built_example("mqtt", TARGET)?, openssl.path("sensor.elf"))?;
+    fs::copy(built_example("mqtt", TARGET, "debug")?, openssl.path("sensor.elf"))?;
 
     println!("{} makes an ML-DSA-44 CA, and a certificate for mosquitto", openssl.version()?);
     for (name, issuer) in [("ca", None), ("broker", Some("ca"))] {

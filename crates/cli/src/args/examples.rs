@@ -17,7 +17,9 @@ Examples:
   # LMS in two levels, for 1,048,576 signatures
   pqmote keygen --out nightly --levels 10/4,10/4
   # A key that has no state, and can be backed up
-  pqmote keygen --out lattice --alg ml-dsa-44";
+  pqmote keygen --out lattice --alg ml-dsa-44
+  # A key that a class of devices decrypts its updates with
+  pqmote keygen --out lamps --alg ml-kem-768";
 
 pub const MU: &str = "\
 Examples:
@@ -120,6 +122,18 @@ Examples:
   # With the image inside, and not yet signed
   pqmote suit create --image firmware.bin --sequence 3 --vendor example.com --class lamp \\
       --integrate --out v3.suit";
+
+pub const SUIT_DECRYPT: &str = "\
+Examples:
+  pqmote keygen --out lamps --alg ml-kem-768
+  pqmote suit create --image firmware.bin --sequence 2 --vendor example.com --class lamp \\
+      --encrypt-to lamps.pub --out v2.suit
+  pqmote suit decrypt v2.suit --key lamps.key --payload v2.enc --out v2.bin";
+
+pub const KEY_SEED: &str = "\
+Examples:
+  pqmote keygen --out lamps --alg ml-kem-768
+  pqmote key seed --key lamps.key --out lamps.seed";
 
 pub const SUIT_FACTORY: &str = "\
 Examples:

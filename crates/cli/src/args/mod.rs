@@ -12,8 +12,8 @@ use clap_complete::Shell;
 use pqmote::hash::HashFunction;
 use pqmote::lms::Params;
 
-use crate::scheme::Algorithm;
 use crate::scheme::lms::names;
+use crate::scheme::{Algorithm, Purpose};
 use crate::source::KeySource;
 use crate::storage::KeyName;
 
@@ -67,6 +67,9 @@ pub enum Key {
     /// Hand some or all of a key's remaining signatures to a device that signs from its flash
     #[command(after_help = examples::KEY_EXPORT)]
     Export(Export),
+    /// Write the secret seed of an ML-KEM key, which a device keeps in order to decrypt updates
+    #[command(after_help = examples::KEY_SEED)]
+    Seed(Seed),
     /// Move a key past signatures that a copy of it has made, or may have made
     #[command(after_help = examples::KEY_ADVANCE)]
     Advance(Advance),
@@ -83,9 +86,9 @@ pub struct Keygen {
     /// The files' path, without .key and .pub
     #[arg(long, value_name = "NAME", value_parser = KeyName::parser())]
     pub out: KeyName,
-    /// The signature scheme
-    #[arg(long, default_value = "lms", value_parser = Algorithm::parser())]
-    pub alg: Algorithm,
+    /// The scheme. A key of ML-KEM decrypts updates, and any other signs
+    #[arg(long, default_value = "lms", value_parser = Purpose::parser())]
+    pub alg: Purpose,
     /// LMS: the hash function [default: sha256]
     #[arg(long, value_parser = names::hash_parser())]
     pub hash: Option<HashFunction>,
@@ -164,6 +167,16 @@ pub struct Passphrase {
     /// Store the key in the clear
     #[arg(long)]
     pub remove: bool,
+}
+
+#[derive(Args)]
+pub struct Seed {
+    /// The private key: a file, - for standard input, or env:VARIABLE
+    #[arg(long, value_name = "KEY")]
+    pub key: KeySource,
+    /// Where its 64 bytes go
+    #[arg(long, value_name = "FILE")]
+    pub out: PathBuf,
 }
 
 #[derive(Args)]

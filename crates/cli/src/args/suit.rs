@@ -21,6 +21,9 @@ pub enum Suit {
     /// Check an envelope's signatures as a device does, and its image
     #[command(after_help = examples::SUIT_VERIFY)]
     Verify(Verify),
+    /// Decrypt an envelope's payload, and check it against the manifest's digest
+    #[command(after_help = examples::SUIT_DECRYPT)]
+    Decrypt(Decrypt),
     /// Describe an envelope, without verifying it
     #[command(after_help = examples::SUIT_SHOW)]
     Show(Show),
@@ -57,7 +60,7 @@ pub struct Create {
     pub keys: Vec<KeySource>,
     #[command(flatten)]
     pub key_id: KeyId,
-    /// Where a device fetches the image [default: the image's file name]
+    /// Where a device fetches the image [default: the name of its file, or of the .enc file]
     #[arg(long, conflicts_with = "integrate")]
     pub uri: Option<String>,
     /// For firmware that runs in its bank: the build for bank 1. --image is then the one for bank 0
@@ -69,6 +72,10 @@ pub struct Create {
     /// Put the image inside the envelope
     #[arg(long)]
     pub integrate: bool,
+    /// Encrypt the image to this ML-KEM public key, into a file like --out that ends in .enc. Repeat it
+    /// for several keys. The format has private-use numbers, which only pqmote knows
+    #[arg(long, value_name = "DEVICE.pub")]
+    pub encrypt_to: Vec<PathBuf>,
     /// The hash function for the image and the manifest
     #[arg(long, value_name = "HASH", default_value = "sha256")]
     pub digest: Function,
@@ -115,6 +122,25 @@ pub struct Verify {
     /// The class that the manifest must name
     #[arg(long, value_name = "NAME", value_parser = parse_class, requires = "vendor")]
     pub class: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Decrypt {
+    /// The envelope
+    #[arg(value_name = "FILE.suit")]
+    pub envelope: PathBuf,
+    /// A recipient's private key: a file, -, or env:VARIABLE
+    #[arg(long, value_name = "DEVICE.key")]
+    pub key: KeySource,
+    /// The encrypted image [default: the one inside the envelope]
+    #[arg(long, value_name = "FILE.enc")]
+    pub payload: Option<PathBuf>,
+    /// Where the image goes; - is standard output
+    #[arg(long, value_name = "FILE")]
+    pub out: PathBuf,
+    /// Replace another file
+    #[arg(long)]
+    pub force: bool,
 }
 
 #[derive(Args)]
@@ -174,6 +200,9 @@ pub struct Factory {
     /// Its image. Of two that are linked for their banks, the one for bank 0
     #[arg(long, value_name = "FILE")]
     pub image: PathBuf,
+    /// A recipient's private key, for an encrypted release in a layout with RUN, whose bank keeps ciphertext
+    #[arg(long, value_name = "DEVICE.key")]
+    pub key: Option<KeySource>,
     /// The linker script that says where the boot state, the banks and the running image lie
     #[arg(long, value_name = "FILE")]
     pub layout: PathBuf,

@@ -7,8 +7,10 @@ use pqmote::lms::{Height, Level, Params, Width};
 use crate::args::Keygen;
 use crate::custody::{Cache, Ledger};
 use crate::format::private_key::{self, PrivateKey};
+use crate::format::{der, public_key};
+use crate::scheme::kem::KemKey;
 use crate::scheme::lms::{Key, Secret, Share, names};
-use crate::scheme::{Algorithm, PublicKey, Scheme, StatelessKey};
+use crate::scheme::{Algorithm, PublicKey, Purpose, StatelessKey};
 use crate::storage::{Access, KeyName, LockedFile, Pending, is_taken, sweep};
 use crate::{input, output, passphrase, report};
 
@@ -16,12 +18,19 @@ const DEFAULT_LEVELS: Params = Params::single(Level::new(Height::H15, Width::W4)
 
 pub fn run(args: &Keygen) -> Result<()> {
     sweep(args.out.folder());
-    if let Algorithm::Stateless(scheme) = args.alg {
-        ensure!(
-            args.hash.is_none() && args.levels.is_none() && !args.bare,
-            "--hash, --levels and --bare are for LMS only"
-        );
-        return stateless(scheme, &args.out, args.encrypt);
+    match args.alg {
+        Purpose::Signing(Algorithm::Lms) => {}
+        Purpose::Signing(Algorithm::Stateless(scheme)) => {
+            scheme.warn_if_broken();
+            let key = StatelessKey::new(scheme, scheme.generate()?)?;
+            let public = public_key::to_file(&PublicKey::Stateless(scheme, key.public.clone()));
+            return save(args, &PrivateKey::Stateless(key), &public);
+        }
+        Purpose::Decrypting(kem) => {
+            let key = KemKey::generate(kem)?;
+            let public = public_key::to_pem(&der::encode_recipient(&key.public)?)?;
+            return save(args, &PrivateKey::Kem(key), &public);
+        }
     }
     let levels = args.levels.unwrap_or(DEFAULT_LEVELS);
     let params = match (args.bare, levels.levels()) {
@@ -32,17 +41,19 @@ pub fn run(args: &Keygen) -> Result<()> {
     lms(args.hash.unwrap_or(HashFunction::Sha256), params, &args.out, args.encrypt)
 }
 
-fn stateless(scheme: &'static Scheme, name: &KeyName, encrypts: bool) -> Result<()> {
-    scheme.warn_if_broken();
+/// Writes a key that has no state.
+fn save(args: &Keygen, key: &PrivateKey, public: &[u8]) -> Result<()> {
+    let name = &args.out;
+    ensure!(
+        args.hash.is_none() && args.levels.is_none() && !args.bare,
+        "--hash, --levels and --bare are for LMS only"
+    );
     name.check_free()?;
     output::check_free_for(None, &name.public_key())?;
-    let passphrase = encrypts.then(|| passphrase::new(passphrase::VARIABLE)).transpose()?;
-    let key = StatelessKey::new(scheme, scheme.generate()?)?;
-    let public = PublicKey::Stateless(scheme, key.public.clone());
-    let file =
-        private_key::encode(&PrivateKey::Stateless(key), passphrase.as_deref().map(Vec::as_slice))?;
+    let passphrase = args.encrypt.then(|| passphrase::new(passphrase::VARIABLE)).transpose()?;
+    let file = private_key::encode(key, passphrase.as_deref().map(Vec::as_slice))?;
     Pending::reserve(&name.key(), 0, Access::Owner)?.create(&file)?;
-    output::save_public_key(&public, &name.public_key())?;
+    Pending::reserve(&name.public_key(), 0, Access::Anyone)?.create(public)?;
     report::done(format!("Wrote {} and {}.", name.key().display(), name.public_key().display()));
     Ok(())
 }

@@ -13,6 +13,7 @@ mod passphrase;
 mod probe;
 mod pubkey;
 mod released;
+mod seed;
 mod sign;
 mod split;
 mod suit;
@@ -34,6 +35,7 @@ pub fn run(command: Command) -> Result<()> {
         Command::Info(args) => info::run(&args),
         Command::Key(Key::Adopt(args)) => adopt::run(&args),
         Command::Key(Key::Split(args)) => split::run(&args),
+        Command::Key(Key::Seed(args)) => seed::run(&args),
         Command::Key(Key::Export(args)) => export::run(&args),
         Command::Key(Key::Advance(args)) => advance::run(&args),
         Command::Key(Key::Import(args)) => import::run(&args),

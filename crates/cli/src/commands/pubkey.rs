@@ -1,32 +1,49 @@
 //! `pqmote pubkey`.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use crate::args::{Format, Pubkey};
 use crate::format::encrypted::Protection;
 use crate::format::private_key::PrivateKey;
 use crate::format::{Kind, der, public_key, secret};
 use crate::scheme::PublicKey;
+use crate::scheme::kem::Recipient;
 use crate::scheme::stateless::NOT_PREPARABLE;
 use crate::source::Content;
 use crate::{input, report};
 
+enum Found {
+    Verifying(PublicKey),
+    Recipient(Recipient),
+}
+
 pub fn run(args: &Pubkey) -> Result<()> {
-    let key = find(args)?;
-    key.check_algorithm(args.alg, args.key.name())?;
-    let prepared = match (&key, args.prepared) {
-        (_, false) => None,
-        (PublicKey::Stateless(scheme, raw), true) => Some(scheme.prepare(raw)?),
-        (PublicKey::Lms(_), true) => bail!(NOT_PREPARABLE),
-    };
-    let raw = prepared.as_deref().unwrap_or(key.as_bytes());
-    let len = raw.len();
-    report::output(match args.format.unwrap_or(Format::Raw) {
-        Format::Pem | Format::Der if args.prepared => {
-            bail!("a prepared key has no PEM or DER form")
+    let (raw, der) = match find(args)? {
+        Found::Verifying(key) => {
+            key.check_algorithm(args.alg, args.key.name())?;
+            match (&key, args.prepared) {
+                (_, false) => (key.as_bytes().into(), der::encode_public_key(&key)),
+                (PublicKey::Stateless(scheme, raw), true) => {
+                    (scheme.prepare(raw)?, Err(anyhow!("a prepared key has no PEM or DER form")))
+                }
+                (PublicKey::Lms(_), true) => bail!(NOT_PREPARABLE),
+            }
         }
-        Format::Pem => public_key::to_pem(&key)?,
-        Format::Der => der::encode_public_key(&key)?,
+        Found::Recipient(key) => {
+            ensure!(
+                args.alg.is_none(),
+                "{} is a key of {}",
+                args.key.name().display(),
+                key.kem.name
+            );
+            ensure!(!args.prepared, NOT_PREPARABLE);
+            (key.raw.clone(), der::encode_recipient(&key))
+        }
+    };
+    let (raw, len) = (&raw[..], raw.len());
+    report::output(match args.format.unwrap_or(Format::Raw) {
+        Format::Pem => public_key::to_pem(&der?)?,
+        Format::Der => der?,
         Format::Raw => raw.into(),
         Format::Hex => (hex::encode(raw) + "\n").into(),
         Format::Rust => format!("pub const PUBLIC_KEY: [u8; {len}] = [\n{}];\n", rows(raw)).into(),
@@ -36,19 +53,23 @@ pub fn run(args: &Pubkey) -> Result<()> {
     })
 }
 
-fn find(args: &Pubkey) -> Result<PublicKey> {
+fn find(args: &Pubkey) -> Result<Found> {
     let (file, path) = match args.key.read()? {
-        Content::Token(key) => return Ok(key.public),
+        Content::Token(key) => return Ok(Found::Verifying(key.public)),
         Content::Bytes(file) => (file, args.key.name()),
     };
     let findings = secret::Findings::of(&file);
     if findings.secret == Some(Kind::PrivateKey) {
         let key = match input::open_private_key(&file, path, &Protection::NONE)?.0 {
+            PrivateKey::Kem(key) => return Ok(Found::Recipient(key.public)),
             PrivateKey::Stateless(key) => PublicKey::Stateless(key.scheme, key.public),
             other => PublicKey::Lms(other.into_lms(path)?.public),
         };
         key.warn_if_unusual();
-        return Ok(key);
+        return Ok(Found::Verifying(key));
+    }
+    if let Ok(key) = public_key::decode_recipient(&file) {
+        return Ok(Found::Recipient(key));
     }
     ensure!(
         args.alg.is_some() || !findings.may_be_seed,
@@ -56,7 +77,7 @@ fn find(args: &Pubkey) -> Result<PublicKey> {
         path.display(),
         secret::MAY_BE_SEED
     );
-    input::public_key_in(&file, path)
+    input::public_key_in(&file, path).map(Found::Verifying)
 }
 
 /// The elements of an array, which Rust and C spell alike.

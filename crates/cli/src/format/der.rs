@@ -1,6 +1,6 @@
 //! Keys in DER: SubjectPublicKeyInfo, the key of a certificate, and PKCS #8.
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use pkcs8::PrivateKeyInfoRef;
 use pqmote::lms::Form;
 use x509_cert::der::asn1::{AnyRef, BitStringRef, ObjectIdentifier, OctetStringRef};
@@ -8,7 +8,9 @@ use x509_cert::der::{Decode, Encode};
 use x509_cert::spki::{AlgorithmIdentifierRef, SubjectPublicKeyInfoRef};
 use zeroize::Zeroizing;
 
+use super::private_key::PrivateKey;
 use super::{certificates, foreign};
+use crate::scheme::kem::{KEMS, Kem, KemKey, Recipient};
 use crate::scheme::stateless::ecdsa;
 use crate::scheme::{Container, P256, PublicKey, Scheme, StatelessKey, lms, name_of};
 
@@ -19,8 +21,17 @@ const HSS: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.113549.1.9.1
 /// Bouncy Castle for round 3's keys, each with the scheme's byte in our key file.
 const FALCON: [(u32, u8); 6] = [(6, 2), (11, 2), (16, 2), (9, 3), (14, 3), (19, 3)];
 
+const UNPAIRED: &str = "its two halves do not belong together";
+
+fn kem(algorithm: AlgorithmIdentifierRef<'_>) -> Option<&'static Kem> {
+    KEMS.iter().find(|kem| kem.oid == algorithm.oid && algorithm.parameters.is_none())
+}
+
 fn scheme(algorithm: AlgorithmIdentifierRef<'_>) -> Result<&'static Scheme> {
     let (oid, name) = (algorithm.oid, name_of(algorithm.oid));
+    if let Some(Kem { name, .. }) = kem(algorithm) {
+        bail!("it is a key of {name}, which encrypts updates and verifies nothing");
+    }
     if let Some(curve) = algorithm
         .parameters
         .filter(|_| P256.container == Container::Standard(oid, Some(ecdsa::SECP256R1)))
@@ -45,7 +56,8 @@ fn algorithm(
     AlgorithmIdentifierRef { oid, parameters: curve.as_ref().map(AnyRef::from) }
 }
 
-pub fn decode_public_key(der: &[u8]) -> Result<PublicKey> {
+/// Shows `read` the algorithm and the key of a SubjectPublicKeyInfo, or of a certificate.
+fn with_key<T>(der: &[u8], read: fn(AlgorithmIdentifierRef<'_>, &[u8]) -> Result<T>) -> Result<T> {
     let certified = certificates::parse(der).and_then(|certificate| {
         Ok(certificate.tbs_certificate().subject_public_key_info().to_der()?)
     });
@@ -57,15 +69,41 @@ pub fn decode_public_key(der: &[u8]) -> Result<PublicKey> {
             ),
         },
     )?;
-    let key =
-        info.subject_public_key.as_bytes().context("its key is not a whole number of bytes")?;
-    if info.algorithm.oid != HSS {
-        return Ok(PublicKey::stateless(scheme(info.algorithm)?, key)?);
-    }
-    // RFC 8708, which RFC 9708 replaced, could be read as wrapping the key once more. Some tools
-    // leave out the level count.
-    let key = <&OctetStringRef>::from_der(key).map_or(key, |wrapped| wrapped.as_bytes());
-    Ok(PublicKey::Lms(lms::PublicKey::from_raw(key)?))
+    read(
+        info.algorithm,
+        info.subject_public_key.as_bytes().context("its key is not a whole number of bytes")?,
+    )
+}
+
+pub fn decode_public_key(der: &[u8]) -> Result<PublicKey> {
+    with_key(der, |algorithm, key| {
+        if algorithm.oid != HSS {
+            return Ok(PublicKey::stateless(scheme(algorithm)?, key)?);
+        }
+        // RFC 8708, which RFC 9708 replaced, could be read as wrapping the key once more. Some tools
+        // leave out the level count.
+        let key = <&OctetStringRef>::from_der(key).map_or(key, |wrapped| wrapped.as_bytes());
+        Ok(PublicKey::Lms(lms::PublicKey::from_raw(key)?))
+    })
+}
+
+pub fn decode_recipient(der: &[u8]) -> Result<Recipient> {
+    with_key(der, |algorithm, key| {
+        Recipient::new(
+            kem(algorithm)
+                .with_context(|| format!("its algorithm is {}", name_of(algorithm.oid)))?,
+            key,
+        )
+    })
+}
+
+pub fn encode_recipient(key: &Recipient) -> Result<Vec<u8>> {
+    encode_key(algorithm(key.kem.oid, &None), &key.raw)
+}
+
+fn encode_key(algorithm: AlgorithmIdentifierRef<'_>, raw: &[u8]) -> Result<Vec<u8>> {
+    Ok(SubjectPublicKeyInfoRef { algorithm, subject_public_key: BitStringRef::from_bytes(raw)? }
+        .to_der()?)
 }
 
 pub fn encode_public_key(key: &PublicKey) -> Result<Vec<u8>> {
@@ -77,13 +115,11 @@ pub fn encode_public_key(key: &PublicKey) -> Result<Vec<u8>> {
         PublicKey::Stateless(scheme, _) => match scheme.container {
             Container::Standard(oid, curve) => (oid, curve),
             Container::Own(_) => {
-                anyhow::bail!("no standard defines PEM or DER for {}", scheme.name)
+                bail!("no standard defines PEM or DER for {}", scheme.name)
             }
         },
     };
-    let subject_public_key = BitStringRef::from_bytes(key.as_bytes())?;
-    Ok(SubjectPublicKeyInfoRef { algorithm: algorithm(oid, &curve), subject_public_key }
-        .to_der()?)
+    encode_key(algorithm(oid, &curve), key.as_bytes())
 }
 
 /// Whether the bytes start as a private key of any algorithm does, even if they are cut short.
@@ -113,16 +149,24 @@ pub fn is_private_key(der: &[u8]) -> bool {
 }
 
 /// PKCS #8, or SEC 1's own form of a P-256 key.
-pub fn decode_private_key(der: &[u8]) -> Result<StatelessKey> {
+pub fn decode_private_key(der: &[u8]) -> Result<PrivateKey> {
     if let Ok([_, second, ..]) = Vec::<AnyRef<'_>>::from_der(der).as_deref()
         && second.decode_as::<&OctetStringRef>().is_ok()
     {
-        return StatelessKey::new(&P256, der.to_vec().into());
+        return StatelessKey::new(&P256, der.to_vec().into()).map(PrivateKey::Stateless);
     }
     let info = PrivateKeyInfoRef::from_der(der).map_err(|_| match foreign::of_der(der) {
         Some(kind) => anyhow!("it is {kind}"),
         None => anyhow!("it is damaged, or is not PKCS #8"),
     })?;
+    if let Some(kem) = kem(info.algorithm) {
+        let key = KemKey::decode(kem, info.private_key.as_bytes())?;
+        ensure!(
+            info.public_key.is_none_or(|stated| stated.raw_bytes() == key.public.raw),
+            UNPAIRED
+        );
+        return Ok(PrivateKey::Kem(key));
+    }
     let scheme = scheme(info.algorithm)?;
     ensure!(
         matches!(scheme.container, Container::Standard(..)),
@@ -133,9 +177,9 @@ pub fn decode_private_key(der: &[u8]) -> Result<StatelessKey> {
     ensure!(
         info.public_key
             .is_none_or(|stated| scheme.canonical_public_key(stated.raw_bytes()) == key.public),
-        "its two halves do not belong together"
+        UNPAIRED
     );
-    Ok(key)
+    Ok(PrivateKey::Stateless(key))
 }
 
 pub fn encode_private_key(

@@ -22,7 +22,8 @@ impl Kind {
         {
             Some(Self::Signature)
         } else {
-            public_key::decode(bytes).is_ok().then_some(Self::PublicKey)
+            (public_key::decode(bytes).is_ok() || public_key::decode_recipient(bytes).is_ok())
+                .then_some(Self::PublicKey)
         }
     }
 }

@@ -7,6 +7,7 @@ use zeroize::Zeroizing;
 use super::encrypted::{self, Protection};
 use super::{der, foreign, openssl_encryption, pkcs12, text};
 use crate::passphrase::Passphrase;
+use crate::scheme::kem::KemKey;
 use crate::scheme::{Container, Scheme, StatelessKey, lms};
 use crate::storage::record::{Format, RecordError};
 
@@ -21,6 +22,7 @@ pub enum PrivateKey {
     UnfinishedLms(lms::Secret),
     Lms(lms::Key),
     Stateless(StatelessKey),
+    Kem(KemKey),
 }
 
 /// Whether the file starts as our own format does.
@@ -53,19 +55,28 @@ pub fn encode(key: &PrivateKey, passphrase: Option<&[u8]>) -> Result<Zeroizing<V
         PrivateKey::Stateless(key) => match key.scheme.container {
             Container::Own(scheme) => seal(scheme, &[&key.secret]),
             Container::Standard(oid, curve) => {
-                let der = der::encode_private_key(oid, curve, &key.secret)?;
-                let pem = match passphrase {
-                    Some(passphrase) => text::pem(
-                        "ENCRYPTED PRIVATE KEY",
-                        &openssl_encryption::encrypt_pkcs8(&der, passphrase)?,
-                    ),
-                    None => text::pem("PRIVATE KEY", &der),
-                };
-                return pem.map(Zeroizing::new);
+                return to_pem(&der::encode_private_key(oid, curve, &key.secret)?, passphrase);
             }
         },
+        PrivateKey::Kem(key) => {
+            return to_pem(
+                &der::encode_private_key(key.public.kem.oid, None, &key.encode())?,
+                passphrase,
+            );
+        }
     };
     passphrase.map_or(Ok(Protection::NONE), Protection::new)?.apply(ours)
+}
+
+fn to_pem(pkcs8: &[u8], passphrase: Option<&[u8]>) -> Result<Zeroizing<Vec<u8>>> {
+    let pem = match passphrase {
+        Some(passphrase) => text::pem(
+            "ENCRYPTED PRIVATE KEY",
+            &openssl_encryption::encrypt_pkcs8(pkcs8, passphrase)?,
+        ),
+        None => text::pem("PRIVATE KEY", pkcs8),
+    };
+    pem.map(Zeroizing::new)
 }
 
 /// Whether the key in the file opens only with a passphrase.
@@ -115,7 +126,7 @@ pub fn decode_ours(file: &[u8]) -> Result<PrivateKey, RecordError> {
 }
 
 /// `ask` gives the passphrase, if one turns out to be needed.
-pub fn decode_standard(file: &[u8], ask: &dyn Fn() -> Result<Passphrase>) -> Result<StatelessKey> {
+pub fn decode_standard(file: &[u8], ask: &dyn Fn() -> Result<Passphrase>) -> Result<PrivateKey> {
     let is_of_openssl =
         |label: &str| ["PRIVATE KEY", "EC PRIVATE KEY", "ENCRYPTED PRIVATE KEY"].contains(&label);
     let named = |error| foreign::name(file).map_or(error, |kind| anyhow!("it is {kind}"));

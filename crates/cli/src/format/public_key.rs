@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::text::{self, Block};
 use super::{der, secret};
+use crate::scheme::kem::{KEMS, Recipient};
 use crate::scheme::{PublicKey, Scheme};
 
 pub fn decode(file: &[u8]) -> Result<PublicKey> {
@@ -33,6 +34,31 @@ fn from_block(Block { label, bytes, .. }: &Block) -> Result<PublicKey> {
     }
 }
 
-pub fn to_pem(key: &PublicKey) -> Result<Vec<u8>> {
-    text::pem("PUBLIC KEY", &der::encode_public_key(key)?)
+pub fn to_pem(der: &[u8]) -> Result<Vec<u8>> {
+    text::pem("PUBLIC KEY", der)
+}
+
+/// PEM where a standard defines that, and else raw.
+pub fn to_file(key: &PublicKey) -> Vec<u8> {
+    der::encode_public_key(key)
+        .and_then(|der| to_pem(&der))
+        .unwrap_or_else(|_| key.as_bytes().into())
+}
+
+/// An ML-KEM key, in the same forms.
+pub fn decode_recipient(file: &[u8]) -> Result<Recipient> {
+    if let Some(secret) = secret::Findings::of(file).secret {
+        bail!("it holds {secret}");
+    }
+    let from_block = |Block { bytes, .. }: &Block| match KEMS
+        .iter()
+        .find(|kem| kem.public_key_len == bytes.len())
+    {
+        Some(kem) if !der::names_an_algorithm(bytes) => Recipient::new(kem, bytes),
+        _ => der::decode_recipient(bytes),
+    };
+    let keys: Vec<_> =
+        text::decode(file, |_| false)?.iter().map(from_block).collect::<Result<_>>()?;
+    ensure!(keys.iter().all(|key| key.raw == keys[0].raw), "it holds several different keys");
+    keys.into_iter().next().context("it is empty")
 }

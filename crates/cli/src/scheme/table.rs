@@ -13,6 +13,7 @@ use pqmote::mldsa::{MlDsa44, MlDsa65, MlDsa87};
 use pqmote::sig::Context;
 use pqmote::suit::numbers::cose;
 
+use super::kem::{KEMS, Kem};
 use super::stateless::falcon::Falcon;
 use super::stateless::mldsa::MlDsa;
 #[cfg(feature = "research")]
@@ -143,6 +144,24 @@ impl Algorithm {
         let has_one = matches!(self, Self::Stateless(scheme) if scheme.has_context());
         ensure!(has_one || bytes.is_empty(), "{} takes no context string", self.name());
         Ok(Context::new(bytes)?)
+    }
+}
+
+/// What a new key is for.
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    Signing(Algorithm),
+    Decrypting(&'static Kem),
+}
+
+impl Purpose {
+    pub fn parser() -> impl TypedValueParser<Value = Self> {
+        let all = || {
+            let signing = Algorithm::all().map(|it| (it.name(), Self::Signing(it)));
+            signing.chain(KEMS.iter().map(|kem| (kem.name, Self::Decrypting(kem))))
+        };
+        PossibleValuesParser::new(all().map(|it| it.0))
+            .try_map(move |name| all().find(|it| it.0 == name).map(|it| it.1).ok_or("unknown"))
     }
 }
 

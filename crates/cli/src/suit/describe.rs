@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use pqmote::suit::limits::MANIFEST_LEN;
-use pqmote::suit::numbers::{MANIFEST, command, common, member, parameter};
+use pqmote::suit::numbers::{MANIFEST, command, common, cose, member, parameter};
 use uuid::Uuid;
 
 use super::Envelope;
@@ -11,6 +11,7 @@ use super::cose::Claim;
 use super::digest::{Digest, Function};
 use super::names::{self, COMPONENT_TEXTS, MANIFEST_TEXTS, SEQUENCES};
 use super::outline::Outline;
+use crate::scheme::kem::KEMS;
 
 /// More than a device takes.
 const MAX_NESTING: usize = 16;
@@ -27,11 +28,13 @@ pub struct Summary {
     pub uris: Vec<String>,
 }
 
-/// A digest, and the size that is set with it.
+/// A digest, and what is set with it.
 #[derive(PartialEq)]
 pub struct Image {
     pub digest: Digest,
     pub size: Option<u64>,
+    /// A `COSE_Encrypt`.
+    pub encryption: Option<Vec<u8>>,
 }
 
 /// `sizes` are those of the envelope's payloads, which it holds emptied.
@@ -48,7 +51,12 @@ pub fn describe(envelope: &Envelope<'_>, sizes: &[u64]) -> Result<(Summary, Outl
     let manifest = summary.manifest(envelope).context("in its manifest")?;
     let image = |image: &Image| {
         let size = image.size.map_or(Outline::Null, Outline::Number);
-        Outline::fields([("digest", Outline::word(&image.digest)), ("size", size)])
+        let mut fields =
+            vec![("digest".into(), Outline::word(&image.digest)), ("size".into(), size)];
+        let recipients =
+            image.encryption.as_ref().map(|info| recipients(info).unwrap_or(Outline::Null));
+        fields.extend(recipients.map(|it| ("encrypted_to".into(), it)));
+        Outline::Fields(fields)
     };
     let payloads = envelope.payloads.iter().zip(sizes).map(|(&(name, _), &size)| {
         Outline::fields([("name", Outline::Text(name.into())), ("size", Outline::Number(size))])
@@ -79,9 +87,14 @@ impl Summary {
 
     /// Whether one of the images has one of these digests, and this size.
     pub fn names(&self, digests: &[Digest], len: u64) -> bool {
-        self.images.iter().any(|Image { digest, size }| {
+        self.images.iter().any(|Image { digest, size, .. }| {
             digests.contains(digest) && size.is_none_or(|size| size == len)
         })
+    }
+
+    /// Whether an encrypted image has this size, which is all that shows without a key.
+    pub fn may_be_ciphertext(&self, len: u64) -> bool {
+        self.images.iter().any(|image| image.encryption.is_some() && image.size == Some(len))
     }
 
     fn manifest(&mut self, envelope: &Envelope<'_>) -> Result<Outline> {
@@ -164,8 +177,16 @@ impl Summary {
                     let image = Image {
                         digest: Digest::decode(&value.unwrapped()?)?,
                         size: size.map(u64::try_from).transpose().context("a size is negative")?,
+                        encryption: parameters
+                            .get(parameter::ENCRYPTION_INFO)
+                            .map(Item::bytes)
+                            .transpose()?
+                            .map(Vec::from),
                     };
                     Outline::word(&note(&mut self.images, image).digest)
+                }
+                (Ok(parameter::ENCRYPTION_INFO), _) if let Ok(info) = value.bytes() => {
+                    Outline::word(format!("{} bytes", info.len()))
                 }
                 (Ok(parameter::URI), _) if let Item::Text(uri) = *value => {
                     Outline::Text(note(&mut self.uris, uri.into()).clone())
@@ -202,6 +223,26 @@ fn signature(block: &[u8]) -> Result<Outline> {
     ];
     fields.extend(claim.lms_index().map(|index| ("index".into(), Outline::Number(index))));
     Ok(Outline::Fields(fields))
+}
+
+/// Those of a `COSE_Encrypt`.
+fn recipients(info: &[u8]) -> Result<Outline> {
+    let Item::Tagged(_, fields) = Item::decode(info)? else { bail!("it has no tag") };
+    list(fields.array()?.get(3).context("it has no recipients")?.array()?, |recipient| {
+        let [protected, headers, ..] = recipient.array()? else {
+            bail!("a recipient is incomplete")
+        };
+        let number =
+            protected.unwrapped()?.get(cose::ALGORITHM).context("it has no algorithm")?.int()?;
+        let known = KEMS.iter().find(|kem| number == kem.cose.into());
+        Ok(Outline::fields([
+            (
+                "algorithm",
+                known.map_or_else(|| Outline::word(number), |kem| Outline::word(kem.name)),
+            ),
+            ("key_id", headers.get(cose::KEY_ID).map_or(Outline::Null, plain)),
+        ]))
+    })
 }
 
 /// Its parts in hex, joined by slashes.

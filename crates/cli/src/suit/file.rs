@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::Envelope;
 use super::describe::{Summary, describe};
@@ -112,7 +112,9 @@ impl<'p> EnvelopeFile<'p> {
                 consume(chunk)
             })?;
             let digests: Vec<_> = hashers.into_iter().map(|hasher| hasher.finish()).collect();
-            if !summary.names(&digests, payload.size()) {
+            if !summary.names(&digests, payload.size())
+                && !summary.may_be_ciphertext(payload.size())
+            {
                 let cause = format!("its integrated image {name:?} does not match the manifest");
                 return Err(self.invalid(cause));
             }
@@ -124,6 +126,13 @@ impl<'p> EnvelopeFile<'p> {
             Some(uri) => Err(self.invalid(format!("it lacks the integrated image {uri:?}"))),
             None => Ok(names),
         }
+    }
+
+    pub fn stream_only_payload(&self, consume: impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+        let [payload] = &self.payloads[..] else {
+            bail!("{} does not hold exactly one payload: give --payload", self.path.display())
+        };
+        self.stream_content(payload, consume)
     }
 
     fn stream_content(

@@ -23,15 +23,22 @@ pub struct Build {
     pub digest: Digest,
     pub size: u64,
     pub uri: String,
+    /// A `COSE_Encrypt`.
+    pub encryption: Option<Vec<u8>>,
 }
 
 impl Build {
-    fn digest_and_size(&self) -> Parameters {
+    fn about_the_image(&self) -> Parameters {
         let entries = encoded(|e| {
             e.i8(parameter::IMAGE_DIGEST)?.bytes(&self.digest.encode())?;
             e.i8(parameter::IMAGE_SIZE)?.u64(self.size)
         });
-        Parameters { count: 2, entries }
+        let plain = Parameters { count: 2, entries };
+        let Some(info) = &self.encryption else { return plain };
+        plain.and(Parameters {
+            count: 1,
+            entries: encoded(|e| e.i8(parameter::ENCRYPTION_INFO)?.bytes(info)),
+        })
     }
 
     fn uri(&self) -> Parameters {
@@ -86,9 +93,9 @@ impl Manifest<'_> {
         });
         let ids = Parameters { count: 2, entries };
         let (mut shared, locate) = match self.builds {
-            [only] => (vec![ids.and(only.digest_and_size()).set()], only.uri().set()),
+            [only] => (vec![ids.and(only.about_the_image()).set()], only.uri().set()),
             each => {
-                (vec![ids.set(), by_bank(each, Build::digest_and_size)], by_bank(each, Build::uri))
+                (vec![ids.set(), by_bank(each, Build::about_the_image)], by_bank(each, Build::uri))
             }
         };
         shared.extend([command::CHECK_VENDOR, command::CHECK_CLASS].map(|it| run(it, REPORT_ALL)));

@@ -7,6 +7,7 @@ pub mod cose;
 pub mod describe;
 pub mod device;
 pub mod digest;
+pub mod encryption;
 mod envelope;
 mod file;
 pub mod hex_file;

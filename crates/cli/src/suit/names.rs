@@ -39,6 +39,7 @@ pub const PARAMETERS: &[(i8, &str)] = &[
     (parameter::SOFT_FAILURE, "soft_failure"),
     (parameter::IMAGE_SIZE, "image_size"),
     (parameter::CONTENT, "content"),
+    (parameter::ENCRYPTION_INFO, "encryption_info"),
     (parameter::URI, "uri"),
     (parameter::SOURCE_COMPONENT, "source_component"),
     (parameter::INVOKE_ARGUMENTS, "invoke_args"),

@@ -68,13 +68,24 @@ pub fn for_hex(name: &Path, inputs: &[&Path], forced: bool) -> Result<Output> {
     Ok(output)
 }
 
-pub fn for_to_be_signed(name: &Path, inputs: &[&Path], forced: bool) -> Result<Output> {
+/// Unless it is `forced`, it replaces only a file that `is_earlier` recognises.
+pub fn for_other(
+    name: &Path,
+    inputs: &[&Path],
+    forced: bool,
+    is_earlier: impl FnOnce(&Path) -> bool,
+) -> Result<Output> {
     let output = Output::plan(name)?;
     output.spare(inputs, "an input")?;
-    let is_ours = |path| read_small(path).is_ok_and(|file| cose::is_to_be_signed(&file));
-    if !output.destination().is_some_and(is_ours) {
+    if !output.destination().is_some_and(|path| path.exists() && is_earlier(path)) {
         output.spare_keys()?;
         output.spare_content(forced, |_| Some("a file that is something else".into()))?;
     }
     Ok(output)
+}
+
+pub fn for_to_be_signed(name: &Path, inputs: &[&Path], forced: bool) -> Result<Output> {
+    for_other(name, inputs, forced, |path| {
+        read_small(path).is_ok_and(|file| cose::is_to_be_signed(&file))
+    })
 }

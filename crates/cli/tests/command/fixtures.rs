@@ -133,3 +133,12 @@ fn encrypted_keys_of_version_2_sign_and_resume() {
     assert_eq!(s.read("stopped.pub"), s.read("finished.pub"));
     assert_eq!(s.info("stopped.key")["encrypted"], true);
 }
+
+#[test]
+fn an_encrypted_release_of_version_2_decrypts() {
+    let s = Sandbox::new();
+    copy_files("v2/command", &s.path(""));
+    s.ok("suit decrypt encrypted.suit --key ml-kem-768.key --payload encrypted.enc --out image");
+    assert_eq!(s.read("image"), s.read("fw"));
+    assert_eq!(s.info("ml-kem-768.key")["key_id"], s.info("ml-kem-768.pub")["key_id"]);
+}

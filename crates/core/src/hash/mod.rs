@@ -3,6 +3,7 @@
 //! A scheme is generic over a [`Hash`], so firmware links only the one that it names.
 
 mod adapters;
+mod hmac;
 mod sha256;
 mod sha256_small;
 mod sponges;
@@ -10,6 +11,7 @@ mod sponges;
 use core::fmt;
 
 pub use adapters::{Bits192, Offload};
+pub use hmac::hmac_sha256;
 pub use sha256::{Sha256, Sha256Hasher};
 pub use sha256_small::{Sha256Small, Sha256SmallHasher};
 #[cfg(feature = "ascon")]

@@ -2,7 +2,7 @@
 
 use core::ops::{Range, RangeInclusive};
 
-use super::region::Region;
+use super::region::{Region, Slot};
 use super::survey::Survey;
 use super::{NorFlash, twin};
 use crate::Error;
@@ -55,10 +55,11 @@ impl<F: NorFlash, const PAYLOAD: usize> Counter<F, PAYLOAD> {
         payload: [u8; PAYLOAD],
     ) -> Result<Self, Error<F::Error>> {
         let mut region = Region::new(flash, range)?;
-        match Survey::of(&mut region).await {
+        let mut survey = Survey::NOTHING;
+        match survey.find(&mut region).await {
             Err(Error::NotProvisioned) => {}
             Err(error) => return Err(error),
-            Ok(_) => return Err(Error::AlreadyProvisioned),
+            Ok(()) => return Err(Error::AlreadyProvisioned),
         }
         let (page, current) = (region.first_page(), Record { value, payload });
         let mut counter = Self::new(region, current);
@@ -70,13 +71,39 @@ impl<F: NorFlash, const PAYLOAD: usize> Counter<F, PAYLOAD> {
     ///
     /// It writes only if the newest record is torn or damaged, to store it whole in the next page.
     pub async fn open(flash: F, range: Range<u32>) -> Result<Self, Error<F::Error>> {
-        let mut region = Region::new(flash, range)?;
-        let survey = Survey::of(&mut region).await?;
+        let (mut region, mut survey) = (Region::new(flash, range)?, Survey::NOTHING);
+        survey.find(&mut region).await?;
         let mut counter = Self::new(region, survey.newest);
         if !survey.is_whole() {
             counter.repeat(&survey).await?;
         }
         Ok(counter)
+    }
+
+    /// The value and the payload that [`open`](Self::open) would find, and whether it would write.
+    #[doc(hidden)]
+    pub async fn peek(
+        flash: F,
+        range: Range<u32>,
+    ) -> Result<(u64, [u8; PAYLOAD], bool), Error<F::Error>> {
+        let mut survey = Survey::NOTHING;
+        survey.find(&mut Region::<F, PAYLOAD>::new(flash, range)?).await?;
+        Ok((survey.newest.value, survey.newest.payload, !survey.is_whole()))
+    }
+
+    /// Opens the counter and raises it by one, in less code than those two calls.
+    #[doc(hidden)]
+    pub async fn step(
+        flash: F,
+        range: Range<u32>,
+        payload: &[u8; PAYLOAD],
+    ) -> Result<(), Error<F::Error>> {
+        let (mut region, mut survey) = (Region::new(flash, range)?, Survey::NOTHING);
+        survey.find(&mut region).await?;
+        let value = survey.newest.value.checked_add(1).ok_or(Error::NotForward)?;
+        Self::new(region, survey.newest)
+            .move_on(&survey, &Record { value, payload: *payload })
+            .await
     }
 
     /// Learns whether an [`advance`](Self::advance) that failed or was dropped has taken effect,
@@ -133,17 +160,7 @@ impl<F: NorFlash, const PAYLOAD: usize> Counter<F, PAYLOAD> {
             let is_ours = record == survey.newest && is_unclaimed;
             return if is_ours { Ok(()) } else { Err(Error::NotForward) };
         }
-        let (mut old, mut settled) = (survey.page, survey.settled);
-        let is_own = self.next_slot.checked_sub(1).is_some_and(|at| self.region.page_of(at) == old);
-        let is_unmarked = self.region.is_unmarked(old).await.ok();
-        let needs_mark = is_unmarked != Some(false);
-        if needs_mark && (is_unmarked.is_none() || !survey.can_be_marked(is_own)) {
-            // The value moves first to a page that this run has erased, and that can be marked.
-            self.repeat(&survey).await?;
-            (old, settled) = (self.region.next_page(old), survey.newest);
-        }
-        self.start_page(self.region.next_page(old), &settled).await?;
-        self.append(&record, needs_mark.then_some(old)).await
+        self.move_on(&survey, &record).await
     }
 
     /// The pages that it uses.
@@ -161,13 +178,33 @@ impl<F: NorFlash, const PAYLOAD: usize> Counter<F, PAYLOAD> {
         self.region.flash
     }
 
+    /// Stores a record that is higher than any, in a new page.
+    async fn move_on(
+        &mut self,
+        survey: &Survey<PAYLOAD>,
+        record: &Record<PAYLOAD>,
+    ) -> Result<(), Error<F::Error>> {
+        let (mut old, mut settled) = (survey.page, &survey.settled);
+        let is_own = self.next_slot.checked_sub(1).is_some_and(|at| self.region.page_of(at) == old);
+        let is_unmarked = self.region.is_unmarked(old).await.ok();
+        let needs_mark = is_unmarked != Some(false);
+        if needs_mark && (is_unmarked.is_none() || !survey.can_be_marked(is_own)) {
+            // The value moves first to a page that this run has erased, and that can be marked.
+            self.repeat(survey).await?;
+            (old, settled) = (self.region.next_page(old), &survey.newest);
+        }
+        self.start_page(self.region.next_page(old), settled).await?;
+        self.append(record, needs_mark.then_some(old)).await
+    }
+
     /// Closes this run's page, and reads what the flash holds now.
     async fn survey(&mut self) -> Result<Survey<PAYLOAD>, Error<F::Error>> {
         if self.superseded {
             return Err(Error::Superseded);
         }
         self.free_slots = 0;
-        let survey = Survey::of(&mut self.region).await?;
+        let mut survey = Survey::NOTHING;
+        survey.find(&mut self.region).await?;
         if survey.newest.value < self.current.value {
             return Err(Error::Corrupt);
         }
@@ -188,12 +225,13 @@ impl<F: NorFlash, const PAYLOAD: usize> Counter<F, PAYLOAD> {
         }
         let last_slot = self.next_slot - Region::<F, PAYLOAD>::SLOT_LEN;
         let next_page = self.region.next_page(self.region.page_of(last_slot));
-        let last = self.region.read_slot(last_slot).await?;
-        let ahead = self.region.read_slot(next_page).await?;
-        Ok(last.record == Some(self.current)
-            && last.both_copies
+        let (mut last, mut ahead) = (Slot::EMPTY, Slot::EMPTY);
+        self.region.read_slot(last_slot, &mut last).await?;
+        self.region.read_slot(next_page, &mut ahead).await?;
+        Ok(last.both_copies
+            && last.record == self.current
             && last.sealed
-            && ahead.record.is_none_or(|first| first.value < self.current.value)
+            && (!ahead.has_copy || ahead.record.value < self.current.value)
             && ahead.obscured_by.is_none()
             && self.region.starts_blank(self.next_slot).await)
     }

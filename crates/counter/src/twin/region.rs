@@ -15,9 +15,7 @@ use pqmote_core::bytes::Aligned;
 use super::{NorFlash, twin};
 use crate::Error;
 use crate::geometry::Geometry;
-use crate::record::{
-    Buffer, FLAG, MAX_PAYLOAD, MAX_WORD, Place, Record, SEAL, UnknownVersion, blank, word,
-};
+use crate::record::{Buffer, FLAG, MAX_PAYLOAD, MAX_WORD, Place, Record, SEAL, blank, word};
 
 #[derive(Debug)]
 pub(super) struct Region<F, const N: usize> {
@@ -28,7 +26,9 @@ pub(super) struct Region<F, const N: usize> {
 
 /// What a slot reads as.
 pub(super) struct Slot<const N: usize, E> {
-    pub(super) record: Option<Record<N>>,
+    /// It counts only if there is a whole copy.
+    pub(super) record: Record<N>,
+    pub(super) has_copy: bool,
     pub(super) both_copies: bool,
     pub(super) sealed: bool,
     /// The seal is whole, torn or damaged, but not blank.
@@ -36,6 +36,17 @@ pub(super) struct Slot<const N: usize, E> {
     /// The driver's error, if it may hide a sealed record. Flash with ECC also gives one for a torn
     /// or damaged word, and that hides nothing while the rest of the slot speaks for it.
     pub(super) obscured_by: Option<E>,
+}
+
+impl<const N: usize, E> Slot<N, E> {
+    pub(super) const EMPTY: Self = Self {
+        record: Record::ZERO,
+        has_copy: false,
+        both_copies: false,
+        sealed: false,
+        seal_begun: false,
+        obscured_by: None,
+    };
 }
 
 /// Some flash erases to zero.
@@ -151,35 +162,36 @@ impl<F: NorFlash, const N: usize> Region<F, N> {
         false
     }
 
-    async fn read_copy(
-        &mut self,
-        at: u32,
-        place: Place,
-        failure: &mut Option<F::Error>,
-    ) -> Result<Option<Record<N>>, Error<F::Error>> {
-        let bytes = &mut blank();
-        if let Err(error) = self.read(at, Self::COPY_LEN, bytes).await {
-            *failure = Some(error);
-            return Ok(None);
-        }
-        Record::decode(bytes, place).map_err(|UnknownVersion| Error::UnsupportedVersion)
-    }
-
+    /// It fills the caller's `slot`, since to return one would take far more code.
+    #[inline(never)]
     pub(super) async fn read_slot(
         &mut self,
-        at: u32,
-    ) -> Result<Slot<N, F::Error>, Error<F::Error>> {
-        let (place, mut failure) = (self.place(at), None);
-        let first = self.read_copy(at, place, &mut failure).await?;
-        let second = self.read_copy(at + Self::COPY_LEN as u32, place, &mut failure).await?;
-        let (record, both_copies) = (first.or(second), first.is_some() && first == second);
-        let is_empty = record.is_none() && failure.is_none();
-        let seal = self.read_seal(at + 2 * Self::COPY_LEN as u32).await;
-        let seal = seal.map_err(|error| failure = Some(error));
-        let (sealed, seal_begun) = (seal == Ok(SEAL), seal != Ok([0xFF; _]) && seal != Ok([0; _]));
-        let is_clear = is_empty || both_copies || !seal_begun || (sealed && record.is_some());
-        let obscured_by = failure.filter(|_| !is_clear);
-        Ok(Slot { record, both_copies, sealed, seal_begun, obscured_by })
+        mut at: u32,
+        slot: &mut Slot<N, F::Error>,
+    ) -> Result<(), Error<F::Error>> {
+        let (place, bytes, mut failure) = (self.place(at), &mut blank(), None);
+        (slot.has_copy, slot.both_copies) = (false, false);
+        for _ in 0..2 {
+            if let Err(error) = self.read(at, Self::COPY_LEN, bytes).await {
+                failure = Some(error);
+            } else if Record::<N>::is_in(bytes, place).or(Err(Error::UnsupportedVersion))? {
+                if slot.has_copy {
+                    slot.both_copies = slot.record.is_same_as(bytes);
+                } else {
+                    slot.record.decode(bytes);
+                }
+                slot.has_copy = true;
+            }
+            at += Self::COPY_LEN as u32;
+        }
+        let is_empty = !slot.has_copy && failure.is_none();
+        let seal = self.read_seal(at).await.map_err(|error| failure = Some(error));
+        (slot.sealed, slot.seal_begun) =
+            (seal == Ok(SEAL), seal != Ok([0xFF; _]) && seal != Ok([0; _]));
+        let is_clear =
+            is_empty || slot.both_copies || !slot.seal_begun || (slot.sealed && slot.has_copy);
+        slot.obscured_by = failure.filter(|_| !is_clear);
+        Ok(())
     }
 
     /// Whether a page has its flag and no mark. An erase that is cut is not likely to clear all of the

@@ -6,12 +6,13 @@
 //! On flash with ECC it can also leave the page unreadable. A driver that fails on the page with the
 //! newest value looks the same, so only the page before can tell the two apart.
 
-use super::region::Region;
+use super::region::{Region, Slot};
 use super::{NorFlash, twin};
 use crate::Error;
 use crate::record::Record;
 
-/// A page with at least one readable record.
+/// What a page holds.
+#[derive(Clone, Copy)]
 pub(super) struct Survey<const N: usize> {
     pub(super) page: u32,
     /// The last readable record.
@@ -30,6 +31,7 @@ pub(super) struct Survey<const N: usize> {
 /// The page with the highest rank holds the counter, and is never erased. Fields count in order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
+    has_record: bool,
     /// The highest value that more than one torn write speaks for. It comes first, so that a torn
     /// record that was passed over as unreadable cannot outrank later ones if it becomes readable.
     firm: Option<u64>,
@@ -43,8 +45,30 @@ struct Rank {
     is_unmarked: bool,
 }
 
+impl Rank {
+    const NONE: Self = Self {
+        has_record: false,
+        firm: None,
+        newest: 0,
+        both_copies: false,
+        sealed: false,
+        lost_later_record: false,
+        is_unmarked: false,
+    };
+}
+
 #[twin]
 impl<const N: usize> Survey<N> {
+    pub(super) const NOTHING: Self = Self {
+        page: 0,
+        newest: Record::ZERO,
+        settled: Record::ZERO,
+        claimed: None,
+        is_copy: false,
+        runner_up: None,
+        rank: Rank::NONE,
+    };
+
     /// Whether the newest record would survive a flipped bit as it stands.
     pub(super) fn is_whole(&self) -> bool {
         self.rank.both_copies && self.rank.sealed
@@ -57,22 +81,23 @@ impl<const N: usize> Survey<N> {
         self.is_whole() && !self.is_copy && is_ahead
     }
 
-    /// Surveys the page that holds the counter.
-    pub(super) async fn of<F: NorFlash>(
+    /// Turns [`NOTHING`](Self::NOTHING) into the survey of the page that holds the counter. To return
+    /// one would take far more code.
+    #[inline(never)]
+    pub(super) async fn find<F: NorFlash>(
+        &mut self,
         region: &mut Region<F, N>,
-    ) -> Result<Self, Error<F::Error>> {
-        let (mut best, mut page) = (None::<Self>, region.first_page());
+    ) -> Result<(), Error<F::Error>> {
+        let (best, mut survey, mut page) = (self, Self::NOTHING, region.first_page());
         let (mut claimed, mut runner_up, mut obscured) = (None, None, None);
         loop {
-            let mut failure = None;
-            if let Some(survey) = Self::of_page(region, page, &mut failure).await? {
-                claimed = claimed.max(survey.claimed);
-                if let Some(best) = &best {
-                    runner_up = runner_up.max(Some(best.newest.value.min(survey.newest.value)));
-                }
-                if best.as_ref().is_none_or(|best| survey.rank > best.rank) {
-                    best = Some(survey);
-                }
+            let failure = survey.read(region, page).await?;
+            claimed = claimed.max(survey.claimed);
+            if Region::<F, N>::HAS_MARKS && best.rank.has_record && survey.rank.has_record {
+                runner_up = runner_up.max(Some(best.newest.value.min(survey.newest.value)));
+            }
+            if survey.rank > best.rank {
+                *best = survey;
             }
             if let Some(error) = failure {
                 // An unreadable page is the next to be erased, so cuts never leave two.
@@ -87,69 +112,69 @@ impl<const N: usize> Survey<N> {
             }
         }
         if let Some((page, error)) = obscured {
-            let firm = best.and_then(|best| best.rank.firm);
-            best = Self::vouching_for(region, page).await;
-            if best.as_ref().is_none_or(|before| Some(before.newest.value) < firm) {
+            // The page before must show that this one has no higher value.
+            let (firm, before) = (best.rank.firm, region.previous_page(page));
+            let is_read = best.read(region, before).await.is_ok_and(|failure| failure.is_none());
+            if !is_read || !best.rank.is_unmarked || Some(best.newest.value) < firm {
                 return Err(Error::Flash(error));
             }
         }
-        match best {
-            Some(best) if best.rank.lost_later_record => Err(Error::Corrupt),
-            Some(best) => Ok(Self { claimed, runner_up, ..best }),
-            None if region.has_any_seal().await => Err(Error::Corrupt),
-            None => Err(Error::NotProvisioned),
+        if !best.rank.has_record {
+            return Err(if region.has_any_seal().await {
+                Error::Corrupt
+            } else {
+                Error::NotProvisioned
+            });
         }
+        (best.claimed, best.runner_up) = (claimed, runner_up);
+        if best.rank.lost_later_record { Err(Error::Corrupt) } else { Ok(()) }
     }
 
-    /// The page before `page`, if it shows that `page` has no higher value.
-    async fn vouching_for<F: NorFlash>(region: &mut Region<F, N>, page: u32) -> Option<Self> {
-        let (before, mut failure) = (region.previous_page(page), None);
-        let survey = Self::of_page(region, before, &mut failure).await.ok()?;
-        survey.filter(|it| it.rank.is_unmarked && failure.is_none())
-    }
-
-    async fn of_page<F: NorFlash>(
+    /// Becomes the survey of `page`. Returns the driver's error, if that may hide a sealed record.
+    #[inline(never)]
+    async fn read<F: NorFlash>(
+        &mut self,
         region: &mut Region<F, N>,
         page: u32,
-        failure: &mut Option<F::Error>,
-    ) -> Result<Option<Self>, Error<F::Error>> {
-        let (mut found, mut lost_later_record) = (None, false);
+    ) -> Result<Option<F::Error>, Error<F::Error>> {
+        let (mut slot, mut failure, mut lost_later_record) = (Slot::EMPTY, None, false);
         let is_unmarked = region.is_unmarked(page).await.unwrap_or(false);
+        (self.page, self.claimed, self.rank) = (page, None, Rank::NONE);
         for number in (0..Region::<F, N>::SLOTS).rev() {
-            let slot = region.read_slot(page + number * Region::<F, N>::SLOT_LEN).await?;
-            let (both_copies, sealed) = (slot.both_copies, slot.sealed);
-            if let Some(error) = slot.obscured_by {
-                *failure = Some(error);
-            }
-            let Some(record) = slot.record else {
+            region.read_slot(page + number * Region::<F, N>::SLOT_LEN, &mut slot).await?;
+            let (both_copies, sealed, value) = (slot.both_copies, slot.sealed, slot.record.value);
+            failure = slot.obscured_by.take().or(failure);
+            if !slot.has_copy {
                 lost_later_record |= sealed;
                 continue;
-            };
-            // A record that does not rise was not written by a counter.
-            found.take_if(|later: &mut Self| later.newest.value <= record.value);
-            let (firm, newest) = (None, record.value);
-            let rank = Rank { firm, newest, both_copies, sealed, lost_later_record, is_unmarked };
-            let survey = found.get_or_insert(Self {
-                page,
-                newest: record,
-                settled: record,
-                claimed: None,
-                is_copy: number == 0,
-                runner_up: None,
-                rank,
-            });
+            }
+            // A later record that does not rise was not written by a counter.
+            if !self.rank.has_record || self.newest.value <= value {
+                (self.newest, self.settled) = (slot.record, slot.record);
+                (self.claimed, self.is_copy) = (None, number == 0);
+                let (has_record, firm, newest) = (true, None, value);
+                self.rank = Rank {
+                    has_record,
+                    firm,
+                    newest,
+                    both_copies,
+                    sealed,
+                    lost_later_record,
+                    is_unmarked,
+                };
+            }
             let settled = sealed || number == 0;
             if settled || both_copies {
-                survey.rank.firm.get_or_insert(record.value);
+                self.rank.firm.get_or_insert(value);
             }
             if settled || (both_copies && slot.seal_begun) {
-                survey.claimed.get_or_insert(record.value);
+                self.claimed.get_or_insert(value);
             }
             if settled {
-                survey.settled = record;
+                self.settled = slot.record;
                 break;
             }
         }
-        Ok(found)
+        Ok(failure)
     }
 }

@@ -52,6 +52,16 @@ impl<'k, H: Hash> VerifyingKey<'k, H> {
         Ok(Self { hash, tree_key, top, level_count: level_count as u8, form })
     }
 
+    /// Verifies a message in parts, in less code than a [`Verification`].
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn verify_parts(&self, message: &[&[u8]], signature: &[u8]) -> Result<(), VerifyError> {
+        let mut walk = Walk::new(self, signature);
+        walk.start()?;
+        message.iter().try_for_each(|part| walk.hasher.update(part))?;
+        walk.finish()
+    }
+
     /// Verifies a bare LMS signature, given the digest of its randomiser and message.
     pub(crate) fn verify_digest(
         hash: &H,

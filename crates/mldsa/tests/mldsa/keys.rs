@@ -137,8 +137,8 @@ fn secrets_are_not_printed() {
 fn a_blank_public_key_is_refused() {
     use pqmote_mldsa::VerifyingKey;
 
-    let half_written = [&[7; 32][..], &[0xFF; 1280]].concat();
-    for blank in [&[0; 1312][..], &[0xFF; 1312], &half_written] {
+    let half_written = [0, 0xFF].map(|filling| [&[7; 32][..], &[filling; 1280]].concat());
+    for blank in [&[0; 1312][..], &[0xFF; 1312], &half_written[0], &half_written[1]] {
         assert_eq!(VerifyingKey::<MlDsa44>::new(blank), Err(pqmote_sig::FormatError::InvalidKey));
     }
 }

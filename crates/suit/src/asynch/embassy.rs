@@ -1,6 +1,7 @@
 //! `embassy-boot` 0.7 with async flash.
 
 use super::{BootState, FlashSlot, NorFlash};
+use crate::decryptor::{Decryptor, Moment};
 use crate::{Identify, TrustStore};
 
 /// Marks an update for `embassy-boot` only after it verifies, and keeps the rollback floor.
@@ -13,6 +14,7 @@ pub struct EmbassyUpdater<'a, F, S: ?Sized = FlashSlot<F>> {
     pub(super) active: &'a mut S,
     pub(super) envelopes: (&'a mut S, Option<&'a mut S>),
     pub(super) buffer: &'a mut [u8],
+    pub(super) decryptor: Decryptor<'a>,
 }
 
 impl<'a, F: NorFlash, S: NorFlash> EmbassyUpdater<'a, F, FlashSlot<S>> {
@@ -26,6 +28,14 @@ impl<'a, F: NorFlash, S: NorFlash> EmbassyUpdater<'a, F, FlashSlot<S>> {
         envelope: &'a mut FlashSlot<S>,
         buffer: &'a mut [u8],
     ) -> Self {
-        Self { trust, device, state, active, envelopes: (envelope, None), buffer }
+        Self {
+            trust,
+            device,
+            state,
+            active,
+            envelopes: (envelope, None),
+            buffer,
+            decryptor: Decryptor::new(Moment::Storing),
+        }
     }
 }

@@ -55,6 +55,8 @@ pub use self::embassy::EmbassyUpdater;
 pub use self::flash::FlashSlot;
 pub use self::state::BootState;
 use self::storage::{Slot, Storage, check_digest};
+use crate::bootloader::Gate;
+use crate::decryptor::Decryptor;
 use crate::{Identify, TrustStore};
 
 /// A slot that a `Storage` lends.
@@ -67,10 +69,12 @@ use lent_slot;
 
 /// Installs updates in two banks, so that a power cut at any point leaves an image that boots.
 ///
-/// The boot loader has a blocking [`Updater`](crate::Updater) with the same layout.
+/// A [`Bootloader`](crate::Bootloader) boots them, or a blocking [`Updater`](crate::Updater) with the same layout.
 pub struct Updater<'a, F, B = FlashBanks<F>> {
     trust: &'a TrustStore<'a>,
     device: &'a dyn Identify,
     state: &'a mut BootState<F>,
     banks: B,
+    decryptor: Decryptor<'a>,
+    bootloader: Option<&'a dyn Gate>,
 }

@@ -8,6 +8,7 @@ use pqmote_core::hash::{Digest, Hash, Hasher, Sha256};
 
 use super::transfer;
 use crate::cbor::Item;
+use crate::decryptor::Keystream;
 use crate::digest::Hashes;
 use crate::numbers::cose;
 use crate::{ComponentId, Error, StorageError};
@@ -56,13 +57,16 @@ pub trait Storage {
 pub(super) async fn check_digest(
     slot: &mut impl Slot,
     len: u32,
+    keystream: Option<&Keystream<'_>>,
     _: &Hashes<'_>,
     digest: Item<'_>,
 ) -> Result<(), Error> {
     let found = match digest.inner().at(0).label() {
-        cose::SHA_256 => digest_of(slot, len, Sha256.hasher()).await?,
+        cose::SHA_256 => digest_of(slot, len, keystream, Sha256.hasher()).await?,
         #[cfg(feature = "sha3")]
-        cose::SHA3_256 => digest_of(slot, len, pqmote_core::hash::Sha3_256.hasher()).await?,
+        cose::SHA3_256 => {
+            digest_of(slot, len, keystream, pqmote_core::hash::Sha3_256.hasher()).await?
+        }
         _ => return Err(Error::Sha3NotGiven),
     };
     if found == digest.inner().at(1).content() { Ok(()) } else { Err(Error::ImageMismatch) }
@@ -71,9 +75,10 @@ pub(super) async fn check_digest(
 async fn digest_of(
     slot: &mut impl Slot,
     len: u32,
+    keystream: Option<&Keystream<'_>>,
     mut hasher: impl Hasher,
 ) -> Result<Digest, Error> {
-    transfer::scan(slot, 0..len, &mut |part| Ok(hasher.update(part)?)).await?;
+    transfer::scan_through(slot, 0..len, keystream, &mut |part| Ok(hasher.update(part)?)).await?;
     let mut digest = Digest::default();
     hasher.finish(&mut digest)?;
     Ok(digest)

@@ -1,9 +1,10 @@
-//! Choosing the bank to boot.
+//! Booting any manifest, with the whole processor.
 
 use super::banks::Banks;
 use super::procedures::Launch;
 use super::{NorFlash, Updater, stored};
-use crate::record::{Mark, Record};
+use crate::choice::{Attempt, Choice};
+use crate::record::Mark;
 use crate::{Error, Invocation, Slot, Stage};
 
 /// The image to jump to.
@@ -20,17 +21,6 @@ pub struct Boot<'a> {
     pub is_on_trial: bool,
     /// Its component, length and arguments.
     pub invocation: Invocation<'a>,
-}
-
-/// What a bank is tried for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
-    /// The update that was installed last.
-    Candidate,
-    /// The manifest at the floor.
-    Confirmed,
-    /// Anything that the floor admits, when there is nothing better.
-    LastResort,
 }
 
 impl<F: NorFlash, B: Banks> Updater<'_, F, B> {
@@ -62,74 +52,30 @@ impl<F: NorFlash, B: Banks> Updater<'_, F, B> {
         buffer: &'b mut [u8],
         mut run: Option<&mut dyn Slot>,
     ) -> Result<Boot<'b>, Error> {
-        let mut record = self.state.record();
-        let kept = record.kept.unwrap_or_default();
-        let attempts = [
-            (Role::Candidate, record.candidate_bank, record.stage == Stage::Pending),
-            (Role::Confirmed, kept, record.has_confirmed()),
-            (Role::Confirmed, !kept, record.has_confirmed()),
-            (Role::LastResort, kept, true),
-            (Role::LastResort, !kept, true),
-        ];
-        let (mut refusal, mut is_kept_unread) = (Error::NoImage, false);
-        for &(role, bank, _) in attempts.iter().filter(|(.., applies)| *applies) {
-            let wanted = match role {
-                Role::Candidate => Some(record.candidate),
-                Role::Confirmed => Some(record.floor),
-                Role::LastResort => None,
-            };
-            let mut is_authentic = false;
-            match self.prepare(bank, wanted, buffer, &mut run, &mut is_authentic) {
-                Ok((mark, launch)) => {
-                    let mut next = record.after_booting(role, bank, mark);
-                    // A fault may pass, so the bank stays kept until another image is confirmed.
-                    if is_kept_unread && next.stage == Stage::Trial {
-                        next.kept = record.kept.or(next.kept);
-                    }
-                    if next != self.state.record() {
-                        self.state.store(&next)?;
-                    }
-                    return Ok(Boot {
-                        bank: bank.into(),
-                        sequence_number: mark.sequence_number,
-                        is_on_trial: next.stage == Stage::Trial,
-                        invocation: launch.within(buffer),
-                    });
-                }
-                Err(cause) => {
-                    // Nobody signs the wrapper, so a bad one must not bar the manifest within it.
-                    if role == Role::Candidate && !is_authentic {
-                        record.stage = Stage::Idle;
-                    }
-                    is_kept_unread |= bank == kept && cause.is_fault();
-                    if refusal == Error::NoImage {
-                        refusal = cause;
-                    }
-                }
-            }
+        let record = self.state.record();
+        let Choice { bank, sequence_number, next, prepared } =
+            record.choose(|attempt| self.prepare(attempt, buffer, &mut run))?;
+        if next != record {
+            self.state.store(&next)?;
         }
-        Err(refusal)
+        let (is_on_trial, invocation) = (next.stage == Stage::Trial, prepared.within(buffer));
+        Ok(Boot { bank: bank.into(), sequence_number, is_on_trial, invocation })
     }
 
-    /// Runs the invocation procedure of the manifest in `bank`, if it is the one wanted.
+    /// Runs the invocation procedure of the manifest in a bank, if it is the one wanted.
     #[inline(never)]
     fn prepare(
         &mut self,
-        bank: bool,
-        wanted: Option<Mark>,
+        attempt: &mut Attempt<'_>,
         buffer: &mut [u8],
         run: &mut Option<&mut dyn Slot>,
-        is_authentic: &mut bool,
-    ) -> Result<(Mark, Launch), Error> {
-        self.banks.select(bank);
+    ) -> Result<Launch, Error> {
+        self.banks.select(attempt.bank);
         let envelope = stored::read(self.banks.envelope(), buffer)?;
-        let (manifest, device) = (self.trust.authenticate(envelope)?, self.device);
-        *is_authentic = true;
-        let mark = Mark::of(&manifest);
-        self.state.record().admit(mark)?;
-        if wanted.is_some_and(|wanted| wanted != mark) {
-            return Err(Error::NoImage);
-        }
+        let (mut manifest, device) = (self.trust.authenticate(envelope)?, self.device);
+        attempt.admit(&Mark::of(&manifest))?;
+        // What runs in its bank must match there as it lies.
+        manifest.decryptor = run.is_some().then_some(&self.decryptor);
         let view = &mut self.banks;
         let banked = manifest
             .components()
@@ -139,19 +85,6 @@ impl<F: NorFlash, B: Banks> Updater<'_, F, B> {
         if let Some(run) = run {
             launch.relocate(&manifest, view, *run)?;
         }
-        Ok((mark, launch))
-    }
-}
-
-impl Record {
-    fn after_booting(self, role: Role, bank: bool, mark: Mark) -> Self {
-        let trial = Self { stage: Stage::Trial, candidate: mark, candidate_bank: bank, ..self };
-        match (role, self.stage) {
-            (Role::Candidate, _) => Self { kept: self.kept.or(Some(bank)), ..trial },
-            // After a fault, the last resort can be the confirmed image itself.
-            _ if mark != self.floor => Self { kept: Some(bank), ..trial },
-            (_, Stage::Idle) => Self { kept: Some(bank), ..self },
-            _ => Self { kept: Some(bank), stage: Stage::Reverted, ..self },
-        }
+        Ok(launch)
     }
 }

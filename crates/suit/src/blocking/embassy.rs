@@ -1,6 +1,7 @@
 //! `embassy-boot` 0.7 with blocking flash: its updater, and its boot loader.
 
 use super::{BootState, FirmwareUpdater, NorFlash, commands, stored};
+use crate::decryptor::{Decryptor, Moment};
 use crate::envelope::Envelope;
 use crate::{Component, Error, Fetch, Identify, Installed, Slot, TrustStore};
 
@@ -14,6 +15,7 @@ pub struct EmbassyUpdater<'a, F, S: ?Sized = dyn Slot + 'a> {
     pub(super) active: &'a mut S,
     pub(super) envelopes: (&'a mut S, Option<&'a mut S>),
     pub(super) buffer: &'a mut [u8],
+    pub(super) decryptor: Decryptor<'a>,
 }
 
 impl<'a, F: NorFlash> EmbassyUpdater<'a, F> {
@@ -27,7 +29,15 @@ impl<'a, F: NorFlash> EmbassyUpdater<'a, F> {
         envelope: &'a mut dyn Slot,
         buffer: &'a mut [u8],
     ) -> Self {
-        Self { trust, device, state, active, envelopes: (envelope, None), buffer }
+        Self {
+            trust,
+            device,
+            state,
+            active,
+            envelopes: (envelope, None),
+            buffer,
+            decryptor: Decryptor::new(Moment::Storing),
+        }
     }
 
     /// A whole download: [`begin`](Self::begin), each payload from `fetcher`, and the finish.

@@ -52,8 +52,10 @@ pub use self::embassy::{EmbassyUpdater, verify_active};
 pub use self::flash::FlashSlot;
 pub use self::procedures::Invocation;
 pub use self::state::BootState;
+pub(crate) use self::transfer::{Visit, scan_in_chunks};
 pub use self::updater::{Bank, Updater};
 use crate::cbor::Item;
+use crate::decryptor::Keystream;
 use crate::digest::{Feed, Hashes};
 use crate::{Error, Slot, Storage};
 
@@ -72,9 +74,12 @@ fn yield_now() {}
 fn check_digest(
     slot: &mut (impl Slot + ?Sized),
     len: u32,
+    keystream: Option<&Keystream<'_>>,
     hashes: &Hashes<'_>,
     digest: Item<'_>,
 ) -> Result<(), Error> {
-    let feed: Feed = &mut |hasher| transfer::scan(slot, 0..len, &mut |it| Ok(hasher.update(it)?));
+    let feed: Feed = &mut |hasher| {
+        transfer::scan_through(slot, 0..len, keystream, &mut |it| Ok(hasher.update(it)?))
+    };
     hashes.compare(digest.inner(), feed, Error::ImageMismatch)
 }

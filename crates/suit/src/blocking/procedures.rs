@@ -3,6 +3,7 @@
 use super::commands::{self, run_to_directive};
 use super::download::{Destination, Download};
 use super::{BootState, NorFlash};
+use crate::decryptor::{Decryptor, Moment};
 use crate::manifest::Phase;
 use crate::manifest::labels::Parameter;
 use crate::process::{Machine, Offset};
@@ -32,6 +33,7 @@ pub(super) struct Launch {
     component: Offset,
     arguments: Offset,
     digest: Offset,
+    encryption: Offset,
     len: u32,
 }
 
@@ -48,8 +50,10 @@ impl Launch {
         if self.len > run.capacity() {
             return Err(StorageError::TooLarge.into());
         }
-        super::relocate::copy_if_different(source, run, self.len)?;
-        super::check_digest(run, self.len, &manifest.hashes, self.digest.item(manifest.envelope.0))
+        let [info, digest] = [self.encryption, self.digest].map(|it| it.item(manifest.envelope.0));
+        let keystream = Decryptor::keystream(manifest.decryptor, info.content(), Moment::Reading)?;
+        super::relocate::copy_if_different(source, run, self.len, keystream.as_ref())?;
+        super::check_digest(run, self.len, None, &manifest.hashes, digest)
     }
 
     pub(super) fn within(self, envelope: &[u8]) -> Invocation<'_> {
@@ -86,7 +90,7 @@ impl<'a> Manifest<'a> {
         device: &dyn Identify,
         storage: &mut dyn Storage,
     ) -> Result<(), Error> {
-        commands::applies_to(self, device, storage)
+        commands::read_only(self, &[], device, storage, |_| Ok(()))
     }
 
     /// Runs the update procedure: payload-fetch, install and validate.
@@ -149,6 +153,7 @@ impl<'a> Manifest<'a> {
             component: Offset::of(self.component(index).0, self.envelope.0),
             arguments: state.parameters[Parameter::InvokeArguments as usize],
             digest: state.matched,
+            encryption: state.parameters[Parameter::EncryptionInfo as usize],
             len: state.len,
         })
     }
@@ -165,7 +170,7 @@ impl<F: NorFlash> BootState<F> {
         storage: &mut dyn Storage,
     ) -> Result<(), Error> {
         let (record, floor) = (self.settled()?, Mark::of(manifest));
-        record.admit(floor)?;
+        record.admit(&floor)?;
         manifest.validate(device, storage)?;
         if floor == record.floor {
             return Ok(());

@@ -2,12 +2,14 @@
 
 use super::banks::Banks;
 use super::{BootState, NorFlash};
+use crate::bootloader::Gate;
+use crate::decryptor::{Decryptor, Moment};
 use crate::envelope::Envelope;
 use crate::{ComponentId, Error, Fetch, Identify, Installed, Slot, Storage, TrustStore};
 
 /// Installs updates and boots them, so that a power cut at any point leaves an image that boots.
 ///
-/// A bootloader calls [`boot`](Self::boot) or [`boot_into`](Self::boot_into). It or the application
+/// A boot loader that is no [`Bootloader`](crate::Bootloader) calls [`boot`](Self::boot) or [`boot_into`](Self::boot_into). It or the application
 /// calls [`begin`](Self::begin) or [`install`](Self::install). The application calls
 /// [`BootState::confirm`].
 pub struct Updater<'a, F, B = AnyBanks<'a>> {
@@ -15,6 +17,8 @@ pub struct Updater<'a, F, B = AnyBanks<'a>> {
     pub(super) device: &'a dyn Identify,
     pub(super) state: &'a mut BootState<F>,
     pub(super) banks: B,
+    pub(super) decryptor: Decryptor<'a>,
+    pub(super) bootloader: Option<&'a dyn Gate>,
 }
 
 impl<'a, F: NorFlash> Updater<'a, F> {
@@ -26,7 +30,23 @@ impl<'a, F: NorFlash> Updater<'a, F> {
         state: &'a mut BootState<F>,
         banks: [Bank<'a>; 2],
     ) -> Self {
-        Self { trust, device, state, banks: AnyBanks { banks, selected: false, unbanked: None } }
+        let banks = AnyBanks { banks, selected: false, unbanked: None };
+        Self {
+            trust,
+            device,
+            state,
+            banks,
+            decryptor: Decryptor::new(Moment::Reading),
+            bootloader: None,
+        }
+    }
+
+    /// Says that images run in their banks, so that an encrypted one is decrypted as it is installed.
+    /// Otherwise the banks keep only ciphertext, which [`boot_into`](Self::boot_into) decrypts.
+    #[must_use]
+    pub fn running_in_banks(mut self) -> Self {
+        self.decryptor.moment = Moment::Storing;
+        self
     }
 
     /// Adds components that exist once, such as a staging area, or the RAM that a load sequence

@@ -84,7 +84,7 @@ impl Manifest<'_> {
             let argument = items.pop();
             match command.label() {
                 SET_COMPONENT_INDEX => self.check_selection(argument)?,
-                OVERRIDE_PARAMETERS => self.check_parameters(argument, depth)?,
+                OVERRIDE_PARAMETERS => self.check_parameters(argument, within, depth)?,
                 RUN_SEQUENCE => self.check_sequence(argument, within, depth + 1)?,
                 TRY_EACH if !argument.is(ARRAY) || argument.count() < 2 => return UNEXPECTED,
                 TRY_EACH => {
@@ -134,7 +134,7 @@ impl Manifest<'_> {
     }
 
     #[inline(never)]
-    fn check_parameters(&self, map: Item<'_>, depth: usize) -> Result<(), Error> {
+    fn check_parameters(&self, map: Item<'_>, within: u8, depth: usize) -> Result<(), Error> {
         use Parameter::*;
         map.expect(MAP)?;
         let mut entries = map.items();
@@ -152,7 +152,10 @@ impl Manifest<'_> {
                 Vendor | Class | Device if value.count() != 16 => return UNEXPECTED,
                 ImageDigest => self.hashes.check(value.inner())?,
                 SourceComponent => self.check_index(value)?,
+                // An installer must see it before its first write, and a boot loader at all.
+                EncryptionInfo if within != SHARED => return MISPLACED,
                 SoftFailure if depth == 0 => return MISPLACED,
+                EncryptionInfo if value.count() == 0 => return UNEXPECTED,
                 _ if value.first() == NULL => return UNEXPECTED,
                 _ => {}
             }

@@ -19,12 +19,13 @@ pub(crate) enum Parameter {
     SourceComponent,
     InvokeArguments,
     FetchArguments,
+    EncryptionInfo,
     StrictOrder,
     SoftFailure,
 }
 
 /// Each parameter in order, with its label and its major type.
-static PARAMETERS: [(Parameter, i8, u8); 13] = [
+static PARAMETERS: [(Parameter, i8, u8); 14] = [
     (Parameter::Vendor, parameter::VENDOR_ID, BYTES),
     (Parameter::Class, parameter::CLASS_ID, BYTES),
     (Parameter::Device, parameter::DEVICE_ID, BYTES),
@@ -36,6 +37,7 @@ static PARAMETERS: [(Parameter, i8, u8); 13] = [
     (Parameter::SourceComponent, parameter::SOURCE_COMPONENT, UNSIGNED),
     (Parameter::InvokeArguments, parameter::INVOKE_ARGUMENTS, BYTES),
     (Parameter::FetchArguments, parameter::FETCH_ARGUMENTS, BYTES),
+    (Parameter::EncryptionInfo, parameter::ENCRYPTION_INFO, BYTES),
     (Parameter::StrictOrder, parameter::STRICT_ORDER, SIMPLE),
     (Parameter::SoftFailure, parameter::SOFT_FAILURE, SIMPLE),
 ];

@@ -10,6 +10,7 @@ use pqmote_core::hash::Digest;
 
 pub use self::component::ComponentId;
 use crate::cbor::{ARRAY, Item};
+use crate::decryptor::Decryptor;
 use crate::digest::Hashes;
 use crate::envelope::Envelope;
 use crate::numbers::common::{COMPONENTS, SHARED};
@@ -42,13 +43,24 @@ impl Phase {
 pub struct Manifest<'a> {
     pub(crate) envelope: Envelope<'a>,
     pub(crate) hashes: Hashes<'a>,
+    pub(crate) decryptor: Option<&'a Decryptor<'a>>,
+    generation: u8,
     map: Item<'a>,
 }
 
 impl<'a> Manifest<'a> {
     /// It must pass `check` before anything else is done with it.
-    pub(crate) fn unchecked(envelope: Envelope<'a>, hashes: Hashes<'a>) -> Self {
-        Self { envelope, hashes, map: envelope.manifest().inner() }
+    pub(crate) fn unchecked(envelope: Envelope<'a>, hashes: Hashes<'a>, generation: u8) -> Self {
+        Self { envelope, hashes, decryptor: None, generation, map: envelope.manifest().inner() }
+    }
+
+    pub(crate) fn with_decryptor(self, decryptor: &'a Decryptor<'a>) -> Self {
+        Self { decryptor: Some(decryptor), ..self }
+    }
+
+    /// The latest [generation](crate::TrustedKey::in_generation) whose keys have met the policy.
+    pub fn generation(&self) -> u8 {
+        self.generation
     }
 
     /// The number that orders updates.

@@ -5,6 +5,7 @@ use core::mem;
 
 use super::{Offset, State};
 use crate::cbor::{ARRAY, Item, Items, NULL, TRUE};
+use crate::decryptor::{Decryptor, Keystream, Moment};
 use crate::manifest::Phase;
 use crate::manifest::labels::*;
 use crate::{ComponentId, Error, Identify, Malformed, Manifest, limits};
@@ -123,6 +124,23 @@ impl<'a> Machine<'a> {
     pub(crate) fn size(&mut self, index: usize) -> Option<u32> {
         let size = self.get(index, Parameter::ImageSize);
         size.is_present().then(|| size.count().try_into().unwrap_or(u32::MAX))
+    }
+
+    /// If a component's image is encrypted, and this device decrypts it at that `moment`: the means to.
+    pub(crate) fn keystream(
+        &mut self,
+        index: usize,
+        moment: Moment,
+    ) -> Result<Option<Keystream<'a>>, Error> {
+        Decryptor::keystream(
+            self.manifest.decryptor,
+            self.get(index, Parameter::EncryptionInfo).content(),
+            moment,
+        )
+    }
+
+    pub(crate) fn is_encrypted(&mut self, index: usize) -> bool {
+        self.state(index).parameters[Parameter::EncryptionInfo as usize].is_set()
     }
 
     /// The length of the first image that has matched its digest, if any has.
@@ -293,7 +311,7 @@ mod tests {
             });
             let manifest = suit::Manifest::for_image(1, b"image");
             let envelope = manifest.with(member::VALIDATE, &[nested.clone(), nested]).sealed();
-            Manifest::unchecked(Envelope(&envelope), Hashes::DEFAULT)
+            Manifest::unchecked(Envelope(&envelope), Hashes::DEFAULT, 0)
                 .validate(&Identity::new(VENDOR, CLASS), &mut Component::main(MappedSlot(b"image")))
         };
         assert_eq!(validate(limits::SEQUENCE_DEPTH), Ok(()));

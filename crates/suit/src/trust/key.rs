@@ -5,7 +5,7 @@ use pqmote_sig::{StreamingVerifier, Verification};
 
 use super::scheme::{Scheme, Verify};
 use crate::digest::Hashes;
-use crate::{Algorithm, Error, Sign1};
+use crate::{Algorithm, Error, limits};
 
 /// The default key id is this many bytes of the SHA-256 of the raw public key.
 const DEFAULT_ID_LEN: usize = 8;
@@ -39,6 +39,7 @@ pub struct TrustedKey<'a> {
     algorithm: Algorithm,
     bytes: &'a [u8],
     id: Option<&'a [u8]>,
+    pub(super) generation: u8,
     code: Code<'a>,
 }
 
@@ -48,7 +49,13 @@ impl<'a> TrustedKey<'a> {
     ///
     /// The bytes are checked when a signature names them, so that a store can be a `const`.
     pub const fn new(scheme: Scheme, bytes: &'a [u8]) -> Self {
-        Self { algorithm: scheme.algorithm, bytes, id: None, code: Code::Scheme(scheme.verify) }
+        Self {
+            algorithm: scheme.algorithm,
+            bytes,
+            id: None,
+            generation: 0,
+            code: Code::Scheme(scheme.verify),
+        }
     }
 
     /// A key with code of your own, such as LMS on a hash unit, or a prepared ML-DSA key.
@@ -59,13 +66,25 @@ impl<'a> TrustedKey<'a> {
         bytes: &'a [u8],
         verifier: &'a impl StreamingVerifier,
     ) -> Self {
-        Self { algorithm, bytes, id: None, code: Code::Verifier(verifier) }
+        Self { algorithm, bytes, id: None, generation: 0, code: Code::Verifier(verifier) }
     }
 
     /// Replaces the default id.
     #[must_use]
     pub const fn with_id(self, id: &'a [u8]) -> Self {
         Self { id: Some(id), ..self }
+    }
+
+    /// Puts it in a generation other than 0. A policy must be met within one generation. Once an image
+    /// that a later generation signed is confirmed, the earlier ones are refused for good.
+    ///
+    /// # Panics
+    ///
+    /// Above [`limits::GENERATION`]. In a `const`, that stops the build.
+    #[must_use]
+    pub const fn in_generation(self, generation: u8) -> Self {
+        assert!(generation <= limits::GENERATION, "the last generation is 7");
+        Self { generation, ..self }
     }
 
     /// The one algorithm that it verifies.
@@ -82,9 +101,14 @@ impl<'a> TrustedKey<'a> {
 
     /// A signature with no key id names every key of its algorithm.
     #[inline(never)]
-    pub(super) fn is_named_by(&self, by: &Sign1<'_>, hashes: &Hashes<'_>) -> Result<bool, Error> {
-        Ok(match (by.key_id(), self.id) {
-            _ if by.algorithm() != Some(self.algorithm) => false,
+    pub(crate) fn is_named_by(
+        &self,
+        algorithm: Option<Algorithm>,
+        id: Option<&[u8]>,
+        hashes: &Hashes<'_>,
+    ) -> Result<bool, Error> {
+        Ok(match (id, self.id) {
+            _ if algorithm != Some(self.algorithm) => false,
             (None, _) => true,
             (Some(named), Some(id)) => named == id,
             // The id is that of the uncompressed point, and is only a hint.

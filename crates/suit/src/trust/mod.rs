@@ -4,7 +4,7 @@ mod key;
 mod policy;
 mod scheme;
 
-use core::fmt;
+use core::{fmt, ptr};
 
 use pqmote_core::hash::Hash;
 
@@ -21,7 +21,7 @@ use crate::{Error, Malformed, Manifest, Sign1, limits};
 pub struct TrustStore<'a> {
     keys: &'a [TrustedKey<'a>],
     policy: Policy,
-    hashes: Hashes<'a>,
+    pub(crate) hashes: Hashes<'a>,
 }
 
 impl<'a> TrustStore<'a> {
@@ -47,17 +47,24 @@ impl<'a> TrustStore<'a> {
         'a: 'e,
     {
         let envelope = Envelope(envelope);
-        self.verify(envelope)?;
-        Manifest::unchecked(envelope, self.hashes).check()?;
+        let generation = self.verify(envelope)?;
+        Manifest::unchecked(envelope, self.hashes, generation).check()?;
         // Built again in place, since moving it into the `Result` would link `memcpy`.
-        Ok(Manifest::unchecked(envelope, self.hashes))
+        Ok(Manifest::unchecked(envelope, self.hashes, generation))
+    }
+
+    #[inline(always)]
+    pub(crate) fn check_not_empty(&self) -> Result<(), Error> {
+        if self.keys.is_empty() || self.policy.is_empty() {
+            Err(Error::NothingTrusted)
+        } else {
+            Ok(())
+        }
     }
 
     #[inline(never)]
-    fn verify(&self, envelope: Envelope<'_>) -> Result<(), Error> {
-        if self.keys.is_empty() || self.policy.is_empty() {
-            return Err(Error::NothingTrusted);
-        }
+    fn verify(&self, envelope: Envelope<'_>) -> Result<u8, Error> {
+        self.check_not_empty()?;
         envelope.check()?;
         let list = envelope.authentication().inner();
         if list.count() > 1 + limits::SIGNATURES {
@@ -72,34 +79,52 @@ impl<'a> TrustStore<'a> {
         if list.count() == 1 {
             return Err(Error::Unsigned);
         }
-        self.count_signers(list)?;
-        self.hashes.compare_bytes(signed.inner(), envelope.manifest().0, Error::ManifestMismatch)
+        let generation = self.latest_generation(|key| self.has_signed(key, list))?;
+        let manifest = envelope.manifest().0;
+        self.hashes.compare_bytes(signed.inner(), manifest, Error::ManifestMismatch)?;
+        Ok(generation)
     }
 
-    fn count_signers(&self, list: Item<'_>) -> Result<(), Error> {
-        let (mut owed, mut refusal) = (self.policy, Error::UnknownSigner);
-        for (index, key) in self.keys.iter().enumerate() {
-            // A key that is listed twice counts once: its first entry speaks for all of them.
-            if self.keys.iter().take(index).any(|earlier| earlier.is_same_key(key)) {
-                continue;
-            }
-            for entry in self.keys.iter().filter(|entry| entry.is_same_key(key)) {
-                match self.has_signed(entry, list) {
-                    Ok(()) => {
-                        owed = owed.less_one(key.algorithm());
-                        if owed.is_empty() {
-                            return Ok(());
-                        }
-                        if matches!(refusal, Error::UnknownSigner) {
-                            refusal = Error::PolicyNotMet;
-                        }
-                        break;
-                    }
-                    Err(Error::UnknownSigner) => {}
-                    // A fault says nothing about the envelope, so no later refusal may hide it.
-                    Err(_) if refusal.is_fault() => {}
-                    Err(cause) => refusal = cause,
+    /// The latest generation whose keys meet the policy.
+    #[inline(always)]
+    pub(crate) fn latest_generation(
+        &self,
+        has_signed: impl Fn(&TrustedKey<'_>) -> Result<(), Error>,
+    ) -> Result<u8, Error> {
+        let mut refusal = Error::UnknownSigner;
+        for generation in (0..limits::GENERATION + 1).rev() {
+            let mut owed = self.policy;
+            for (index, key) in self.keys.iter().enumerate() {
+                let is_it = |it: &&TrustedKey<'_>| {
+                    it.generation == generation && (ptr::eq(*it, key) || it.is_same_key(key))
+                };
+                // A key that is listed twice counts once: its first entry speaks for all of them.
+                if key.generation != generation || self.keys.iter().take(index).any(|it| is_it(&it))
+                {
+                    continue;
                 }
+                for entry in self.keys.iter().filter(is_it) {
+                    match has_signed(entry) {
+                        Ok(()) => {
+                            owed = owed.less_one(key.algorithm());
+                            if owed.is_empty() {
+                                return Ok(generation);
+                            }
+                            if matches!(refusal, Error::UnknownSigner) {
+                                refusal = Error::PolicyNotMet;
+                            }
+                            break;
+                        }
+                        Err(Error::UnknownSigner) => {}
+                        // A fault says nothing about the envelope, so no later refusal may hide it.
+                        Err(_) if refusal.is_fault() => {}
+                        Err(cause) => refusal = cause,
+                    }
+                }
+            }
+            // Nor may an earlier generation stand in for one that could not be checked.
+            if refusal.is_fault() {
+                break;
             }
         }
         Err(refusal)
@@ -112,7 +137,7 @@ impl<'a> TrustStore<'a> {
         let signed = blocks.pop();
         for signature in blocks.filter_map(|block| Sign1::within(block.inner())) {
             if verdict.is_err_and(|cause| !cause.is_fault())
-                && key.is_named_by(&signature, &self.hashes)?
+                && key.is_named_by(signature.algorithm(), signature.key_id(), &self.hashes)?
             {
                 verdict = match signature.check_detached() {
                     Ok(()) => signature.verify_detached(key, signed),

@@ -13,13 +13,7 @@ pub struct Scheme {
 }
 
 /// `$decode` makes a verifier from `$key`.
-#[cfg(any(
-    feature = "lms",
-    feature = "ml-dsa",
-    feature = "falcon",
-    feature = "ed25519",
-    feature = "p256"
-))]
+#[cfg(any(feature = "ml-dsa", feature = "falcon", feature = "ed25519", feature = "p256"))]
 macro_rules! scheme {
     ($algorithm:ident, |$key:ident, $signature:ident| $decode:expr) => {
         Scheme {
@@ -43,14 +37,20 @@ const _: () = {
 
         /// HSS-LMS with another software hash.
         pub const fn lms<H: Hash + Default>() -> Self {
-            scheme!(Lms, |key, signature| VerifyingKey::hss(H::default(), key))
+            Self {
+                algorithm: Algorithm::Lms,
+                verify: |key, message, signature| {
+                    let key = VerifyingKey::hss(H::default(), key).map_err(Error::BadTrustedKey)?;
+                    key.verify_parts(message, signature).map_err(Error::Signature)
+                },
+            }
         }
     }
 };
 
 #[cfg(feature = "ml-dsa")]
 const _: () = {
-    use pqmote_mldsa::{MlDsa44, MlDsa65, MlDsa87, VerifyingKey};
+    use pqmote_mldsa::{MlDsa44, MlDsa65, MlDsa87, SmallKey, VerifyingKey};
 
     impl Scheme {
         /// ML-DSA-44.
@@ -64,6 +64,18 @@ const _: () = {
         /// ML-DSA-87.
         pub const ML_DSA_87: Self =
             scheme!(MlDsa87, |key, signature| VerifyingKey::<MlDsa87>::new(key));
+
+        /// ML-DSA-44 in the least stack and flash, for a boot loader.
+        pub const ML_DSA_44_SMALL: Self =
+            scheme!(MlDsa44, |key, signature| SmallKey::<MlDsa44>::new(key));
+
+        /// ML-DSA-65 in the least stack and flash, for a boot loader.
+        pub const ML_DSA_65_SMALL: Self =
+            scheme!(MlDsa65, |key, signature| SmallKey::<MlDsa65>::new(key));
+
+        /// ML-DSA-87 in the least stack and flash, for a boot loader.
+        pub const ML_DSA_87_SMALL: Self =
+            scheme!(MlDsa87, |key, signature| SmallKey::<MlDsa87>::new(key));
     }
 };
 

@@ -4,11 +4,14 @@ use pqmote_core::bytes::Aligned;
 use pqmote_core::ct::barrier;
 
 use super::{Slot, Storage, check_digest, lent_slot, transfer, twin, yield_now};
+use crate::decryptor::Moment;
 use crate::envelope::Envelope;
 use crate::manifest::Phase;
 use crate::manifest::labels::*;
 use crate::process::{Machine, Step, UPDATE};
-use crate::{CHUNK_LEN, ComponentId, Error, Identify, Malformed, Manifest, Request, StorageError};
+use crate::{
+    CHUNK_LEN, ComponentId, Error, Identify, Malformed, Manifest, Request, StorageError, limits,
+};
 
 pub(super) fn known<'s>(
     storage: &'s mut (impl Storage + ?Sized),
@@ -24,16 +27,6 @@ pub(super) fn check_components(
     manifest.components().try_for_each(|id| known(storage, id).map(drop))
 }
 
-/// Runs the shared sequence alone.
-#[twin]
-pub(super) async fn applies_to(
-    manifest: &Manifest<'_>,
-    device: &dyn Identify,
-    storage: &mut (impl Storage + ?Sized),
-) -> Result<(), Error> {
-    read_only(manifest, &[], device, storage).await.map(drop)
-}
-
 /// What an installer asks before its first write.
 #[twin]
 pub(super) async fn can_update(
@@ -42,7 +35,11 @@ pub(super) async fn can_update(
     storage: &mut (impl Storage + ?Sized),
 ) -> Result<(), Error> {
     UPDATE.iter().try_for_each(|it| manifest.sequence(*it).map(drop)).ok_or(Error::Severed)?;
-    applies_to(manifest, device, storage).await
+    read_only(manifest, &[], device, storage, |machine| {
+        (0..limits::COMPONENTS)
+            .try_for_each(|index| machine.keystream(index, Moment::Any).map(drop))
+    })
+    .await
 }
 
 /// Runs the validate sequence. Returns how many bytes it checked, of the first image that it did.
@@ -52,23 +49,25 @@ pub(super) async fn validate(
     device: &dyn Identify,
     storage: &mut (impl Storage + ?Sized),
 ) -> Result<u32, Error> {
-    read_only(manifest, &[Phase::Validate], device, storage).await?.ok_or(Error::ImageNotChecked)
+    let checked = |machine: &mut Machine<'_>| machine.checked_len().ok_or(Error::ImageNotChecked);
+    read_only(manifest, &[Phase::Validate], device, storage, checked).await
 }
 
 /// It links no code that could write.
 #[twin]
 #[inline(never)]
-async fn read_only(
+pub(super) async fn read_only<T>(
     manifest: &Manifest<'_>,
     phases: &[Phase],
     device: &dyn Identify,
     storage: &mut (impl Storage + ?Sized),
-) -> Result<Option<u32>, Error> {
+    conclude: impl FnOnce(&mut Machine<'_>) -> Result<T, Error>,
+) -> Result<T, Error> {
     check_components(manifest, storage)?;
     let machine = &mut Machine::new(manifest, phases);
     match run_to_directive(machine, device, storage).await? {
         Some(_) => Err(StorageError::ReadOnly.into()),
-        None => Ok(machine.checked_len()),
+        None => conclude(machine),
     }
 }
 
@@ -112,7 +111,8 @@ async fn check(
         (Some(size), true) if size != state.len => return Err(Error::WrongSize),
         _ => size.unwrap_or(state.len),
     };
-    check_digest(slot, len, &machine.manifest.hashes, digest).await?;
+    let keystream = machine.keystream(index, Moment::Reading)?;
+    check_digest(slot, len, keystream.as_ref(), &machine.manifest.hashes, digest).await?;
     let state = machine.state(index);
     state.matched = state.parameters[Parameter::ImageDigest as usize];
     (state.len, state.awaits_check) = (len, false);
@@ -144,6 +144,7 @@ pub(super) async fn direct<'a>(
 ) -> Result<Option<Request<'a>>, Error> {
     let (id, size) = (machine.component(index), machine.size(index));
     let len = match command {
+        COPY | WRITE if machine.is_encrypted(index) => return Err(Error::UnknownEncryption),
         COPY => copy(machine, index, storage).await?,
         FETCH => {
             let uri = machine.require(index, Parameter::Uri)?;
@@ -152,13 +153,14 @@ pub(super) async fn direct<'a>(
                 let arguments = machine.get(index, Parameter::FetchArguments).content();
                 return Ok(Some(Request { uri, arguments, offset: 0, size }));
             };
-            transfer::store(known(storage, id)?, size, &[payload]).await?
+            let keystream = machine.keystream(index, Moment::Storing)?;
+            transfer::store(known(storage, id)?, size, keystream, &[payload]).await?
         }
         // The manifest vouches for the content, so it needs no digest, and is read back instead.
         _ => {
             let content = machine.require(index, Parameter::Content)?.content();
             let (slot, len) = (known(storage, id)?, content.len() as u32);
-            transfer::store(slot, Some(len), &[content]).await?;
+            transfer::store(slot, Some(len), None, &[content]).await?;
             check_content(slot, content).await.map(|()| len)?
         }
     };
@@ -176,6 +178,9 @@ async fn copy(
     let source = machine.require(index, Parameter::SourceComponent)?.count();
     if source == index {
         return Err(Error::CopyOntoItself);
+    }
+    if machine.is_encrypted(source) {
+        return Err(Error::UnknownEncryption);
     }
     let (size, from) = (machine.size(index), machine.state(source));
     let len = from.is_stored.then_some(from.len).or(machine.size(source)).or(size);

@@ -6,6 +6,7 @@ use super::commands::{self, known, run_to_directive};
 use super::journal::Journal;
 use super::transfer::Writer;
 use super::{Slot, Storage, twin};
+use crate::decryptor::Moment;
 use crate::envelope::Envelope;
 use crate::process::{Machine, UPDATE};
 use crate::storage::take;
@@ -47,7 +48,7 @@ pub struct Download<'d, D> {
     open: Option<(Request<'d>, usize)>,
     /// How many payloads have been asked for before that one.
     fetches: u16,
-    pub(super) writer: Writer,
+    pub(super) writer: Writer<'d>,
     pub(super) journal: Journal,
 }
 
@@ -186,7 +187,11 @@ impl<'d, D: Destination> Download<'d, D> {
     async fn open(&mut self, request: Request<'d>, index: usize) -> Result<(), Error> {
         let slot = known(self.destination.images(), self.machine.component(index))?;
         let (capacity, sector) = (slot.capacity(), slot.sector_len());
-        self.writer.start(capacity, request.size)?;
+        self.writer.start(
+            capacity,
+            request.size,
+            self.machine.keystream(index, Moment::Storing)?,
+        )?;
         (self.open, self.fetches) = (Some((request, index)), self.fetches.saturating_add(1));
         let (journal, digest) = (self.destination.envelope(), self.machine.manifest.digest());
         let stored = self.journal.read(journal, digest, self.fetches - 1).await;

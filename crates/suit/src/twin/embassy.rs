@@ -12,7 +12,9 @@ use super::{
 };
 use crate::envelope::Envelope;
 use crate::record::{Mark, Record};
-use crate::{ComponentId, Error, Identify, Installed, Manifest, Stage, StorageError};
+use crate::{
+    ComponentId, DecryptionKey, Error, Identify, Installed, Manifest, Stage, StorageError,
+};
 
 #[twin]
 impl<'a, F: NorFlash, S: Slot + ?Sized> EmbassyUpdater<'a, F, S> {
@@ -21,6 +23,14 @@ impl<'a, F: NorFlash, S: Slot + ?Sized> EmbassyUpdater<'a, F, S> {
     #[must_use]
     pub fn with_spare_envelope(mut self, envelope: &'a mut S) -> Self {
         self.envelopes.1 = Some(envelope);
+        self
+    }
+
+    /// Lets it take encrypted updates. They are decrypted into the DFU partition, so keep that in
+    /// flash that nobody else can read.
+    #[must_use]
+    pub fn with_decryption(mut self, key: DecryptionKey<'a>) -> Self {
+        self.decryptor.key = Some(key);
         self
     }
 
@@ -50,9 +60,10 @@ impl<'a, F: NorFlash, S: Slot + ?Sized> EmbassyUpdater<'a, F, S> {
         }
         self.settle(&progress).await?;
         // A stored envelope may have been in the buffer since.
-        let manifest = self.trust.authenticate(offered.copy_to(self.buffer)?)?;
+        let manifest =
+            self.trust.authenticate(offered.copy_to(self.buffer)?)?.with_decryptor(&self.decryptor);
         let (record, candidate) = (self.state.record(), Mark::of(&manifest));
-        record.admit(candidate)?;
+        record.admit(&candidate)?;
         if record.has_reverted(candidate) {
             return Err(Error::Reverted);
         }
@@ -96,11 +107,11 @@ impl<'a, F: NorFlash, S: Slot + ?Sized> EmbassyUpdater<'a, F, S> {
         if progress != State::Swap {
             return self.settle(&progress).await;
         }
-        let record = self.state.settled().await?;
+        let mut record = self.state.settled().await?;
         if record.stage != Stage::Pending {
             return Err(Error::NoImage);
         }
-        self.validate_candidate(&record).await??;
+        self.validate_candidate(&mut record).await??;
         // In this order a cut between the two leaves work for `settle`. In the other, it would
         // revert to an image below the floor.
         embassy.mark_booted().await.map_err(failed)?;
@@ -114,11 +125,11 @@ impl<'a, F: NorFlash, S: Slot + ?Sized> EmbassyUpdater<'a, F, S> {
 
     /// With no swap due, learns from the active partition what became of the latest update.
     async fn settle(&mut self, progress: &State) -> Result<(), Error> {
-        let record = self.state.settled().await?;
+        let mut record = self.state.settled().await?;
         if record.stage != Stage::Pending {
             return Ok(());
         }
-        let stage = match self.validate_candidate(&record).await {
+        let stage = match self.validate_candidate(&mut record).await {
             Ok(Ok(())) => return self.keep_candidate(&record).await,
             Ok(Err(cause)) | Err(cause) if cause.is_fault() => return Err(cause),
             Err(cause @ Error::NoSpareEnvelope) => return Err(cause),
@@ -133,15 +144,21 @@ impl<'a, F: NorFlash, S: Slot + ?Sized> EmbassyUpdater<'a, F, S> {
     }
 
     /// Authenticates the candidate's stored envelope. The inner result is the active image's verdict.
-    async fn validate_candidate(&mut self, record: &Record) -> Result<Result<(), Error>, Error> {
+    async fn validate_candidate(
+        &mut self,
+        record: &mut Record,
+    ) -> Result<Result<(), Error>, Error> {
         let slot = match (record.candidate_bank, &mut self.envelopes) {
             (false, (slot, _)) | (true, (_, Some(slot))) => &mut **slot,
             (true, (_, None)) => return Err(Error::NoSpareEnvelope),
         };
         let manifest = self.trust.authenticate(stored::read(slot, self.buffer).await?)?;
-        if Mark::of(&manifest) != record.candidate {
+        let mark = Mark::of(&manifest);
+        if !mark.is_same_manifest(&record.candidate) {
             return Err(Error::ManifestMismatch);
         }
+        // The image that installed it may have known no generations.
+        record.candidate.generation = record.candidate.generation.max(mark.generation);
         let active = &mut Main(&mut *self.active);
         Ok(commands::validate(&manifest, self.device, active).await.map(drop))
     }

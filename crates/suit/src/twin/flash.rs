@@ -38,15 +38,20 @@ pub struct FlashSlot<F> {
 impl<F: NorFlash> FlashSlot<F> {
     /// The bytes of `flash` in `range`, which is one or more whole pages.
     pub fn new(flash: F, range: Range<u32>) -> Result<Self, StorageError> {
-        const { assert!(WORD_LEN.is_multiple_of(F::READ_SIZE)) };
-        const { assert!(WORD_LEN.is_multiple_of(F::WRITE_SIZE) && F::ERASE_SIZE > 0) };
-        let mut slot = Self { flash, start: 0, len: 0 };
+        let mut slot = Self::unplaced(flash);
         slot.move_to(&range)?;
         Ok(slot)
     }
 
+    /// It has no room until it is moved.
+    pub(crate) fn unplaced(flash: F) -> Self {
+        const { assert!(WORD_LEN.is_multiple_of(F::READ_SIZE)) };
+        const { assert!(WORD_LEN.is_multiple_of(F::WRITE_SIZE) && F::ERASE_SIZE > 0) };
+        Self { flash, start: 0, len: 0 }
+    }
+
     /// Becomes the slot of another range of its flash.
-    pub(super) fn move_to(&mut self, range: &Range<u32>) -> Result<(), StorageError> {
+    pub(crate) fn move_to(&mut self, range: &Range<u32>) -> Result<(), StorageError> {
         let is_aligned = |at: u32| at.is_multiple_of(F::ERASE_SIZE as u32);
         let is_inside = !range.is_empty() && range.end as usize <= self.flash.capacity();
         if !is_inside || !is_aligned(range.start) || !is_aligned(range.end) {

@@ -27,9 +27,11 @@ impl<F: NorFlash, B: Banks> Updater<'_, F, B> {
             Err(Error::ImageNotChecked | Error::Storage(StorageError::ReadOnly)) => {
                 Health::Unchecked
             }
-            Err(cause @ (Error::BufferTooSmall | Error::UnsupportedStoredVersion)) => {
-                Health::Unreadable(cause)
-            }
+            Err(
+                cause @ (Error::BufferTooSmall
+                | Error::NoDecryptionKey
+                | Error::UnsupportedStoredVersion),
+            ) => Health::Unreadable(cause),
             Err(cause) if cause.is_fault() => Health::Unreadable(cause),
             Err(_) => Health::Unusable,
         }
@@ -57,9 +59,10 @@ impl<F: NorFlash, B: Banks> Updater<'_, F, B> {
     async fn validate(&mut self, bank: bool, buffer: &mut [u8]) -> Result<Mark, Error> {
         self.banks.select(bank);
         let envelope = stored::read(self.banks.envelope(), buffer).await?;
-        let (manifest, device) = (self.trust.authenticate(envelope)?, self.device);
+        let (manifest, device) =
+            (self.trust.authenticate(envelope)?.with_decryptor(&self.decryptor), self.device);
         let mark = Mark::of(&manifest);
-        self.state.record().admit(mark)?;
+        self.state.record().admit(&mark)?;
         commands::validate(&manifest, device, &mut self.banks).await.map(|_| mark)
     }
 }

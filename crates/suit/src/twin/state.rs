@@ -2,11 +2,10 @@
 
 use core::ops::Range;
 
-use pqmote_counter::Error as CounterError;
-
 use super::{Counter, NorFlash, twin};
-use crate::record::{Mark, PAYLOAD_LEN, Record, VERSION};
-use crate::{Error, Manifest, Stage, StorageError};
+use crate::error::counter_error;
+use crate::record::{Mark, PAYLOAD_LEN, Record};
+use crate::{Error, Manifest, Stage};
 
 /// The rollback floor, and the stage of the latest update.
 ///
@@ -26,13 +25,16 @@ impl<F: NorFlash> BootState<F> {
 
     /// Reads the state in `range`. Blank flash is an error, and not a floor of 0.
     pub async fn open(flash: F, range: Range<u32>) -> Result<Self, Error> {
-        match Counter::open(flash, range).await.map_err(counter_error)? {
-            counter if counter.payload()[0] == VERSION => Ok(Self(counter)),
-            _ => Err(Error::State(CounterError::UnsupportedVersion)),
-        }
+        let counter = Counter::open(flash, range).await.map_err(counter_error)?;
+        Record::check_version(counter.payload()).map(|()| Self(counter))
     }
 
-    /// The lowest sequence number that is admitted.
+    /// The earliest [generation](crate::TrustedKey::in_generation) of keys that is not revoked.
+    pub fn generation(&self) -> u8 {
+        self.record().floor.generation
+    }
+
+    /// The lowest sequence number that is admitted from that generation.
     pub fn floor(&self) -> u64 {
         self.record().floor.sequence_number
     }
@@ -42,13 +44,14 @@ impl<F: NorFlash> BootState<F> {
         self.record().stage
     }
 
-    /// Refuses a manifest below the floor, and one at the floor that is not the confirmed one.
+    /// Refuses a manifest of a revoked generation, one below the floor, and
+    /// one at the floor that is not the confirmed one.
     pub fn admit(&self, manifest: &Manifest<'_>) -> Result<(), Error> {
-        self.record().admit(Mark::of(manifest))
+        self.record().admit(&Mark::of(manifest))
     }
 
-    /// Makes the image on trial the one to keep, and raises the floor to it. The application calls
-    /// this once it knows that it works. With no image on trial it does nothing.
+    /// Makes the image on trial the one to keep, raises the floor to it, and revokes every earlier
+    /// generation of keys. The application calls this once it knows that it works. With no image on trial it does nothing.
     pub async fn confirm(&mut self) -> Result<(), Error> {
         let record = self.settled().await?;
         if record.stage != Stage::Trial {
@@ -103,18 +106,4 @@ impl<F: NorFlash> BootState<F> {
             .await
             .map_err(counter_error)
     }
-}
-
-fn counter_error<E>(error: CounterError<E>) -> Error {
-    Error::State(match error {
-        CounterError::BadRange => CounterError::BadRange,
-        CounterError::NotProvisioned => CounterError::NotProvisioned,
-        CounterError::AlreadyProvisioned => CounterError::AlreadyProvisioned,
-        CounterError::Corrupt => CounterError::Corrupt,
-        CounterError::UnsupportedVersion => CounterError::UnsupportedVersion,
-        CounterError::NotForward => CounterError::NotForward,
-        CounterError::Superseded => CounterError::Superseded,
-        CounterError::NotStored => CounterError::NotStored,
-        _ => return StorageError::Failed.into(),
-    })
 }

@@ -30,7 +30,7 @@ pub(super) async fn write(
     manifest: &Manifest<'_>,
 ) -> Result<(), Error> {
     let (header, [a, b, c, d]) = (header::of(manifest.envelope), manifest.envelope.stripped());
-    transfer::store(slot, None, &[header.as_flattened(), a, b, c, d]).await?;
+    transfer::store(slot, None, None, &[header.as_flattened(), a, b, c, d]).await?;
     let found = &mut Aligned([0; _]);
     check(slot, found).await?;
     if found.0 == header.as_flattened() { Ok(()) } else { Err(Error::ManifestMismatch) }

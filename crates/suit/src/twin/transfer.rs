@@ -5,39 +5,54 @@ use core::ops::Range;
 use pqmote_core::bytes::Aligned;
 
 use super::{Slot, twin, yield_now};
+use crate::decryptor::Keystream;
 use crate::storage::take;
 use crate::{CHUNK_LEN, Error, StorageError};
 
-pub(super) type Visit<'v> = &'v mut dyn FnMut(&[u8]) -> Result<(), Error>;
+pub(crate) type Visit<'v> = &'v mut dyn FnMut(&[u8]) -> Result<(), Error>;
 
 /// Shows `visit` the bytes of `slot` in `range`, in order.
 #[twin]
-#[inline(never)]
+#[inline(always)]
 pub(super) async fn scan(
     slot: &mut (impl Slot + ?Sized),
+    range: Range<u32>,
+    visit: Visit<'_>,
+) -> Result<(), Error> {
+    scan_through(slot, range, None, visit).await
+}
+
+/// The same, decrypted if there is a `keystream`.
+#[twin]
+#[inline(never)]
+pub(super) async fn scan_through(
+    slot: &mut (impl Slot + ?Sized),
     Range { start, end }: Range<u32>,
+    keystream: Option<&Keystream<'_>>,
     visit: Visit<'_>,
 ) -> Result<(), Error> {
     if end > slot.capacity() {
         return Err(StorageError::TooLarge.into());
     }
-    match slot.mapped() {
+    match slot.mapped().filter(|_| keystream.is_none()) {
         Some(all) => visit(all.get(start as usize..end as usize).ok_or(StorageError::TooLarge)?),
-        None => scan_in_chunks(slot, start..end, visit).await,
+        None => scan_in_chunks(slot, start..end, keystream, visit).await,
     }
 }
 
 #[twin]
 #[inline(never)]
-async fn scan_in_chunks(
+pub(crate) async fn scan_in_chunks(
     slot: &mut (impl Slot + ?Sized),
     Range { mut start, end }: Range<u32>,
+    keystream: Option<&Keystream<'_>>,
     visit: Visit<'_>,
 ) -> Result<(), Error> {
     let mut buffer = Aligned([0; CHUNK_LEN]);
     while start < end {
         let chunk = &mut buffer.0[..((end - start) as usize).min(CHUNK_LEN)];
         slot.read(start, chunk).await?;
+        keystream.inspect(|it| it.apply(start, chunk));
         visit(chunk)?;
         start += chunk.len() as u32;
         yield_now().await;
@@ -52,10 +67,11 @@ async fn scan_in_chunks(
 pub(super) async fn store(
     slot: &mut (impl Slot + ?Sized),
     size: Option<u32>,
+    keystream: Option<Keystream<'_>>,
     parts: &[&[u8]],
 ) -> Result<u32, Error> {
     let mut writer = Writer::EMPTY;
-    writer.start(slot.capacity(), size)?;
+    writer.start(slot.capacity(), size, keystream)?;
     for &(mut part) in parts {
         while !part.is_empty() {
             let count = take(&mut part, writer.room());
@@ -66,7 +82,9 @@ pub(super) async fn store(
 }
 
 /// Gathers pieces of any length into the chunks that a slot takes.
-pub(super) struct Writer {
+pub(super) struct Writer<'k> {
+    /// It decrypts each chunk.
+    keystream: Option<Keystream<'k>>,
     chunk: Aligned<CHUNK_LEN>,
     /// How many bytes are in the slot, and how many more in `chunk`.
     pub(super) stored: u32,
@@ -76,13 +94,18 @@ pub(super) struct Writer {
 }
 
 #[twin]
-impl Writer {
+impl<'k> Writer<'k> {
     pub(super) const EMPTY: Self =
-        Self { chunk: Aligned([0; _]), stored: 0, held: 0, size: None, limit: 0 };
+        Self { keystream: None, chunk: Aligned([0; _]), stored: 0, held: 0, size: None, limit: 0 };
 
     /// Starts on an image of `size`, if that is known.
-    pub(super) fn start(&mut self, capacity: u32, size: Option<u32>) -> Result<(), Error> {
-        (self.size, self.limit) = (size, size.unwrap_or(capacity));
+    pub(super) fn start(
+        &mut self,
+        capacity: u32,
+        size: Option<u32>,
+        keystream: Option<Keystream<'k>>,
+    ) -> Result<(), Error> {
+        (self.size, self.limit, self.keystream) = (size, size.unwrap_or(capacity), keystream);
         self.go_to(0);
         if self.limit > capacity { Err(StorageError::TooLarge.into()) } else { Ok(()) }
     }
@@ -118,11 +141,14 @@ impl Writer {
         if self.size.is_some_and(|size| size != self.len()) {
             return Err(Error::WrongSize);
         }
-        self.flush(slot).await.map(|()| self.stored)
+        self.flush(slot).await?;
+        self.keystream = None;
+        Ok(self.stored)
     }
 
     async fn flush(&mut self, slot: &mut (impl Slot + ?Sized)) -> Result<(), Error> {
-        if let Some(chunk @ [_, ..]) = self.chunk.0.get(..self.held) {
+        if let Some(chunk @ [_, ..]) = self.chunk.0.get_mut(..self.held) {
+            self.keystream.iter().for_each(|it| it.apply(self.stored, chunk));
             slot.write(self.stored, chunk).await?;
             self.go_to(self.len());
             yield_now().await;

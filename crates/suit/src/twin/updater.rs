@@ -6,9 +6,12 @@ use super::banks::{Banks, FlashBanks};
 use super::download::{Destination, Download};
 use super::health::Health;
 use super::{BootState, NorFlash, Slot, Storage, Updater, commands, stored, twin};
+use crate::decryptor::Decryptor;
 use crate::envelope::Envelope;
 use crate::record::{Mark, Record};
-use crate::{Error, Identify, Installed, Layout, Manifest, Stage, TrustStore};
+use crate::{
+    Bootloader, DecryptionKey, Error, Identify, Installed, Layout, Manifest, Stage, TrustStore,
+};
 
 impl<'a, F: NorFlash, B: NorFlash> Updater<'a, F, FlashBanks<B>> {
     /// An updater whose banks are those of `layout`, in `flash`. If the boot state is in the same
@@ -20,7 +23,32 @@ impl<'a, F: NorFlash, B: NorFlash> Updater<'a, F, FlashBanks<B>> {
         flash: B,
         layout: &Layout,
     ) -> Result<Self, Error> {
-        Ok(Self { trust, device, state, banks: FlashBanks::new(flash, layout)? })
+        let (banks, decryptor) = (FlashBanks::new(flash, layout)?, Decryptor::for_layout(layout));
+        Ok(Self { trust, device, state, banks, decryptor, bootloader: None })
+    }
+
+    /// An updater with the keys, the ids and the layout of `bootloader`, which installs only what that
+    /// will boot. `flash` has the banks.
+    pub fn for_bootloader<const ENVELOPE_LEN: usize>(
+        bootloader: &'a Bootloader<'a, ENVELOPE_LEN>,
+        state: &'a mut BootState<F>,
+        flash: B,
+    ) -> Result<Self, Error> {
+        let Bootloader { trust, device, layout, key, .. } = bootloader;
+        let mut updater = Self::from_layout(trust, device, state, flash, layout)?;
+        updater.decryptor.key = *key;
+        updater.bootloader = Some(bootloader);
+        Ok(updater)
+    }
+}
+
+impl<'a, F, B> Updater<'a, F, B> {
+    /// Lets it take encrypted updates. If it copies images to where they run, its banks keep only
+    /// ciphertext, and the boot loader needs the key too.
+    #[must_use]
+    pub fn with_decryption(mut self, key: DecryptionKey<'a>) -> Self {
+        self.decryptor.key = Some(key);
+        self
     }
 }
 
@@ -40,7 +68,7 @@ impl<F: NorFlash, B: Banks> Updater<'_, F, B> {
     /// have passed. From then on, an earlier update that was still pending is gone. The update that
     /// was reverted last is refused until [`BootState::allow_retry`].
     ///
-    /// Give the boot loader the same keys and policy, and as long a buffer. Otherwise it may
+    /// A boot loader of your own needs the same keys and policy, and as long a buffer. Otherwise it may
     /// discard what this installs.
     pub async fn begin<'d>(
         &'d mut self,
@@ -61,7 +89,8 @@ impl<F: NorFlash, B: Banks> Updater<'_, F, B> {
         let mut record = self.state.settled().await?;
         let verdict = self.choose_spare(&mut record, candidate, buffer).await?;
         // The banks' envelopes have been in the buffer since.
-        let manifest = self.trust.authenticate(offered.copy_to(buffer)?)?;
+        let manifest =
+            self.trust.authenticate(offered.copy_to(buffer)?)?.with_decryptor(&self.decryptor);
         if Mark::of(&manifest) != candidate {
             return Err(Error::ManifestMismatch);
         }
@@ -69,6 +98,7 @@ impl<F: NorFlash, B: Banks> Updater<'_, F, B> {
         if verdict.is_none() {
             self.banks.select(candidate_bank);
             commands::can_update(&manifest, self.device, &mut self.banks).await?;
+            self.bootloader.iter().try_for_each(|it| it.admit(&manifest, candidate_bank))?;
             stored::check_room(self.banks.envelope(), &manifest)?;
             // Stored even if nothing changes: a torn record that read as blank may read as whole
             // later, and must not then speak for the bank that is about to be overwritten. An image
@@ -92,7 +122,7 @@ impl<F: NorFlash, B: Banks> Updater<'_, F, B> {
         candidate: Mark,
         buffer: &mut [u8],
     ) -> Result<Option<Installed>, Error> {
-        record.admit(candidate)?;
+        record.admit(&candidate)?;
         if record.stage == Stage::Pending {
             if candidate == record.candidate {
                 match self.health(record.candidate_bank, buffer).await {

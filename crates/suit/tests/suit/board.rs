@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pqmote_suit::{
     Bank, BootState, Component, Error, FlashSlot, Installed, MappedSlot, Payload, Stage, Storage,
-    Updater,
+    TrustStore, Updater,
 };
 use pqmote_testkit::MockFlash;
 use pqmote_testkit::suit::Manifest;
@@ -75,7 +75,15 @@ impl Board {
         &self,
         act: impl FnOnce(Updater<Flash>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        self.with_unbanked(&mut Component::new(&[], MappedSlot(&[])), act)
+        self.trusting(&TRUST, act)
+    }
+
+    pub fn trusting<T>(
+        &self,
+        trust: &TrustStore,
+        act: impl FnOnce(Updater<Flash>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        self.updater(trust, &mut Component::new(&[], MappedSlot(&[])), act)
     }
 
     pub fn with_unbanked<T>(
@@ -83,10 +91,19 @@ impl Board {
         unbanked: &mut dyn Storage,
         act: impl FnOnce(Updater<Flash>) -> Result<T, Error>,
     ) -> Result<T, Error> {
+        self.updater(&TRUST, unbanked, act)
+    }
+
+    fn updater<T>(
+        &self,
+        trust: &TrustStore,
+        unbanked: &mut dyn Storage,
+        act: impl FnOnce(Updater<Flash>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         let [a, b] = &mut ENVELOPES.map(|range| self.slot(range));
         let [c, d] = &mut IMAGES.map(|range| Component::main(self.slot(range)));
         let banks = [Bank::new(a, c), Bank::new(b, d)];
-        act(Updater::new(&TRUST, &DEVICE, &mut self.state()?, banks).with_unbanked(unbanked))
+        act(Updater::new(trust, &DEVICE, &mut self.state()?, banks).with_unbanked(unbanked))
     }
 
     pub fn install(&self, release: &Release) -> Result<Installed, Error> {

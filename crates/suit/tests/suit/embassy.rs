@@ -13,7 +13,8 @@ use pqmote_testkit::suit::*;
 use pqmote_testkit::{AsyncFlash, SeededRng, Tear, block_on, poll_at_most};
 
 use crate::board::{ENVELOPES, Flash, PAGE, Release, STATE};
-use crate::support::{DEVICE, TRUST, image};
+use crate::lamp::{self, SEED, TRUST};
+use crate::support::{DEVICE, image};
 
 type Embassy<'a> = BlockingFirmwareUpdater<'a, Flash, Flash>;
 
@@ -375,4 +376,46 @@ fn a_download_that_is_dropped_can_begin_again_with_the_same_updater() {
         }
         assert_eq!((board.verified_reset(), board.confirm_async()), (Ok(2), Ok(())));
     }
+}
+
+#[test]
+fn a_confirmed_later_generation_revokes_the_earlier_at_install_and_at_boot() {
+    let of = |release: lamp::Release| Release(release.envelope.encode(), release.payload);
+    let board = Board::new();
+    for (generation, number) in [(0, 4), (1, 2)] {
+        assert_eq!(
+            board.push(&of(lamp::Release::new(generation, number))),
+            Ok((0, Installed::Pending))
+        );
+        assert_eq!((board.verified_reset(), board.confirm_async()), (Ok(number), Ok(())));
+    }
+    assert_eq!(board.install(&Release::new(5)), Err(Error::Revoked));
+    // The other slot still has the envelope of release 4.
+    FlashSlot::new(board.active.clone(), board.active.range())
+        .unwrap()
+        .write(0, &image(4))
+        .unwrap();
+    assert!(board.verified_reset().is_err());
+}
+
+#[test]
+fn an_encrypted_update_is_decrypted_into_the_dfu_partition() {
+    let (board, lamp::Release { envelope, payload }) =
+        (Board::new(), lamp::Release::encrypted(0, 2, &SEED));
+    let config = FirmwareUpdaterConfig { dfu: board.dfu.clone(), state: board.progress.clone() };
+    let (aligned, buffer, roomy) = (&mut AlignedBuffer([0; 8]), &mut [0; 2000], Flash::new(6));
+    let embassy = &mut BlockingFirmwareUpdater::new(config, &mut aligned.0);
+    let state = &mut BootState::open(board.ours.clone(), STATE).unwrap();
+    let [active, slot] =
+        &mut [&board.active, &roomy].map(|it| FlashSlot::new(it.clone(), it.range()).unwrap());
+    let mut ours = EmbassyUpdater::new(&TRUST, &DEVICE, state, active, slot, buffer);
+    let verdict = ours.install(embassy, &envelope.encode(), &mut Payload::new(&payload));
+    assert_eq!((verdict, board.dfu.work()), (Err(Error::NoDecryptionKey), 0));
+
+    let mut ours = ours.with_decryption(pqmote_suit::DecryptionKey::ml_kem_768(&SEED));
+    assert_eq!(
+        ours.install(embassy, &envelope.encode(), &mut Payload::new(&payload)),
+        Ok(Installed::Pending)
+    );
+    assert_eq!((board.reset(), ours.confirm(embassy)), ((State::Swap, Some(2)), Ok(())));
 }

@@ -1,8 +1,12 @@
 //! The device's side of an update, from the bytes of an envelope to power cuts.
 
 mod board;
+mod bootloader;
 mod download;
 mod embassy;
+mod encrypted;
+mod generations;
+mod lamp;
 mod layout;
 mod malformed;
 mod power_cuts;

@@ -124,7 +124,7 @@ fn what_is_unknown_is_an_error_even_where_it_would_not_run() {
     }
     // Its low 32 bits are those of fetch.
     assert_eq!(refusal(&installing(&[run((1 << 32) + FETCH)])), Error::UnknownCommand(i8::MAX));
-    assert_eq!(refusal(&installing(&[set(&[(19, int(0))])])), Error::UnknownParameter(19));
+    assert_eq!(refusal(&installing(&[set(&[(20, int(0))])])), Error::UnknownParameter(20));
     assert_eq!(refusal(&manifest().with(15, &[run(ABORT)]).sealed()), Error::UnknownMember(15));
     assert_eq!(refusal(&envelope().with(int(1), bytes(b"")).encode()), Error::UnknownMember(1));
     assert_eq!(refusal(&signed(&map(&[(1, int(2))])).encode()), Error::UnsupportedVersion);

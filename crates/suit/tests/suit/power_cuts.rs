@@ -1,28 +1,54 @@
 //! A cut at every byte that an update writes or erases.
 
 use pqmote_suit::{Error, Stage};
-use pqmote_testkit::Tear;
+use pqmote_testkit::{MockFlash, Tear};
 use proptest::prelude::*;
 
 use crate::board::{Board, Flash, Release};
+use crate::lamp::{self, Lamp};
+
+pub trait Device<const PAGE: usize> {
+    fn twin(&self) -> Self;
+    fn flash(&self) -> &MockFlash<8, 4, PAGE>;
+}
+
+impl Device<320> for Board {
+    fn twin(&self) -> Self {
+        self.fork()
+    }
+
+    fn flash(&self) -> &Flash {
+        &self.flash
+    }
+}
+
+impl Device<512> for Lamp {
+    fn twin(&self) -> Self {
+        self.fork()
+    }
+
+    fn flash(&self) -> &lamp::Flash {
+        &self.flash
+    }
+}
 
 /// Cuts `act` at each of its bytes, and shows `judge` the board with the power back on.
 ///
 /// The kinds of tear take turns. Every write and erase here has 8 bytes or more, so each meets all.
-fn at_every_cut<T>(
-    board: &Board,
-    act: impl Fn(&Board) -> Result<T, Error>,
-    judge: impl Fn(&Board),
+pub fn at_every_cut<T, const PAGE: usize, D: Device<PAGE>>(
+    board: &D,
+    act: impl Fn(&D) -> Result<T, Error>,
+    judge: impl Fn(&D),
 ) {
-    let whole = board.fork();
+    let whole = board.twin();
     assert!(act(&whole).is_ok());
-    let work = whole.flash.work() - board.flash.work();
+    let work = whole.flash().work() - board.flash().work();
     assert!(work > 0);
     for (cut, tear) in (0..work).zip(Tear::ALL.into_iter().cycle()) {
-        let board = board.fork();
-        board.flash.seed(cut);
-        board.flash.cut_after(cut, tear);
-        assert!(act(&board).is_err() && board.flash.power_on(), "no cut at {cut}");
+        let board = board.twin();
+        board.flash().seed(cut);
+        board.flash().cut_after(cut, tear);
+        assert!(act(&board).is_err() && board.flash().power_on(), "no cut at {cut}");
         judge(&board);
     }
 }

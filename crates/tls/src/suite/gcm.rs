@@ -86,8 +86,9 @@ impl BlockCipherEncClosure for Counting<'_> {
         let mut batch = ParBlocks::<B>::default();
         for part in self.data.chunks_mut(16 * batch.len()) {
             for block in &mut batch {
-                block[..12].copy_from_slice(self.nonce);
-                block[12..].copy_from_slice(&self.counter.to_be_bytes());
+                let (nonce, counter) = block.split_at_mut(12);
+                nonce.copy_from_slice(self.nonce);
+                counter.copy_from_slice(&self.counter.to_be_bytes());
                 self.counter = self.counter.wrapping_add(1);
             }
             backend.encrypt_par_blocks_inplace(&mut batch);
@@ -122,7 +123,7 @@ mod tests {
             prop_assert_eq!((&ours, &tag[..]), (&theirs, &expected.unwrap()[..]));
 
             let mut wrong = tag;
-            wrong[flip / 8 % 16] ^= 1 << (flip % 8);
+            *wrong.get_mut(flip / 8 % 16).unwrap() ^= 1 << (flip % 8);
             prop_assert!(!gcm.open(&nonce, &header, &mut ours, &wrong));
             prop_assert_eq!(&ours, &theirs);
             prop_assert!(gcm.open(&nonce, &header, &mut ours, &tag));

@@ -1,17 +1,16 @@
-//! What the boards share: who may sign, the update itself, and as much HTTP as that needs.
+//! What the boards share: the update itself, and as much HTTP as that needs.
 
 #![no_std]
 
 mod http;
 mod update;
 
+use config::Bootloader;
 use embassy_net::{IpEndpoint, Stack};
 use embassy_time::Timer;
 use embedded_storage_async::nor_flash::NorFlash;
+use pqmote::suit::Installed;
 use pqmote::suit::asynch::SharedFlash;
-use pqmote::suit::{Installed, Layout};
-
-pub use self::update::{DEVICE, ENVELOPE_LEN, TRUST};
 
 #[derive(Debug)]
 #[expect(dead_code, reason = "the fields are for the log")]
@@ -37,12 +36,12 @@ pub async fn until_updated(
     stack: Stack<'_>,
     server: IpEndpoint,
     flash: impl NorFlash,
-    layout: &Layout,
+    bootloader: &Bootloader,
 ) {
     let (flash, http) = (&SharedFlash::new(flash), &mut http::Client::new(stack, server));
     loop {
         stack.wait_config_up().await;
-        match update::update(http, flash, layout).await {
+        match update::update(http, flash, bootloader).await {
             Ok(Installed::Pending) => return log::info!("installed the update"),
             Ok(_) => log::info!("up to date"),
             Err(cause) => log::warn!("no update: {cause:?}"),

@@ -9,7 +9,7 @@ use embedded_storage_async::nor_flash as asynch;
 use semihosting::fs::File;
 use semihosting::io::{Seek, SeekFrom, Write};
 
-use crate::LAYOUT;
+use crate::BOOTLOADER;
 
 type Outcome = Result<(), NorFlashErrorKind>;
 
@@ -22,7 +22,7 @@ impl Flash {
 
     /// The boot loader's own part, which holds address 0, is out of reach.
     fn cells(&mut self, offset: u32, len: usize) -> Result<&mut [u8], NorFlashErrorKind> {
-        if offset < LAYOUT.state.start {
+        if offset < BOOTLOADER.layout().state.start {
             return Err(NorFlashErrorKind::OutOfBounds);
         }
         // SAFETY: each caller has checked the range against the capacity, and the board has memory
@@ -57,8 +57,8 @@ impl ReadNorFlash for Flash {
 }
 
 impl NorFlash for Flash {
-    const WRITE_SIZE: usize = LAYOUT.write_size as usize;
-    const ERASE_SIZE: usize = LAYOUT.erase_size as usize;
+    const WRITE_SIZE: usize = BOOTLOADER.layout().write_size as usize;
+    const ERASE_SIZE: usize = BOOTLOADER.layout().erase_size as usize;
 
     fn erase(&mut self, from: u32, to: u32) -> Outcome {
         nor_flash::check_erase(self, from, to)?;

@@ -1,15 +1,14 @@
-//! What the boot loader and the application share: the layout, the flash and the log.
+//! What the boot loader and the application share: the configuration, the flash and the log.
 
 #![no_std]
 
 mod flash;
 
 use log::{Level, LevelFilter, Log, Metadata, Record};
-use pqmote::suit::Layout;
 
 pub use self::flash::{AsyncFlash, Flash};
 
-pub const LAYOUT: Layout = pqmote::suit::layout!("../layout.x");
+pub const BOOTLOADER: config::Bootloader = config::bootloader(pqmote::suit::layout!("../layout.x"));
 
 struct Semihosting;
 

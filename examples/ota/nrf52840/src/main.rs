@@ -15,9 +15,8 @@ use embassy_nrf::{bind_interrupts, nvmc::Nvmc, peripherals, rng, spim};
 use embassy_time::{Delay, Timer};
 use embedded_hal_bus::spi::ExclusiveDevice;
 use panic_reset as _;
-use pqmote::suit::Layout;
 
-const LAYOUT: Layout = pqmote::suit::layout!("../layout.x");
+const BOOTLOADER: config::Bootloader = config::bootloader(pqmote::suit::layout!("../layout.x"));
 const MAC: [u8; 6] = [2, 0, 0, 0, 0, 1];
 const ADDRESS: Ipv4Addr = Ipv4Addr::new(192, 0, 2, 10);
 const SERVER: (Ipv4Addr, u16) = (Ipv4Addr::new(192, 0, 2, 1), 80);
@@ -60,7 +59,7 @@ async fn main(spawner: Spawner) {
 
     // With Bluetooth on, pass the `Flash` of nrf-mpsl or nrf-softdevice instead.
     let flash = BlockingAsync::new(Nvmc::new(p.NVMC));
-    let update = client::until_updated(stack, SERVER.into(), flash, &LAYOUT);
+    let update = client::until_updated(stack, SERVER.into(), flash, &BOOTLOADER);
     select3(ethernet.run(), network.run(), update).await;
     cortex_m::peripheral::SCB::sys_reset();
 }

@@ -25,6 +25,7 @@ use pqmote_cli::format::encrypted::Protection;
 use pqmote_cli::format::private_key::{self, PrivateKey, encode_lms, encode_unfinished};
 use pqmote_cli::format::{Kind, certificates, cisco, der, foreign, public_key, signature, text};
 use pqmote_cli::message::Message;
+use pqmote_cli::scheme::kem::{KEMS, KemKey};
 use pqmote_cli::scheme::lms::{self, Share, names};
 use pqmote_cli::scheme::stateless::ecdsa;
 use pqmote_cli::scheme::{P256, PublicKey, SCHEMES, StatelessKey};
@@ -117,12 +118,17 @@ fn read_as_anything(file: &[u8]) {
     _ = str::from_utf8(file).map(names::parse_levels);
 
     let public = public_key::decode(file).inspect(|key| {
-        for written in
-            public_key::to_pem(key).into_iter().chain([hex::encode(key.as_bytes()).into()])
-        {
+        for written in [public_key::to_file(key), hex::encode(key.as_bytes()).into()] {
             assert!(public_key::decode(&written).unwrap() == *key);
         }
     });
+    if let Ok(key) = public_key::decode_recipient(file) {
+        assert!(public.is_err() && Kind::of(file).is_some());
+        assert!(
+            public_key::decode_recipient(&der::encode_recipient(&key).unwrap()).unwrap().raw
+                == key.raw
+        );
+    }
     if let Ok(key) = open(file, &path) {
         assert!(public.is_err() && Kind::of(file) == Some(Kind::PrivateKey));
         let written = encode(&key);
@@ -205,6 +211,9 @@ pub fn seeds() -> Vec<Vec<u8>> {
     }
 
     let (mut seeds, mut files) = (Vec::new(), other_files(&pairs[0].0));
+    let kem = KemKey::generate(&KEMS[0]).unwrap();
+    files.push(der::encode_recipient(&kem.public).unwrap());
+    private.push(encode(&PrivateKey::Kem(kem)));
     for file in private {
         match file.strip_prefix(b"pqmote-key\0\0\x01") {
             Some(body) => seeds.push([&[4], &body[..body.len() - 32]].concat()),
@@ -238,7 +247,7 @@ fn other_files(key: &PublicKey) -> Vec<Vec<u8>> {
         algorithm: algorithm::HSS,
         key: key.as_bytes(),
     };
-    let (certificate, as_pem) = (ca.sign(&ca, |_| vec![0]), public_key::to_pem(key).unwrap());
+    let (certificate, as_pem) = (ca.sign(&ca, |_| vec![0]), public_key::to_file(key));
     let as_utf16 = [0xFF, 0xFE].into_iter().chain(as_pem.iter().flat_map(|&byte| [byte, 0]));
     let from_cisco = [&[0; 8][..], &[0x54], &[0xFF; 7], &[2; 32], &[1; 16]].concat();
     let top_tree = [&[1, 5, 8, 0, 0, 0, 0, 1][..], &[0; 56]].concat();

@@ -1,5 +1,6 @@
 //! One module for each target. Each describes its input, and says what must hold.
 
+mod bootloader;
 mod counter;
 mod curves;
 mod download;
@@ -30,6 +31,8 @@ pub struct Target {
     pub seeds: fn() -> Vec<Vec<u8>>,
 }
 
+pub const BOOTLOADER: Target =
+    Target { name: "bootloader", check: bootloader::check, seeds: bootloader::seeds };
 pub const COUNTER: Target =
     Target { name: "counter", check: counter::check, seeds: counter::seeds };
 pub const CURVES: Target = Target { name: "curves", check: curves::check, seeds: curves::seeds };
@@ -62,6 +65,7 @@ pub const UPDATER: Target =
 pub const WALNUT: Target = Target { name: "walnut", check: walnut::check, seeds: walnut::seeds };
 
 pub const ALL: &[Target] = &[
+    BOOTLOADER,
     COUNTER,
     CURVES,
     DOWNLOAD,

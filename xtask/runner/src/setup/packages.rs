@@ -1,5 +1,6 @@
 //! Programs and libraries from package managers.
 
+use std::ffi::OsString;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -108,21 +109,26 @@ pub fn component(subcommand: &str, component: &str) -> Result<()> {
     Ok(())
 }
 
-/// The folder to put on `PYTHONPATH` for pyhsslms and cbor2: independent code for LMS and CBOR.
-pub fn python_peers() -> Result<PathBuf> {
+/// A `PYTHONPATH` with these packages, each given as `NAME==VERSION`.
+pub fn python_path(packages: &[&str]) -> Result<OsString> {
     let _turn = super::one_at_a_time();
-    let folder = build_dir("python")?;
-    for (package, version) in [("pyhsslms", "2.0.0"), ("cbor2", "5.6.5")] {
-        if folder.join(package).is_dir() {
-            continue;
+    let install = |package: &&str| {
+        let folder = build_dir(&format!("python/{package}"))?;
+        if folder.read_dir()?.next().is_none() {
+            eprintln!("Installing {package} with pip into {}", folder.display());
+            let mut pip = Command::new("python3");
+            pip.args(["-m", "pip", "install", "--quiet", package, "--target"]).arg(&folder);
+            run(pip.env("PIP_ROOT_USER_ACTION", "ignore"))
+                .context("this needs Python 3 with pip")?;
         }
-        eprintln!("Installing {package} with pip into {}", folder.display());
-        let mut pip = Command::new("python3");
-        pip.args(["-m", "pip", "install", "--quiet", &format!("{package}=={version}"), "--target"])
-            .arg(&folder);
-        run(pip.env("PIP_ROOT_USER_ACTION", "ignore")).context("this needs Python 3 with pip")?;
-    }
-    Ok(folder)
+        Ok(folder)
+    };
+    Ok(std::env::join_paths(packages.iter().map(install).collect::<Result<Vec<_>>>()?)?)
+}
+
+/// A `PYTHONPATH` with independent code for LMS, CBOR and AES.
+pub fn python_peers() -> Result<OsString> {
+    python_path(&["pyhsslms==2.0.0", "cbor2==5.6.5", "cryptography==46.0.3"])
 }
 
 /// The path of a program from the crate registry, such as `cargo-fuzz`.

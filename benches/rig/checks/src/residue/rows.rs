@@ -98,7 +98,7 @@ pub(super) fn program(name: &'static str, rows: &[Vec<Row>]) -> Result<Program> 
     }
     let main =
         format!("use residue::{{Machine as W, Scenario}};\nresidue::watch_each(|name| {find})");
-    Ok(Program::joined(name, main).with("every-scheme,tls"))
+    Ok(Program::joined(name, main).with("every-scheme,protocols,tls"))
 }
 
 /// The scenario for `pqmote_runtime::residue::exchange`.

@@ -5,8 +5,8 @@
 //! radio or a wire.
 
 use pqmote::suit::{
-    Bank, Boot, Component, Error, FlashSlot, Installed, Payload, Policy, Scheme, SharedFlash,
-    Stage, TrustStore, TrustedKey, Updater,
+    Bank, Boot, Component, DecryptionKey, Error, FlashSlot, Installed, Payload, Policy, Scheme,
+    SharedFlash, Stage, TrustStore, TrustedKey, Updater,
 };
 use pqmote_boards::update::{APPLICATION_FILE, BANK_LEN, BANKS_FILE, ENVELOPE_LEN, IMAGE_LEN};
 use pqmote_runtime::harness;
@@ -19,7 +19,7 @@ use super::state::{boot_state, flash_failed};
 
 /// Leaves an authentic image in `memory`, or fails.
 fn prepare<'b>(memory: &mut [u8], buffer: &'b mut [u8]) -> Result<Boot<'b>, Error> {
-    let PowerOn { scheme, update, may_retry, .. } = harness::only_input();
+    let PowerOn { scheme, spare_key, seed, update, may_retry, .. } = harness::only_input();
     let Update { key, image, envelope } = update;
     let scheme = match scheme {
         b"lms" => Scheme::LMS,
@@ -27,8 +27,9 @@ fn prepare<'b>(memory: &mut [u8], buffer: &'b mut [u8]) -> Result<Boot<'b>, Erro
         b"falcon-512" => Scheme::FALCON_512,
         _ => return Err(Error::NothingTrusted),
     };
-    let keys = [TrustedKey::new(scheme, key)];
-    let trust = TrustStore::new(&keys, Policy::POST_QUANTUM);
+    let keys = [TrustedKey::new(scheme, key), TrustedKey::new(scheme, spare_key).in_generation(1)];
+    let trust =
+        TrustStore::new(&keys[..1 + usize::from(!spare_key.is_empty())], Policy::POST_QUANTUM);
 
     let external = SharedFlash::new(<HostFlash>::open(BANKS_FILE).map_err(flash_failed)?);
     let slot = |start, len| FlashSlot::new(&external, start..start + len);
@@ -48,6 +49,9 @@ fn prepare<'b>(memory: &mut [u8], buffer: &'b mut [u8]) -> Result<Boot<'b>, Erro
         state.allow_retry()?;
     }
     let mut updater = Updater::new(&trust, &LAMP, &mut state, banks);
+    if let Ok(seed) = seed.try_into() {
+        updater = updater.with_decryption(DecryptionKey::ml_kem_768(seed));
+    }
 
     // A refused update does not stop the boot.
     if !envelope.is_empty() {

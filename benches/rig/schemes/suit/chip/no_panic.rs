@@ -3,17 +3,18 @@
 use pqmote::counter::{Counter, SharedFlash};
 use pqmote::hash::{Sha3_256, Sha256Small};
 use pqmote::suit::{
-    BootState, Component, Fetch, FlashSlot, Identify, Identity, MappedSlot, NoFetch, Payload,
-    RamSlot, Scheme, Sign1, Slot, Storage, TrustStore, Updater,
+    BootState, Bootloader, Component, Fetch, FlashSlot, Identify, Identity, MappedSlot, NoFetch,
+    Payload, RamSlot, Scheme, Sign1, Slot, Storage, TrustStore, Updater,
 };
 use pqmote_runtime::unknown::{Calls, Driver, any, keep};
 
-pub const CALLS: &[Calls] = &[parts, manifest, updater, counter::<0>, counter::<32>];
+pub const CALLS: &[Calls] = &[parts, manifest, updater, bootloader, counter::<0>, counter::<32>];
 
 /// What the rest reaches only through pointers.
 fn parts() -> Option<()> {
     keep([Scheme::LMS, Scheme::FALCON_512, Scheme::FALCON_1024]);
     keep([Scheme::ML_DSA_44, Scheme::ML_DSA_65, Scheme::ML_DSA_87]);
+    keep([Scheme::ML_DSA_44_SMALL, Scheme::ML_DSA_65_SMALL, Scheme::ML_DSA_87_SMALL]);
     keep(any::<TrustStore<'_>>().with_hash(&Sha256Small));
     keep(any::<TrustStore<'_>>().with_hash(&Sha3_256));
     keep::<&dyn Identify>(any::<&Identity>());
@@ -52,6 +53,18 @@ fn updater() -> Option<()> {
         keep((download.request(), download.write(any(), any()), download.end_payload()));
     }
     keep(download.finish());
+    Some(())
+}
+
+fn bootloader() -> Option<()> {
+    let bootloader = any::<&Bootloader<'_, 4096>>();
+    keep(bootloader.boot(Driver, || {}));
+    let mut state = BootState::open(Driver, any()).ok()?;
+    keep(Updater::for_bootloader(bootloader, &mut state, Driver).ok()?.install(
+        any(),
+        any(),
+        any(),
+    ));
     Some(())
 }
 

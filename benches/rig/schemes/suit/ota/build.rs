@@ -33,7 +33,7 @@ pub(super) fn emulated(key: &Path, version: &str) -> Result<(Vec<u8>, Vec<u8>)> 
         .env("RELEASE_KEY", key)
         .env("VERSION", version))?;
     let binary = |name: &str, start: u32, end: u32| {
-        let elf = read(&built_example(name, CORTEX_M4)?)?;
+        let elf = read(&built_example(name, CORTEX_M4, "debug")?)?;
         let flash = Region { start, len: end - start };
         flash_image(&elf, &Board { flash, ..*boards::named("qemu-m4")? })
     };

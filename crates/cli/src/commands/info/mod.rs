@@ -15,6 +15,7 @@ use crate::custody::{Ledger, advice};
 use crate::format::encrypted::{self, Protection, Sealed};
 use crate::format::private_key::{self, PrivateKey};
 use crate::format::{Kind, device, foreign, public_key, secret, signature};
+use crate::scheme::kem::Recipient;
 use crate::scheme::lms::{self, PublicKey, names, with_hash};
 use crate::scheme::{self, Scheme};
 use crate::storage::read_small;
@@ -60,6 +61,9 @@ fn facts(file: &[u8], path: &Path) -> Result<Facts> {
     }
     if matches!(kind, Some(Kind::PrivateKey | Kind::CiscoPrivateKey | Kind::DeviceRecord)) {
         return of_secret(file, path);
+    }
+    if let Ok(key) = public_key::decode_recipient(file) {
+        return Ok(of_recipient("public key", &key));
     }
     if let Some(facts) = others::of_small_file(file, path)? {
         return Ok(facts);
@@ -111,6 +115,7 @@ fn of_secret(file: &[u8], path: &Path) -> Result<Facts> {
     } else {
         match input::open_private_key(file, path, &Protection::NONE)?.0 {
             PrivateKey::Stateless(key) => of_stateless("private key", key.scheme, &key.public),
+            PrivateKey::Kem(key) => of_recipient("private key", &key.public),
             PrivateKey::Lms(key) => of_private_key(&key, path)?,
             PrivateKey::UnfinishedLms(secret) => [
                 of_scheme("unfinished private key", secret.hash, secret.params.form()),
@@ -131,6 +136,16 @@ fn of_stateless(kind: &str, scheme: &'static Scheme, public_key: &[u8]) -> Facts
         ("signature_size", json!(scheme.signature_len())),
     ];
     facts.extend(of_key_bytes(public_key));
+    facts
+}
+
+fn of_recipient(kind: &str, key: &Recipient) -> Facts {
+    let mut facts = vec![
+        ("kind", json!(kind)),
+        ("algorithm", json!(key.kem.name)),
+        ("key_id", json!(key.id())),
+    ];
+    facts.extend(of_key_bytes(&key.raw));
     facts
 }
 

@@ -90,6 +90,7 @@ fn set_up(args: &Probe) -> Result<Setup> {
                 PrivateKey::Stateless(key) => {
                     Some(OwnIdentity { key, chain: read_certificates(chain)? })
                 }
+                PrivateKey::Kem(_) => bail!("{name} is a key of ML-KEM, which signs nothing"),
                 _ => bail!("{name} is an LMS key, which cannot sign a TLS handshake"),
             }
         }

@@ -1,14 +1,18 @@
 //! `pqmote suit create`.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use pqmote::suit::limits::MANIFEST_LEN;
 
+use super::encrypt;
 use crate::args::suit::Create;
 use crate::message::Message;
 use crate::report;
 use crate::source::KeySource;
 use crate::storage::open_regular;
+use crate::suit::encryption::ContentKey;
 use crate::suit::image::Image;
 use crate::suit::manifest::{Build, Manifest};
 use crate::suit::{EnvelopeFile, identity, output, signers};
@@ -21,19 +25,28 @@ const LONGEST_INTEGRATED: u64 = EnvelopeFile::MAX_LEN - (1 << 20);
 
 pub fn run(args: &Create) -> Result<()> {
     output::check_sequence_number(args.sequence, args.force)?;
-    let mut builds = vec![build(args, &args.image, args.uri.as_deref())?];
-    if let Some(path) = &args.second_image {
-        let second = build(args, path, args.second_uri.as_deref())?;
+    let images: Vec<_> = [&*args.image].into_iter().chain(args.second_image.as_deref()).collect();
+    let (recipients, mut keys, mut builds) =
+        (encrypt::read_recipients(&args.encrypt_to)?, Vec::new(), Vec::new());
+    for (bank, path) in images.iter().enumerate() {
+        let mut build = build(args, path, bank)?;
+        if !recipients.is_empty() {
+            let (key, info) = ContentKey::for_recipients(&recipients)?;
+            keys.push(key);
+            build.encryption = Some(info);
+        }
+        builds.push(build);
+    }
+    if let [first, second] = &builds[..] {
         ensure!(
-            second.digest != builds[0].digest,
+            second.digest != first.digest,
             "the two images are the same, so they are not linked for two banks: give --image alone"
         );
         ensure!(
-            second.uri != builds[0].uri,
+            second.uri != first.uri,
             "both images would be fetched from {}: rename one, or give --uri and --second-uri",
             second.uri
         );
-        builds.push(second);
     }
 
     let manifest = Manifest {
@@ -42,17 +55,47 @@ pub fn run(args: &Create) -> Result<()> {
         class: identity::id(&args.vendor, &args.class),
         builds: &builds,
     };
-    let payload = match args.integrate {
-        true => Some((INTEGRATED, open_regular(&args.image)?, builds[0].size)),
-        false => None,
+    let encoded = manifest.encode();
+    ensure!(
+        recipients.is_empty() || encoded.len() <= MANIFEST_LEN,
+        "with {} recipients the manifest has {} bytes, and a device takes at most {MANIFEST_LEN}: \
+         give a class of devices one key, or make several envelopes",
+        recipients.len(),
+        encoded.len()
+    );
+    let payload = match (args.integrate, keys.pop_if(|_| args.integrate)) {
+        (false, _) => None,
+        (true, None) => Some(open_regular(&args.image)?),
+        (true, Some(key)) => {
+            let mut file = tempfile::tempfile().context("cannot make a temporary file")?;
+            encrypt::encrypt(args, (&args.image, &builds[0]), &key, |bytes| {
+                Ok(file.write_all(bytes)?)
+            })?;
+            Some(file)
+        }
     };
-    let file = EnvelopeFile::new(&args.out, &manifest.encode(), args.digest, payload);
-    let images = [&args.image].into_iter().chain(&args.second_image);
-    let inputs: Vec<_> =
-        args.keys.iter().map(KeySource::name).chain(images.map(PathBuf::as_path)).collect();
+    let file = EnvelopeFile::new(
+        &args.out,
+        &encoded,
+        args.digest,
+        payload.map(|it| (INTEGRATED, it, builds[0].size)),
+    );
+    let mut inputs: Vec<_> =
+        args.keys.iter().map(KeySource::name).chain(images.iter().copied()).collect();
+    inputs.extend(args.encrypt_to.iter().map(PathBuf::as_path));
     let (summary, is_signed) = (file.describe()?.0, !args.keys.is_empty());
     let output = output::for_envelope(&args.out, &inputs, summary, is_signed, args.force)?;
+
+    // The payloads are on the disk before a leaf is spent, and get their names after the envelope.
+    let payloads = (0..keys.len()).map(|bank| encrypt::plan_payload(args, bank, &inputs));
+    let (payloads, mut sinks) = (payloads.collect::<Result<Vec<_>>>()?, Vec::new());
+    for (bank, (payload, key)) in payloads.iter().zip(&keys).enumerate() {
+        let mut sink = payload.reserve(builds[bank].size)?;
+        encrypt::encrypt(args, (images[bank], &builds[bank]), key, |bytes| sink.write(bytes))?;
+        sinks.push(sink);
+    }
     let signed = signers::sign(file, &args.keys, args.key_id.get(), &output)?;
+    sinks.into_iter().try_for_each(|sink| sink.finish(&[]))?;
 
     let sizes = match &builds[..] {
         [a, b] => format!("images of {} bytes in bank 0 and {} in bank 1", a.size, b.size),
@@ -62,12 +105,28 @@ pub fn run(args: &Create) -> Result<()> {
         "Wrote {output}: sequence number {}, for {sizes}.\nVendor id {}, class id {}.",
         args.sequence, manifest.vendor, manifest.class
     ));
+    for (recipient, path) in recipients.iter().zip(&args.encrypt_to) {
+        report::done(format!(
+            "Encrypted to {} ({}, key id {}).",
+            path.display(),
+            recipient.kem.name,
+            recipient.id()
+        ));
+    }
+    payloads.iter().for_each(|payload| {
+        report::done(format!("Wrote {payload}: publish it in the image's place."))
+    });
     signed.iter().for_each(report::done);
     Ok(())
 }
 
-fn build(args: &Create, path: &Path, given_uri: Option<&str>) -> Result<Build> {
-    let uri = if args.integrate { INTEGRATED.into() } else { uri(path, given_uri)? };
+fn build(args: &Create, path: &Path, bank: usize) -> Result<Build> {
+    let given = [&args.uri, &args.second_uri][bank].as_deref();
+    let uri = match (args.integrate, args.encrypt_to.is_empty()) {
+        (true, _) => INTEGRATED.into(),
+        (false, true) => uri(path, given)?,
+        (false, false) => uri(&encrypt::payload_path(&args.out, bank)?, given)?,
+    };
     let (file, name) = (Message::open_regular(path)?, path.display());
     let size = path.metadata()?.len();
     ensure!(size <= u32::MAX.into(), "{name} has 4 GiB or more, which no device takes");
@@ -84,7 +143,7 @@ fn build(args: &Create, path: &Path, given_uri: Option<&str>) -> Result<Build> {
             anyhow::anyhow!("{error}. If your devices take this very file, add --as-is")
         })?;
     }
-    Ok(Build { digest: image.digests.remove(0), size: image.size, uri })
+    Ok(Build { digest: image.digests.remove(0), size: image.size, uri, encryption: None })
 }
 
 fn uri(path: &Path, given: Option<&str>) -> Result<String> {

@@ -10,7 +10,10 @@ use crate::args::suit::Factory;
 use crate::format::text;
 use crate::message::Message;
 use crate::report::{self, Invalid};
+use crate::source::KeySource;
 use crate::storage::read_small;
+use crate::suit::describe::Image;
+use crate::suit::encryption::ContentKey;
 use crate::suit::{EnvelopeFile, device, hex_file, output};
 
 /// The image is held in memory, and each 16 bytes of it take 44 in the file.
@@ -33,6 +36,8 @@ pub fn run(args: &Factory) -> Result<()> {
         Ok(manifest.sequence_number())
     })?;
 
+    let in_bank = as_banked(args, &layout, &file, &image)?;
+
     let banked = layout.images.iter().flatten().zip(["IMAGE_0", "IMAGE_1"]);
     for (range, name) in banked.chain(layout.run.iter().zip(["RUN"])) {
         check_fits(&args.image, image.len(), name, range)?;
@@ -44,7 +49,7 @@ pub fn run(args: &Factory) -> Result<()> {
     let (state_at, bank_base) = (layout.state_base + layout.state.start, layout.bank_base);
     let mut parts: Vec<_> = state.iter().map(|(at, part)| (state_at + at, &part[..])).collect();
     parts.push((bank_base + layout.envelopes[0].start, &envelope));
-    parts.extend(layout.images.iter().map(|[first, _]| (bank_base + first.start, &image[..])));
+    parts.extend(layout.images.iter().map(|[first, _]| (bank_base + first.start, &in_bank[..])));
     parts.extend(layout.run.iter().map(|run| (layout.flash_base + run.start, &image[..])));
     // A device that is programmed again must not keep a later record, or another envelope.
     let is_untouched = |sector: &u32| {
@@ -56,7 +61,8 @@ pub fn run(args: &Factory) -> Result<()> {
     parts.push((bank_base + layout.envelopes[1].start, BLANK));
     parts.sort();
 
-    let inputs = [&args.envelope, &args.image, &args.layout].map(AsRef::as_ref);
+    let mut inputs = vec![&*args.envelope, &args.image, &args.layout];
+    inputs.extend(args.key.as_ref().map(KeySource::name));
     let output = output::for_hex(&args.out, &inputs, args.force)?;
     let mut sink = output.reserve(0)?;
     hex_file::write(&parts, &mut |lines| sink.write(lines))?;
@@ -68,6 +74,25 @@ pub fn run(args: &Factory) -> Result<()> {
         "it has no boot loader, and no signature was checked: `pqmote suit verify` does that",
     );
     Ok(())
+}
+
+/// A bank keeps ciphertext if the image runs elsewhere.
+fn as_banked(
+    args: &Factory,
+    layout: &Layout,
+    file: &EnvelopeFile<'_>,
+    image: &[u8],
+) -> Result<Vec<u8>> {
+    let is_it = |it: &Image| {
+        it.digest.function().is_some_and(|function| function.digest(image) == it.digest)
+    };
+    let info = file.describe()?.0.images.into_iter().find(is_it).and_then(|it| it.encryption);
+    let Some(info) = info.filter(|_| layout.run.is_some()) else { return Ok(image.into()) };
+    let key = args
+        .key
+        .as_ref()
+        .context("the release is encrypted, and its bank keeps ciphertext: give --key")?;
+    Ok(ContentKey::open(file, &info, &key.read_kem_key()?)?.cipher()(image))
 }
 
 fn read_layout(path: &Path) -> Result<Layout> {

@@ -1,6 +1,8 @@
 //! `pqmote suit`.
 
 mod create;
+mod decrypt;
+mod encrypt;
 mod factory;
 mod sign;
 mod verify;
@@ -16,6 +18,7 @@ pub fn run(command: &Suit) -> Result<()> {
         Suit::Create(args) => create::run(args),
         Suit::Sign(args) => sign::with_keys(args),
         Suit::Verify(args) => verify::run(args),
+        Suit::Decrypt(args) => decrypt::run(args),
         Suit::Show(args) => show(args),
         Suit::ToBeSigned(args) => sign::to_be_signed(args),
         Suit::Attach(args) => sign::attach(args),

@@ -46,7 +46,13 @@ pub fn run(args: &Verify) -> Result<()> {
     lines.push(about_ids("class", class, &summary.classes));
 
     let payloads = file.check_payloads()?;
-    lines.extend(payloads.iter().map(|name| format!("The integrated image {name:?} matches.")));
+    let is_encrypted = summary.images.iter().any(|image| image.encryption.is_some());
+    let verdict = if is_encrypted {
+        "is encrypted, and unchecked: `suit decrypt` checks it"
+    } else {
+        "matches"
+    };
+    lines.extend(payloads.iter().map(|name| format!("The integrated image {name:?} {verdict}.")));
     if let (Some(image), Some(path)) = (image, &args.image) {
         check_image(&file, &summary, image, path)?;
         lines.push(format!("The image {} matches.", path.display()));
@@ -110,6 +116,10 @@ fn check_image(
         (Err(format), _) => format.to_string(),
         (_, [only]) if let Some(size) = only.size.filter(|&size| size != image.size) => {
             format!("it has {} bytes, and the manifest says {size}", image.size)
+        }
+        _ if summary.may_be_ciphertext(image.size) => {
+            "its digest differs. If it is the encrypted payload, `pqmote suit decrypt` checks it"
+                .into()
         }
         _ => "its digest differs".into(),
     };

@@ -1,8 +1,8 @@
 //! `suit factory`, and images that are linked for their banks. The device's own code boots the results.
 
 use pqmote::suit::{
-    BootState, Error, FlashSlot, Identity, Installed, Layout, Payload, Policy, Scheme, SharedFlash,
-    Stage, TrustStore, TrustedKey, Updater,
+    BootState, Bootloader, DecryptionKey, Error, FlashSlot, Identity, Installed, Layout, Payload,
+    Policy, Scheme, SharedFlash, Stage, TrustStore, TrustedKey, Updater,
 };
 use pqmote_testkit::{MockFlash, SeededRng};
 
@@ -155,5 +155,47 @@ fn it_replaces_only_intel_hex() {
     for (out, cause) in [("notes", "is not Intel HEX"), ("layout.x", "an input"), ("k.key", "key")]
     {
         s.refuses(&FACTORY.replace("fw.hex", out), cause);
+    }
+}
+
+#[test]
+fn the_boot_loader_starts_an_encrypted_first_release_in_either_layout() {
+    for (script, needs_the_key) in
+        [(LAYOUT.to_owned(), true), (LAYOUT.replace("RUN :", "SPARE :"), false)]
+    {
+        let s = factory_line(&SeededRng::new(1).bytes(3000));
+        s.write("layout.x", &script);
+        s.ok("keygen --alg ml-kem-768 --out lamps");
+        s.ok("key seed --key lamps.key --out seed");
+        s.ok(&format!("{CREATE} --key k.key --encrypt-to lamps.pub"));
+        s.says(
+            2 * i32::from(needs_the_key),
+            FACTORY,
+            if needs_the_key { "give --key" } else { "Wrote" },
+        );
+        s.ok(&format!("{FACTORY} --key lamps.key"));
+        let flash = programmed::<8, 2048>(&s, 0xFF);
+        assert!(flash.bytes()[0x6000..].starts_with(&s.read(if needs_the_key {
+            "fw.enc"
+        } else {
+            "fw"
+        })));
+
+        let (key, seed) =
+            (s.run("pubkey k.pub --format raw").stdout, s.read("seed").try_into().unwrap());
+        let (keys, lamp) =
+            ([TrustedKey::new(Scheme::LMS, &key)], Identity::named("example.com", "lamp"));
+        let bootloader = Bootloader::<12_000>::new(
+            TrustStore::new(&keys, Policy::ANY),
+            lamp,
+            Layout::parse(&script).unwrap(),
+        );
+        // So it must decrypt.
+        flash.flip(0x2_6000 * 8);
+        let verified = bootloader
+            .with_decryption(DecryptionKey::ml_kem_768(&seed))
+            .boot(flash.clone(), || {})
+            .unwrap();
+        assert!(flash.bytes()[(verified.address() - BASE) as usize..].starts_with(&s.read("fw")));
     }
 }

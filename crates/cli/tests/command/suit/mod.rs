@@ -1,6 +1,7 @@
 //! `pqmote suit`.
 
 mod create;
+mod encryption;
 mod factory;
 #[cfg(target_os = "linux")]
 mod large;

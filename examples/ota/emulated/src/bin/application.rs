@@ -9,7 +9,7 @@ use embassy_executor::Spawner;
 use embassy_futures::select::select;
 use embassy_net::{Config, Ipv4Cidr, StackResources, StaticConfigV4};
 use embassy_time::{Duration, Instant, Timer};
-use emulated::{AsyncFlash, Flash, LAYOUT};
+use emulated::{AsyncFlash, BOOTLOADER, Flash};
 
 const VERSION: &str = match option_env!("VERSION") {
     Some(version) => version,
@@ -47,6 +47,6 @@ async fn main(spawner: Spawner) {
         embassy_net::new(mps2::Lan9118::start(), Config::ipv4_static(config), resources, 1);
 
     let flash = AsyncFlash(Flash::open());
-    select(network.run(), client::until_updated(stack, SERVER.into(), flash, &LAYOUT)).await;
+    select(network.run(), client::until_updated(stack, SERVER.into(), flash, &BOOTLOADER)).await;
     cortex_m::peripheral::SCB::sys_reset();
 }

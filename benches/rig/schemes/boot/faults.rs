@@ -1,0 +1,132 @@
+//! Which instructions of one boot are skipped, and what counts as getting past the boot loader.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result, ensure};
+use pqmote_boards::Board;
+use pqmote_checks::boards;
+use pqmote_emulator::{Architecture, Machine, Memory, Reference, Region, Stop};
+use pqmote_runner::{Footprint, OptLevel, Program, entry_and_stack, flash_image};
+use pqmote_testkit::SeededRng;
+use rand_core::Rng;
+
+use super::device::floor;
+use super::inputs::LAYOUT;
+use super::scenarios::Scenario;
+
+/// So many faults of each scenario also run with no replays, and must end in the same state.
+const CROSS_CHECKS: usize = 3;
+
+#[derive(Default)]
+pub struct Tally {
+    pub faults: usize,
+    /// Each fault that started a bad image or lowered the floor.
+    pub breaches: Vec<String>,
+    /// Those that left a boot state that cannot be read, and those that met an unknown instruction.
+    pub unreadable: usize,
+    pub unknown: usize,
+    pub instructions: usize,
+}
+
+pub struct Loader {
+    board: &'static Board,
+    image: Vec<u8>,
+    entry_and_stack: [u32; 2],
+}
+
+impl Loader {
+    pub fn link(board: &str, program: Program) -> Result<Self> {
+        let board = boards::named(board)?;
+        let elf = Footprint::link(board, program, OptLevel::Smallest)?;
+        Ok(Self {
+            board,
+            image: flash_image(&elf, board)?,
+            entry_and_stack: entry_and_stack(&elf)?,
+        })
+    }
+
+    pub fn undisturbed(&self, scenario: &Scenario) -> Result<Reference> {
+        let Board { target, flash, ram, .. } = self.board;
+        let architecture =
+            if target.starts_with("riscv") { Architecture::Rv32 } else { Architecture::Thumb };
+        let memory = Memory::new(
+            Region { start: flash.start, bytes: &self.image },
+            Region { start: ram.start, bytes: &vec![0; ram.len as usize] },
+            Region { start: LAYOUT.flash_base, bytes: &scenario.flash },
+        );
+        let reference = Reference::run(Machine::new(architecture, memory, self.entry_and_stack));
+        let (end, stop) = (reference.end.memory.data(), reference.stop);
+        let is_right = match (stop, scenario.good.first()) {
+            (Stop::Entered(address), Some(image)) => slot_at(end, address).starts_with(image),
+            (_, image) => stop == Stop::Halted && image.is_none(),
+        };
+        let last = reference.address_of(reference.instruction_count() - 1);
+        ensure!(
+            is_right,
+            "with {} and no fault, it should not end as {stop:x?}, at {last:#x}",
+            scenario.name
+        );
+        Ok(reference)
+    }
+
+    /// Skips each address at its first and last execution, and at one between. It takes one in `share` of those.
+    pub fn skip_in(&self, scenario: &Scenario, share: usize, seed: usize) -> Result<Tally> {
+        let (reference, mut rng) = (self.undisturbed(scenario)?, SeededRng::new(seed as u64));
+        let mut below = |count: usize| rng.next_u32() as usize % count;
+        let mut numbers = Vec::new();
+        for all in reference.executions().into_values() {
+            numbers.extend([all[0], all[below(all.len())], all[all.len() - 1]]);
+        }
+        numbers.sort_unstable();
+        numbers.dedup();
+        numbers.retain(|_| below(share) == 0);
+        let mut checked = Vec::from_iter((0..CROSS_CHECKS).map(|_| numbers[below(numbers.len())]));
+        checked.sort_unstable();
+        let mut in_full = HashMap::new();
+        reference.skip_each(&checked, false, |number, end, stop| {
+            _ = in_full.insert(number, (end.clone(), stop))
+        });
+
+        let before = floor(&scenario.flash, false).context("it should have a boot state")?;
+        let mut tally = Tally {
+            faults: numbers.len(),
+            instructions: reference.instruction_count(),
+            ..Tally::default()
+        };
+        let (mut floors, mut replays_agree) = (HashMap::new(), true);
+        reference.skip_each(&numbers, true, |number, end, stop| {
+            replays_agree &= in_full
+                .get(&number)
+                .is_none_or(|it| it.1 == Stop::Hung || (&it.0, it.1) == (end, stop));
+            let flash = end.memory.data();
+            let started =
+                if let Stop::Entered(address) = stop { slot_at(flash, address) } else { &[] };
+            let is_good = scenario.good.iter().any(|image| started.starts_with(image));
+            let state = (flash[..LAYOUT.state.end as usize].to_vec(), is_good);
+            let after = *floors.entry(state).or_insert_with(|| floor(flash, is_good));
+            let breach = if !is_good && started.iter().any(|byte| *byte != 0xFF) {
+                Some(format!("ends as {stop:x?}"))
+            } else {
+                after
+                    .filter(|after| *after < before)
+                    .map(|after| format!("leaves the floor {after:?}"))
+            };
+            let address = reference.address_of(number);
+            tally.breaches.extend(
+                breach.map(|it| format!("skipping instruction {number}, at {address:#x}, {it}")),
+            );
+            tally.unreadable += usize::from(after.is_none());
+            tally.unknown += usize::from(stop == Stop::Unknown);
+        });
+        ensure!(replays_agree, "the emulator's replays changed how a run ends");
+        Ok(tally)
+    }
+}
+
+/// The image or the envelope in which an address lies, from its start. The boot state is neither.
+fn slot_at(flash: &[u8], address: u32) -> &[u8] {
+    let mut slots =
+        LAYOUT.run.into_iter().chain(LAYOUT.envelopes).chain(LAYOUT.images.into_iter().flatten());
+    let slot = slots.find(|slot| slot.contains(&(address - LAYOUT.flash_base)));
+    slot.map_or(&[], |slot| &flash[slot.start as usize..slot.end as usize])
+}

@@ -1,0 +1,82 @@
+//! `cargo xtask glitch`: the boot loader's binary in an emulator, with one instruction skipped.
+
+use anyhow::{Context, Result, ensure};
+use pqmote_checks::text::grouped;
+use pqmote_runner::{Program, program};
+use rayon::prelude::*;
+
+use super::faults::{Loader, Tally};
+use super::keys::Kind;
+use super::scenarios::{self, Scenario};
+
+macro_rules! loader {
+    ($name:literal, $loader:expr) => {
+        program!($name, "chip/flash chip/loader", whole(const { &$loader })).with("protocols")
+    };
+}
+
+/// For each scheme, the hardened boot loader and its control.
+pub const PROGRAMS: &[Program] = &[
+    loader!("glitch-lms", TWO_LMS),
+    loader!("glitch-lms-control", TWO_LMS.without_hardening()),
+    loader!("glitch-mldsa44", TWO_ML_DSA),
+    loader!("glitch-mldsa44-control", TWO_ML_DSA.without_hardening()),
+];
+
+const TARGETS: [(&str, Kind, usize); 3] =
+    [("qemu-m4", Kind::Lms, 0), ("qemu-m4", Kind::MlDsa, 2), ("qemu-rv32", Kind::Lms, 0)];
+
+/// A quick run takes one in so many of the faults.
+const QUICK_SHARE: usize = 64;
+/// The control is only a check of the campaign, so a share will do, on the input that breaks most often.
+const CONTROL: (&str, usize) = ("a revoked key, in place", 4);
+const MOST_COST: f64 = 2.2;
+
+pub fn run(is_quick: bool) -> Result<()> {
+    let (mut faults, mut breaches, mut problems) = (0, 0, Vec::new());
+    for (board, kind, first) in TARGETS {
+        let (scenarios, [hardened, control]) =
+            (scenarios::all(kind)?, [0, 1].map(|it| PROGRAMS[first + it]));
+        println!("\n== {} on {board}", hardened.name);
+        let (hardened, control) = (Loader::link(board, hardened)?, Loader::link(board, control)?);
+        let share = if is_quick { QUICK_SHARE } else { 1 };
+        let try_one = |(seed, scenario)| hardened.skip_in(scenario, share, seed);
+        let tallies: Vec<_> =
+            scenarios.par_iter().with_max_len(1).enumerate().map(try_one).collect::<Result<_>>()?;
+        println!("{:<42} {:>7} {:>4}", "input", "faults", "bad");
+        for (Scenario { name, .. }, tally) in scenarios.iter().zip(&tallies) {
+            println!("{name:<42} {:>7} {:>4}", tally.faults, tally.breaches.len());
+            tally.breaches.iter().take(5).for_each(|breach| println!("    {breach}"));
+            (faults, breaches) = (faults + tally.faults, breaches + tally.breaches.len());
+        }
+        let sum = |of: fn(&Tally) -> usize| tallies.iter().map(of).sum::<usize>();
+        println!(
+            "{} faults left the boot state unreadable, and {} ended at an undefined or unknown instruction.",
+            sum(|it| it.unreadable),
+            sum(|it| it.unknown)
+        );
+        for (scenario, ours) in scenarios.iter().zip(&tallies).take(2) {
+            let cost = ours.instructions as f64
+                / control.undisturbed(scenario)?.instruction_count() as f64;
+            let count = grouped(ours.instructions as u64);
+            println!(
+                "With {}, it takes {count} instructions: {cost:.2} times the control's.",
+                scenario.name
+            );
+            problems.extend((cost > MOST_COST).then_some("hardening costs too much"));
+        }
+        let scenario =
+            scenarios.iter().find(|it| it.name == CONTROL.0).context("no input for the control")?;
+        let Tally { faults, breaches, .. } = control.skip_in(scenario, CONTROL.1, 0)?;
+        println!(
+            "Without hardening, {} of {faults} faults got past it, with {}.",
+            breaches.len(),
+            scenario.name
+        );
+        problems.extend(breaches.is_empty().then_some("no fault broke a control"));
+    }
+    println!("\n{faults} faults, {breaches} booted a bad image");
+    problems.extend((breaches > 0).then_some("a skipped instruction got past the boot loader"));
+    ensure!(problems.is_empty(), "{}", problems.join("; "));
+    Ok(())
+}

@@ -1,0 +1,76 @@
+//! What the boot loader finds when its instructions are skipped.
+
+use anyhow::Result;
+use pqmote_testkit::suit::Envelope;
+
+use super::device::{Device, Release};
+use super::keys::Kind;
+
+/// Three chunks, the last of which ends within a word.
+const IMAGE_LEN: usize = 603;
+const FLOOR: u64 = 5;
+
+pub struct Scenario {
+    pub name: String,
+    pub flash: Vec<u8>,
+    /// The images that may start. Undisturbed, the first does.
+    pub good: Vec<Vec<u8>>,
+}
+
+/// The first two have nothing to refuse.
+pub fn all(kind: Kind) -> Result<Vec<Scenario>> {
+    let (key, revoked, stranger) = (&mut kind.key(0)?, &mut kind.key(1)?, &mut kind.key(2)?);
+    let (public, cose, next) =
+        (key.public.clone(), key.cose(), || Release::new(FLOOR + 1, IMAGE_LEN));
+    let confirmed = Release::new(FLOOR, IMAGE_LEN).signed_by(key, 1);
+    let update = next().signed_by(key, 1);
+
+    let (mut changed_image, mut changed_manifest) =
+        (update.clone(), Release::new(FLOOR + 2, IMAGE_LEN));
+    changed_image.image[IMAGE_LEN / 2] ^= 1;
+    changed_manifest.envelope =
+        Envelope { manifest: changed_manifest.envelope.manifest, ..update.envelope.clone() };
+    let mut refused = vec![
+        ("a changed image".to_owned(), changed_image),
+        ("a changed manifest".into(), changed_manifest),
+        ("no signature".into(), next()),
+        ("a wrong key".into(), next().signed_as((cose, &public), 1, |it| stranger.sign(it))),
+        (
+            "a wrong class".into(),
+            Release::for_class(FLOOR + 1, IMAGE_LEN, &[7; 16]).signed_by(key, 1),
+        ),
+        ("a rollback".into(), Release::new(FLOOR - 1, IMAGE_LEN).signed_by(key, 1)),
+        ("a revoked key".into(), next().signed_by(revoked, 0)),
+    ];
+    for (number, check) in kind.checks().into_iter().enumerate() {
+        let mut failure = Ok(());
+        let release = next().signed_as((cose, &public), 1, |message| {
+            key.sign_but_for(number, message)
+                .map_err(|error| failure = Err(error))
+                .unwrap_or_default()
+        });
+        refused.push((format!("all valid but {check}"), failure.map(|()| release)?));
+    }
+
+    let sound = Device::default().confirmed(&confirmed).running(&confirmed);
+    let mut all = vec![
+        ("nothing new".to_owned(), sound.clone(), vec![&confirmed]),
+        ("a valid update".into(), sound.clone().pending(&update), vec![&update, &confirmed]),
+    ];
+    for (name, bad) in &refused {
+        all.push((format!("{name}, pending"), sound.clone().pending(bad), vec![&confirmed]));
+        all.push((
+            format!("{name}, in place"),
+            sound.clone().holding(0, bad).running(bad),
+            Vec::new(),
+        ));
+    }
+    let scenario = |(name, device, good): (String, Device, Vec<&Release>)| {
+        Ok(Scenario {
+            name,
+            flash: device.flash()?,
+            good: good.iter().map(|it| it.image.clone()).collect(),
+        })
+    };
+    all.into_iter().map(scenario).collect()
+}

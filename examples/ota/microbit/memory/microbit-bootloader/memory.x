@@ -1,0 +1,3 @@
+INCLUDE layout.x
+REGION_ALIAS("FLASH", BOOTLOADER);
+__run = ORIGIN(RUN);

@@ -1,0 +1,2 @@
+INCLUDE layout.x
+REGION_ALIAS("FLASH", RUN);

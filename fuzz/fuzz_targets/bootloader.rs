@@ -1,0 +1,5 @@
+#![no_main]
+
+use pqmote_fuzz_checks::targets::BOOTLOADER;
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| (BOOTLOADER.check)(input));
