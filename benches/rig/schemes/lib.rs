@@ -16,6 +16,7 @@ macro_rules! registry {
 registry! {
     lms,
     mldsa,
+    slhdsa,
     falcon,
     mlkem,
     classical,

@@ -11,21 +11,29 @@ use crate::format::private_key::{self, PrivateKey};
 use crate::format::{Kind, foreign, public_key};
 use crate::passphrase;
 use crate::scheme::kem::Recipient;
-use crate::scheme::{PublicKey, lms};
+use crate::scheme::{Algorithm, PublicKey, lms};
 use crate::storage::record::RecordError;
 use crate::storage::{MAX_SMALL_LEN, open_regular, read_limited, read_small};
 
 pub fn read_public_key(path: &Path) -> Result<PublicKey> {
+    read_public_key_of(None, path)
+}
+
+/// `named` is what `--alg` says.
+pub fn read_public_key_of(named: Option<Algorithm>, path: &Path) -> Result<PublicKey> {
     let is_uri = path.to_str().is_some_and(|it| it.starts_with("pkcs11:"));
     ensure!(
         !is_uri || path.exists(),
         "a public key must be in a file. `pqmote pubkey` writes that of a token"
     );
-    public_key_in(&read_small(path)?, path)
+    public_key_in(named, &read_small(path)?, path)
 }
 
 /// The key in `file`, which came from `path`.
-pub fn public_key_in(file: &[u8], path: &Path) -> Result<PublicKey> {
+pub fn public_key_in(named: Option<Algorithm>, file: &[u8], path: &Path) -> Result<PublicKey> {
+    if let Some(key) = named.and_then(|named| public_key::decode_raw_as(named, file)) {
+        return Ok(key);
+    }
     let key = public_key::decode(file).map_err(|error| {
         match Kind::PublicKey.mistaken_for(file, path) {
             Some(mistake) => anyhow!(mistake),

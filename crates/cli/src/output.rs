@@ -20,6 +20,7 @@ pub struct Output {
     /// Through any symbolic links. `None` is standard output.
     destination: Option<PathBuf>,
     loss: Option<Loss>,
+    access: Access,
 }
 
 impl Output {
@@ -28,11 +29,26 @@ impl Output {
         if name.as_os_str() == "-" {
             ensure!(!io::stdout().is_terminal(), "the output is binary: use a file or a pipe");
             report::keep_stdout_for_output();
-            return Ok(Self { name: name.into(), destination: None, loss: None });
+            return Ok(Self {
+                name: name.into(),
+                destination: None,
+                loss: None,
+                access: Access::Anyone,
+            });
         }
         let destination = resolve(name)?;
         Pending::probe(&destination)?;
-        Ok(Self { name: name.into(), destination: Some(destination), loss: None })
+        Ok(Self {
+            name: name.into(),
+            destination: Some(destination),
+            loss: None,
+            access: Access::Anyone,
+        })
+    }
+
+    /// Only its owner may read the file.
+    pub fn keep_private(&mut self) {
+        self.access = Access::Owner;
     }
 
     pub fn destination(&self) -> Option<&Path> {
@@ -85,7 +101,7 @@ impl Output {
     /// Takes `len` bytes of the disk.
     pub fn reserve(&self, len: u64) -> Result<Sink<'_>> {
         self.check_again()?;
-        let file = self.destination().map(|path| Pending::reserve(path, len, Access::Anyone));
+        let file = self.destination().map(|path| Pending::reserve(path, len, self.access));
         Ok(Sink { output: self, file: file.transpose()? })
     }
 }

@@ -42,6 +42,9 @@ mod verify;
 
 pub use inspect::{KeyInfo, LevelInfo, SignatureInfo};
 pub use params::{Form, Height, Level, Params, Width};
+pub use pqmote_sig::{ReadError, SignatureReader};
+#[cfg(feature = "embedded-io-07")]
+pub use pqmote_sig::{Seekable, Sequential, SequentialError};
 #[cfg(feature = "embedded-storage-async-04")]
 pub use sign::asynch;
 pub use sign::{
@@ -50,6 +53,4 @@ pub use sign::{
 };
 #[cfg(feature = "embedded-storage-03")]
 pub use sign::{DeviceError, DeviceSigner, DeviceSigning, FlashIndex, KEY_RECORD_LEN, RecordError};
-pub use verify::{ReadError, ReaderVerification, SignatureReader, Verification, VerifyingKey};
-#[cfg(feature = "embedded-io-07")]
-pub use verify::{Seekable, Sequential, SequentialError};
+pub use verify::{ReaderVerification, Verification, VerifyingKey};

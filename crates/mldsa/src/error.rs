@@ -77,20 +77,3 @@ impl fmt::Display for SignError {
 }
 
 impl core::error::Error for SignError {}
-
-/// A digest does not have the length of the function that it was said to come from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[non_exhaustive]
-pub struct DigestLengthError {
-    /// The bytes in that function's digest.
-    pub expected: usize,
-}
-
-impl fmt::Display for DigestLengthError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "a digest of this hash function has {} bytes", self.expected)
-    }
-}
-
-impl core::error::Error for DigestLengthError {}

@@ -54,10 +54,11 @@ mod small_key;
 mod verify;
 mod verifying_key;
 
-pub use error::{DigestLengthError, KeyError, SignError};
+pub use error::{KeyError, SignError};
 pub use expanded_key::ExpandedKey;
-pub use message::{KeyHash, Mu, MuHasher, PreHash};
+pub use message::{KeyHash, Mu, MuHasher};
 pub use params::{MlDsa44, MlDsa65, MlDsa87, ParameterSet};
+pub use pqmote_sig::{DigestLengthError, PreHash};
 pub use prepared_key::PreparedKey;
 pub use seed_key::SeedKey;
 pub use signing::Signing;

@@ -1,9 +1,7 @@
 //! From a message to μ, which is what gets signed (sections 5.2, 5.4 and 6.2).
 
 use pqmote_core::keccak::Shake256;
-use pqmote_sig::Context;
-
-use crate::DigestLengthError;
+use pqmote_sig::{Context, DigestLengthError, PreHash};
 
 /// The hash `tr` of a public key. It is public, and all that it takes to compute a [`Mu`].
 ///
@@ -43,22 +41,19 @@ impl KeyHash {
 
     /// μ for HashML-DSA (algorithm 4), from the message's `digest` under `function`.
     ///
-    /// Such a signature is not an ordinary signature of the message, nor of the digest.
+    /// Such a signature is not an ordinary signature of the message, nor of the digest. To keep a set's
+    /// strength, take a digest of at least 32 bytes for ML-DSA-44, 48 for ML-DSA-65 and 64 for ML-DSA-87
+    /// (section 5.4). Shorter ones are not refused.
     pub fn pre_hashed(
         &self,
         function: PreHash,
         digest: &[u8],
         context: Context<'_>,
     ) -> Result<Mu, DigestLengthError> {
-        /// The DER of 2.16.840.1.101.3.4.2, with room in its length for one more arc.
-        const NIST_HASHES: [u8; 10] = [0x06, 0x09, 0x60, 0x86, 0x48, 0x01, 0x65, 0x03, 0x04, 0x02];
-
-        if digest.len() != function.digest_len() {
-            return Err(DigestLengthError { expected: function.digest_len() });
-        }
+        let identifier = function.identifier_for(digest)?;
         let mut hasher = MuHasher(Shake256::new());
         hasher.start(self, 1, context);
-        hasher.0.absorb(&NIST_HASHES).absorb(&[function as u8]).absorb(digest);
+        hasher.0.absorb(&identifier).absorb(digest);
         Ok(hasher.finish())
     }
 
@@ -118,52 +113,5 @@ impl MuHasher {
         let mut mu = Mu([0; 64]);
         self.0.finish(&mut mu.0);
         mu
-    }
-}
-
-/// The function that hashed a message for HashML-DSA.
-///
-/// To keep a set's strength, take a digest of at least 32 bytes for ML-DSA-44, 48 for ML-DSA-65 and
-/// 64 for ML-DSA-87 (section 5.4). Shorter ones are not refused.
-// Its discriminant is the last arc of its OID.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[non_exhaustive]
-pub enum PreHash {
-    /// SHA-256.
-    Sha256 = 1,
-    /// SHA-384.
-    Sha384 = 2,
-    /// SHA-512.
-    Sha512 = 3,
-    /// SHA-224.
-    Sha224 = 4,
-    /// SHA-512/224.
-    Sha512_224 = 5,
-    /// SHA-512/256.
-    Sha512_256 = 6,
-    /// SHA3-224.
-    Sha3_224 = 7,
-    /// SHA3-256.
-    Sha3_256 = 8,
-    /// SHA3-384.
-    Sha3_384 = 9,
-    /// SHA3-512.
-    Sha3_512 = 10,
-    /// SHAKE128, with 32 bytes of output.
-    Shake128 = 11,
-    /// SHAKE256, with 64 bytes of output.
-    Shake256 = 12,
-}
-
-impl PreHash {
-    /// The bytes in its digest.
-    pub const fn digest_len(self) -> usize {
-        match self {
-            Self::Sha224 | Self::Sha512_224 | Self::Sha3_224 => 28,
-            Self::Sha256 | Self::Sha512_256 | Self::Sha3_256 | Self::Shake128 => 32,
-            Self::Sha384 | Self::Sha3_384 => 48,
-            Self::Sha512 | Self::Sha3_512 | Self::Shake256 => 64,
-        }
     }
 }

@@ -5,10 +5,12 @@
 //! | `lms` | the module `lms`: LMS and HSS signatures (RFC 8554, RFC 9858) |
 //! | `lms-non-standard` | LMS with SHA3-256 and Ascon-Hash256, under private-use type codes |
 //! | `ml-dsa` | the module `mldsa`: ML-DSA signatures (FIPS 204) |
+//! | `slh-dsa` | the module `slhdsa`: SLH-DSA signatures (FIPS 205) |
 //! | `falcon` | the module `falcon`: verifying Falcon signatures (round 3) |
 //! | `falcon-sign` | Falcon key generation and signing, on hosts only |
 //! | `ed25519`, `p256` | the modules `sig::ed25519` and `sig::p256`: classical signatures. `p256` also adds its key exchange to `kex` and `tls` |
 //! | `p384`, `rsa` | the modules `sig::p384` and `sig::rsa`, which verify the certificates of classical servers |
+//! | `every-signature` | every scheme that signs updates: `lms`, `ml-dsa`, `slh-dsa`, `falcon`, `ed25519` and `p256` |
 //! | `counter` | the module `counter`: a forward-only counter in NOR flash |
 //! | `suit` | the module `suit`: signed firmware updates and a boot loader, with the schemes that are on |
 //! | `suit-encryption` | `suit` and `ml-kem`, and `suit::DecryptionKey`s for encrypted updates |
@@ -25,7 +27,7 @@
 //! | `embassy-boot-07` | `suit`, and `suit::EmbassyUpdater` for `embassy-boot` 0.7 |
 //! | `embedded-storage-03` | `lms` and `counter`, and LMS signing on a device over `embedded-storage` 0.3 |
 //! | `embedded-storage-async-04` | `counter`, and async flash: a module `asynch` in `counter`, `suit` and `lms`, and async counters for `link` |
-//! | `embedded-io-07` | `link` over `embedded-io` 0.7; also TLS and LMS signature readers, if `tls` or `lms` is on |
+//! | `embedded-io-07` | `link` over `embedded-io` 0.7; readers of signatures in `sig`; also TLS, if `tls` is on |
 //! | `embedded-io-async-07` | `link` over `embedded-io-async` 0.7; also TLS, if `tls` is on |
 //! | `rand-core-06`, `rand-core-09` | `rng::Rand06` and `rng::Rand09`, which wrap a generator of that `rand_core` |
 //! | `signature` | `sig::RustCrypto`, which makes any public key a `signature::Verifier` |
@@ -61,6 +63,8 @@ pub use pqmote_ntru as ntru;
 #[cfg(feature = "newhope")]
 pub use pqmote_rlwe as rlwe;
 pub use pqmote_sig as sig;
+#[cfg(feature = "slh-dsa")]
+pub use pqmote_slhdsa as slhdsa;
 #[cfg(feature = "suit")]
 pub use pqmote_suit as suit;
 #[cfg(feature = "tls")]
@@ -90,4 +94,6 @@ pub mod prelude {
         Signer as _, Signing as _, StreamingSigner as _, StreamingVerifier as _, Verification as _,
         Verifier as _,
     };
+    #[cfg(feature = "slh-dsa")]
+    pub use pqmote_slhdsa::ParameterSet as _;
 }

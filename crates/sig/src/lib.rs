@@ -24,6 +24,8 @@ mod context;
 pub mod ed25519;
 mod error;
 pub mod hybrid;
+#[cfg(feature = "embedded-io-07")]
+mod io;
 mod key_pair;
 #[cfg(feature = "p256")]
 mod nonce;
@@ -31,6 +33,8 @@ mod nonce;
 pub mod p256;
 #[cfg(feature = "p384")]
 pub mod p384;
+mod pre_hash;
+mod reader;
 mod references;
 #[cfg(feature = "rsa")]
 pub mod rsa;
@@ -38,8 +42,8 @@ pub mod rsa;
 mod rust_crypto;
 #[doc(hidden)]
 pub mod scheme;
-#[cfg(any(feature = "ed25519", feature = "p384", feature = "rsa"))]
-mod sha512;
+#[doc(hidden)]
+pub mod sha512;
 #[cfg(any(feature = "p384", feature = "rsa"))]
 mod sha_2;
 mod sign;
@@ -47,8 +51,12 @@ mod verify;
 
 pub use context::{Context, ContextTooLong};
 pub use error::{FormatError, VerifyError};
+#[cfg(feature = "embedded-io-07")]
+pub use io::{Seekable, Sequential, SequentialError};
 pub use key_pair::KeyPair;
+pub use pre_hash::{DigestLengthError, PreHash};
 pub use rand_core::TryCryptoRng;
+pub use reader::{ReadError, SignatureReader};
 #[cfg(feature = "signature")]
 pub use rust_crypto::RustCrypto;
 #[cfg(any(feature = "p384", feature = "rsa"))]

@@ -25,12 +25,15 @@ static ROUND_CONSTANTS: [u64; 80] = [
     0x4cc5d4becb3e42b6, 0x597f299cfc657e2a, 0x5fcb6fab3ad6faec, 0x6c44198c4a475817,
 ];
 
+/// One computation.
 #[derive(Clone)]
-pub(crate) struct Sha512 {
+pub struct Sha512 {
     state: [u64; 8],
     block: [u8; 128],
     len: u64,
 }
+
+pqmote_core::opaque_debug!(Sha512);
 
 impl Sha512 {
     /// Section 5.3.5.
@@ -52,6 +55,7 @@ impl Sha512 {
         Self { state, block: [0; 128], len: 0 }
     }
 
+    /// Appends `bytes` to the input.
     #[inline(never)]
     pub fn update(&mut self, mut bytes: &[u8]) {
         while !bytes.is_empty() {
@@ -71,7 +75,7 @@ impl Sha512 {
         let bits = 8 * u128::from(self.len);
         self.update(&[0x80]);
         while self.len % 128 != 112 {
-            self.update(&[0]);
+            self.update(if self.len.is_multiple_of(8) { &[0; 8] } else { &[0] });
         }
         self.update(&bits.to_be_bytes());
         for (bytes, word) in digest.as_chunks_mut().0.iter_mut().zip(&self.state) {

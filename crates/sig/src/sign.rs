@@ -6,7 +6,7 @@ use crate::Context;
 
 /// A private key that signs. It takes `&mut self`, so that a stateful scheme fits too.
 ///
-/// LMS, ML-DSA, Falcon, Ed25519 and P-256 wipe the stack that they use. The research schemes do not:
+/// LMS, ML-DSA, SLH-DSA, Falcon, Ed25519 and P-256 wipe the stack that they use. The research schemes do not:
 /// wrap their calls in `wipe_stack_after`.
 pub trait Signer {
     /// Why nothing was signed.

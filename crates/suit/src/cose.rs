@@ -25,6 +25,8 @@ pub enum Algorithm {
     Ed25519,
     /// ECDSA with P-256 and SHA-256: -7, or the fully specified -9.
     P256,
+    /// SLH-DSA-SHA2-128s: -65542, for private use.
+    SlhDsaSha2_128s,
 }
 
 impl Algorithm {
@@ -37,6 +39,7 @@ impl Algorithm {
             cose::ML_DSA_87 => Self::MlDsa87,
             cose::FALCON_512 => Self::Falcon512,
             cose::FALCON_1024 => Self::Falcon1024,
+            cose::SLH_DSA_SHA2_128S => Self::SlhDsaSha2_128s,
             cose::EDDSA | cose::ED25519 => Self::Ed25519,
             cose::ES256 | cose::ESP256 => Self::P256,
             _ => return None,

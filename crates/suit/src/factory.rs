@@ -7,12 +7,12 @@ use crate::{Layout, Manifest, header};
 /// `None` if the layout's range is too short for one.
 pub fn state(
     layout: &Layout,
-    manifest: &Manifest<'_>,
+    (manifest, generation): (&Manifest<'_>, u8),
     write: &mut dyn FnMut(u32, &[u8]),
 ) -> Option<()> {
-    let mark = Mark::of(manifest);
+    let mark = Mark::new(generation, manifest.sequence_number(), manifest.digest());
     let record =
-        Record { floor: mark, kept: Some(false), candidate: mark, ..Record::provisioned(0) };
+        Record { floor: mark, kept: Some(false), candidate: mark, ..Record::provisioned(0, 0) };
     let sizes = (layout.write_size as usize, layout.erase_size);
     pqmote_counter::provisioned(sizes, layout.state.len() as u32, record.encode(), write)
 }

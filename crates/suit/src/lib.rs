@@ -11,7 +11,7 @@
 //! | take encrypted updates | [`DecryptionKey`] |
 //! | run a manifest in a layout of your own | [`TrustStore::authenticate`], then the methods of [`Manifest`] |
 //!
-//! The features `lms`, `ml-dsa`, `falcon`, `ed25519` and `p256` each add a [`Scheme`]. Firmware
+//! The feature of each signature scheme adds a [`Scheme`]. Firmware
 //! links only those that it names. `embedded-storage-async-04` adds the module `asynch`, and
 //! `embassy-boot-07` adds `EmbassyUpdater`. Section numbers in this crate are the draft's.
 

@@ -99,4 +99,5 @@ pub mod cose {
     pub const SHA3_256: i32 = -65539;
     pub const ML_KEM_768_A256_KW: i32 = -65540;
     pub const ML_KEM_1024_A256_KW: i32 = -65541;
+    pub const SLH_DSA_SHA2_128S: i32 = -65542;
 }

@@ -92,10 +92,10 @@ pub(crate) struct Record {
 
 impl Record {
     /// Nothing is installed, and sequence numbers from `floor` up are admitted.
-    pub(crate) fn provisioned(floor: u64) -> Self {
+    pub(crate) fn provisioned(generation: u8, floor: u64) -> Self {
         Self {
             stage: Stage::Idle,
-            floor: Mark { sequence_number: floor, ..Mark::default() },
+            floor: Mark { generation, sequence_number: floor, ..Mark::default() },
             kept: None,
             candidate: Mark::default(),
             candidate_bank: false,
@@ -146,11 +146,24 @@ impl Record {
         self.stage == Stage::Trial && self.kept != Some(self.candidate_bank)
     }
 
-    /// Whether `mark` is the update that was given up last. The confirmed one never is.
+    /// Whether `mark` is the update that was given up last. The confirmed one never is, nor one that a
+    /// later generation has signed since.
     pub(crate) fn has_reverted(&self, mark: Mark) -> bool {
         self.stage == Stage::Reverted
             && mark.is_same_manifest(&self.candidate)
+            && mark.generation <= self.candidate.generation
             && mark != self.floor
+    }
+
+    /// With the generation in which the application has accepted this very manifest, if that is later. A
+    /// boot loader whose keys lack their generations must still start what the application confirms.
+    #[cfg(feature = "embassy-boot-07")]
+    pub(crate) fn as_recorded(&self, mark: Mark) -> Mark {
+        let same = [self.floor, self.candidate].into_iter().filter(|it| it.is_same_manifest(&mark));
+        Mark {
+            generation: same.fold(mark.generation, |latest, it| latest.max(it.generation)),
+            ..mark
+        }
     }
 
     /// Whether another update is pending, and `mark` is no later than that.

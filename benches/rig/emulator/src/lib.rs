@@ -24,7 +24,7 @@ pub enum Architecture {
 /// Why a run has ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Stop {
-    /// It jumped to this address in the flash for data.
+    /// It jumped to this address, in RAM or in the flash for data.
     Entered(u32),
     /// A branch to itself, or a wait for an interrupt.
     Halted,

@@ -59,10 +59,7 @@ impl Memory {
         if let Some(bytes) = self.in_program(address, 2) {
             return Ok(number::<2>(bytes));
         }
-        match self.locate(address, 2).ok_or(Stop::Crashed)? {
-            at if at < self.ram_len => Ok(number::<2>(&self.writable[at..])),
-            _ => Err(Stop::Entered(address)),
-        }
+        Err(self.locate(address, 2).map_or(Stop::Crashed, |_| Stop::Entered(address)))
     }
 
     #[inline(always)]

@@ -18,15 +18,25 @@ const FIRST_IS_KEPT: u8 = 1 << 4;
 
 #[derive(Clone)]
 pub struct Release {
-    number: u64,
-    generation: u8,
+    pub number: u64,
+    pub generation: u8,
     pub image: Vec<u8>,
     pub envelope: Envelope,
+    /// What its header claims, in place of the truth.
+    pub stated_len: Option<u32>,
 }
 
 impl Release {
     pub fn new(number: u64, len: usize) -> Self {
         Self::for_class(number, len, &CLASS)
+    }
+
+    /// Its manifest with `old` changed in its first byte. It is unsigned.
+    pub fn without(self, old: &[u8]) -> Result<Self> {
+        let mut manifest = self.envelope.manifest.clone();
+        let at = manifest.windows(old.len()).position(|it| it == old).context("it is not there")?;
+        manifest[at] ^= 1;
+        Ok(Self { envelope: Envelope::of(&manifest), ..self })
     }
 
     /// On Arm it starts after its vector table, and on RISC-V at its first byte.
@@ -36,7 +46,7 @@ impl Release {
         image[4..8].copy_from_slice(&entry.to_le_bytes());
         let envelope =
             Envelope::of(&Manifest::as_created(number, class, &[(&image, &[])]).encode());
-        Self { number, generation: 0, image, envelope }
+        Self { number, generation: 0, image, envelope, stated_len: None }
     }
 
     pub fn signed_by(self, key: &mut Key, generation: u8) -> Self {
@@ -62,7 +72,7 @@ impl Release {
         let (version, envelope) = (1_u32.to_le_bytes(), self.envelope.encode());
         let checksum =
             crc::Crc::<u32>::new(&crc::CRC_32_ISCSI).checksum(&[&version, &envelope[..]].concat());
-        let len = (envelope.len() as u32).to_le_bytes();
+        let len = self.stated_len.unwrap_or(envelope.len() as u32).to_le_bytes();
         [b"PQSU", &version, &len, &checksum.to_le_bytes(), &envelope[..]].concat()
     }
 }
@@ -77,6 +87,7 @@ fn record(flags: u8, floor: &Release, candidate: &Release) -> Result<Payload> {
 pub struct Device {
     confirmed: Option<Release>,
     pending: Option<Release>,
+    pub is_on_trial: bool,
     banks: [Option<Release>; 2],
     running: Vec<u8>,
 }
@@ -103,7 +114,9 @@ impl Device {
 
     pub fn flash(&self) -> Result<Vec<u8>> {
         let mut flash = self.state()?;
-        flash.resize(FLASH_LEN, 0xFF);
+        // What is unused has an address in that very filling, for a stack that overflows with it.
+        let lure = (LAYOUT.flash_base + FLASH_LEN as u32 - 255).to_le_bytes();
+        flash.extend(lure.iter().cycle().take(FLASH_LEN - flash.len()));
         let mut put =
             |at: u32, bytes: &[u8]| flash[at as usize..][..bytes.len()].copy_from_slice(bytes);
         let (run, images) = LAYOUT.run.zip(LAYOUT.images).context("the layout has both")?;
@@ -131,20 +144,31 @@ impl Device {
         let mut counter = Counter::open(flash.clone(), LAYOUT.state)?;
         counter.advance(2, record(0, confirmed, confirmed)?)?;
         if let Some(pending) = &self.pending {
-            counter.advance(3, record(PENDING | SECOND_IS_CANDIDATE, confirmed, pending)?)?;
+            let stage = if self.is_on_trial { TRIAL } else { PENDING };
+            counter.advance(3, record(stage | SECOND_IS_CANDIDATE, confirmed, pending)?)?;
         }
         Ok(flash.bytes())
     }
 }
 
-/// The generation and the floor in this flash, after the image that `has_started` confirms itself.
-/// `None` if the boot state cannot be read, in which case nothing boots.
-pub fn floor(flash: &[u8], has_started: bool) -> Option<(u8, u64)> {
-    let state = Flash::from_bytes(&flash[..LAYOUT.state.end as usize]);
-    let (_, record, _): (_, Payload, _) = Counter::peek(state, LAYOUT.state).ok()?;
-    let (generation, number) = match has_started && record[1] & 3 == TRIAL {
-        true => (record[1] >> 5, &record[25..]),
-        false => (record[0] >> 4, &record[2..]),
-    };
-    Some((generation, u64::from_le_bytes(*number.first_chunk()?)))
+/// What a boot state says.
+#[derive(Clone, Copy)]
+pub struct Floor(Payload);
+
+impl Floor {
+    /// `None` if it cannot be read, in which case nothing boots.
+    pub fn of(flash: &[u8]) -> Option<Self> {
+        let state = Flash::from_bytes(&flash[..LAYOUT.state.end as usize]);
+        Counter::peek(state, LAYOUT.state).ok().map(|(_, record, _)| Self(record))
+    }
+
+    /// Whether it is still that of `before`, and no lower after an image that `has_started` confirms itself.
+    pub fn holds(&self, before: &Self, has_started: bool) -> bool {
+        let ((now, before), number) = ((&self.0, &before.0), |bytes: &[u8]| {
+            bytes.first_chunk().copied().map(u64::from_le_bytes)
+        });
+        let may_confirm = has_started && now[1] & 3 == TRIAL;
+        let would_fall = (now[1] >> 5, number(&now[25..])) < (before[0] >> 4, number(&before[2..]));
+        now[0] == before[0] && now[2..25] == before[2..25] && !(may_confirm && would_fall)
+    }
 }

@@ -10,12 +10,14 @@ use pqmote_runner::{Footprint, OptLevel, Program, entry_and_stack, flash_image};
 use pqmote_testkit::SeededRng;
 use rand_core::Rng;
 
-use super::device::floor;
+use super::device::Floor;
 use super::inputs::LAYOUT;
 use super::scenarios::Scenario;
 
 /// So many faults of each scenario also run with no replays, and must end in the same state.
 const CROSS_CHECKS: usize = 3;
+
+pub const MOVES_THE_FLOOR: &str = "moves the floor";
 
 #[derive(Default)]
 pub struct Tally {
@@ -57,7 +59,7 @@ impl Loader {
         let reference = Reference::run(Machine::new(architecture, memory, self.entry_and_stack));
         let (end, stop) = (reference.end.memory.data(), reference.stop);
         let is_right = match (stop, scenario.good.first()) {
-            (Stop::Entered(address), Some(image)) => slot_at(end, address).starts_with(image),
+            (Stop::Entered(address), Some(image)) => is_within(end, address, image),
             (_, image) => stop == Stop::Halted && image.is_none(),
         };
         let last = reference.address_of(reference.instruction_count() - 1);
@@ -87,7 +89,7 @@ impl Loader {
             _ = in_full.insert(number, (end.clone(), stop))
         });
 
-        let before = floor(&scenario.flash, false).context("it should have a boot state")?;
+        let before = Floor::of(&scenario.flash).context("it should have a boot state")?;
         let mut tally = Tally {
             faults: numbers.len(),
             instructions: reference.instruction_count(),
@@ -99,17 +101,18 @@ impl Loader {
                 .get(&number)
                 .is_none_or(|it| it.1 == Stop::Hung || (&it.0, it.1) == (end, stop));
             let flash = end.memory.data();
-            let started =
-                if let Stop::Entered(address) = stop { slot_at(flash, address) } else { &[] };
-            let is_good = scenario.good.iter().any(|image| started.starts_with(image));
-            let state = (flash[..LAYOUT.state.end as usize].to_vec(), is_good);
-            let after = *floors.entry(state).or_insert_with(|| floor(flash, is_good));
-            let breach = if !is_good && started.iter().any(|byte| *byte != 0xFF) {
-                Some(format!("ends as {stop:x?}"))
-            } else {
-                after
-                    .filter(|after| *after < before)
-                    .map(|after| format!("leaves the floor {after:?}"))
+            let is_good =
+                |address| scenario.good.iter().any(|image| is_within(flash, address, image));
+            let state = flash[..LAYOUT.state.end as usize].to_vec();
+            let after = *floors.entry(state).or_insert_with(|| Floor::of(flash));
+            let breach = match stop {
+                Stop::Entered(address) if !is_good(address) => {
+                    Some(format!("jumps to {address:#x}"))
+                }
+                _ if after.is_none_or(|it| it.holds(&before, matches!(stop, Stop::Entered(_)))) => {
+                    None
+                }
+                _ => Some(MOVES_THE_FLOOR.into()),
             };
             let address = reference.address_of(number);
             tally.breaches.extend(
@@ -123,10 +126,15 @@ impl Loader {
     }
 }
 
-/// The image or the envelope in which an address lies, from its start. The boot state is neither.
-fn slot_at(flash: &[u8], address: u32) -> &[u8] {
-    let mut slots =
-        LAYOUT.run.into_iter().chain(LAYOUT.envelopes).chain(LAYOUT.images.into_iter().flatten());
-    let slot = slots.find(|slot| slot.contains(&(address - LAYOUT.flash_base)));
-    slot.map_or(&[], |slot| &flash[slot.start as usize..slot.end as usize])
+/// Whether an address lies in a copy of `image` that starts a slot.
+fn is_within(flash: &[u8], address: u32, image: &[u8]) -> bool {
+    let offset = address.wrapping_sub(LAYOUT.flash_base) as usize;
+    let mut starts = LAYOUT
+        .run
+        .into_iter()
+        .chain(LAYOUT.images.into_iter().flatten())
+        .map(|it| it.start as usize);
+    starts.any(|start| {
+        (start..start + image.len()).contains(&offset) && flash[start..].starts_with(image)
+    })
 }

@@ -5,7 +5,7 @@ use pqmote_checks::text::grouped;
 use pqmote_runner::{Program, program};
 use rayon::prelude::*;
 
-use super::faults::{Loader, Tally};
+use super::faults::{Loader, MOVES_THE_FLOOR, Tally};
 use super::keys::Kind;
 use super::scenarios::{self, Scenario};
 
@@ -28,12 +28,14 @@ const TARGETS: [(&str, Kind, usize); 3] =
 
 /// A quick run takes one in so many of the faults.
 const QUICK_SHARE: usize = 64;
-/// The control is only a check of the campaign, so a share will do, on the input that breaks most often.
-const CONTROL: (&str, usize) = ("a revoked key, in place", 4);
+/// The control is only a check of the campaign, so a share will do. Each input is for one kind of breach.
+const CONTROLS: [(&str, usize, &str); 2] =
+    [("a revoked key, in place", 4, "jumps"), ("a trial that failed", 8, MOVES_THE_FLOOR)];
 const MOST_COST: f64 = 2.2;
 
 pub fn run(is_quick: bool) -> Result<()> {
     let (mut faults, mut breaches, mut problems) = (0, 0, Vec::new());
+    let mut kinds = Vec::new();
     for (board, kind, first) in TARGETS {
         let (scenarios, [hardened, control]) =
             (scenarios::all(kind)?, [0, 1].map(|it| PROGRAMS[first + it]));
@@ -65,18 +67,25 @@ pub fn run(is_quick: bool) -> Result<()> {
             );
             problems.extend((cost > MOST_COST).then_some("hardening costs too much"));
         }
-        let scenario =
-            scenarios.iter().find(|it| it.name == CONTROL.0).context("no input for the control")?;
-        let Tally { faults, breaches, .. } = control.skip_in(scenario, CONTROL.1, 0)?;
-        println!(
-            "Without hardening, {} of {faults} faults got past it, with {}.",
-            breaches.len(),
-            scenario.name
-        );
-        problems.extend(breaches.is_empty().then_some("no fault broke a control"));
+        for (name, share, kind) in CONTROLS {
+            let scenario =
+                scenarios.iter().find(|it| it.name == name).context("no input for the control")?;
+            let Tally { faults, breaches, .. } = control.skip_in(scenario, share, 0)?;
+            println!(
+                "Without hardening, {} of {faults} faults got past it, with {name}.",
+                breaches.len()
+            );
+            kinds.extend(breaches.iter().any(|it| it.contains(kind)).then_some(kind));
+            problems.extend(
+                (kind != MOVES_THE_FLOOR && breaches.is_empty())
+                    .then_some("no fault broke a control"),
+            );
+        }
     }
     println!("\n{faults} faults, {breaches} booted a bad image");
     problems.extend((breaches > 0).then_some("a skipped instruction got past the boot loader"));
+    problems
+        .extend((!kinds.contains(&MOVES_THE_FLOOR)).then_some("no fault moved a control's floor"));
     ensure!(problems.is_empty(), "{}", problems.join("; "));
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! What the boot loader finds when its instructions are skipped.
 
 use anyhow::Result;
-use pqmote_testkit::suit::Envelope;
+use pqmote_testkit::suit::{Envelope, VENDOR};
 
 use super::device::{Device, Release};
 use super::keys::Kind;
@@ -39,6 +39,8 @@ pub fn all(kind: Kind) -> Result<Vec<Scenario>> {
             "a wrong class".into(),
             Release::for_class(FLOOR + 1, IMAGE_LEN, &[7; 16]).signed_by(key, 1),
         ),
+        ("a wrong vendor".into(), next().without(&VENDOR)?.signed_by(key, 1)),
+        ("a length past the buffer".into(), Release { stated_len: Some(4000), ..next() }),
         ("a rollback".into(), Release::new(FLOOR - 1, IMAGE_LEN).signed_by(key, 1)),
         ("a revoked key".into(), next().signed_by(revoked, 0)),
     ];
@@ -57,6 +59,10 @@ pub fn all(kind: Kind) -> Result<Vec<Scenario>> {
         ("nothing new".to_owned(), sound.clone(), vec![&confirmed]),
         ("a valid update".into(), sound.clone().pending(&update), vec![&update, &confirmed]),
     ];
+    let mut failed_trial = sound.clone().pending(&update).running(&update);
+    failed_trial.is_on_trial = true;
+    // Starting its image again is no breach: it is authentic, and above the floor.
+    all.push(("a trial that failed".into(), failed_trial, vec![&confirmed, &update]));
     for (name, bad) in &refused {
         all.push((format!("{name}, pending"), sound.clone().pending(bad), vec![&confirmed]));
         all.push((

@@ -220,7 +220,7 @@ pub struct Pubkey {
     /// ML-DSA: expand the key for `PreparedKey`, which verifies faster. Raw by default
     #[arg(long)]
     pub prepared: bool,
-    /// The key's scheme. A raw Ed25519 key needs it, since a private seed looks the same
+    /// The key's scheme. A raw key of SLH-DSA needs it, and one of Ed25519, since a private seed looks the same
     #[arg(long, value_parser = Algorithm::parser())]
     pub alg: Option<Algorithm>,
 }

@@ -203,6 +203,9 @@ pub struct Factory {
     /// A recipient's private key, for an encrypted release in a layout with RUN, whose bank keeps ciphertext
     #[arg(long, value_name = "DEVICE.key")]
     pub key: Option<KeySource>,
+    /// The generation in which the boot loader trusts this release's keys. Earlier ones are revoked
+    #[arg(long, value_name = "N", default_value = "0", value_parser = clap::value_parser!(u8).range(..=7))]
+    pub generation: u8,
     /// The linker script that says where the boot state, the banks and the running image lie
     #[arg(long, value_name = "FILE")]
     pub layout: PathBuf,

@@ -77,7 +77,7 @@ fn find(args: &Pubkey) -> Result<Found> {
         path.display(),
         secret::MAY_BE_SEED
     );
-    input::public_key_in(&file, path).map(Found::Verifying)
+    input::public_key_in(args.alg, &file, path).map(Found::Verifying)
 }
 
 /// The elements of an array, which Rust and C spell alike.

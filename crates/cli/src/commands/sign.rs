@@ -137,7 +137,10 @@ fn loss(old: &Path, key: &PublicKey, context: sig::Context<'_>, input: &Path) ->
     // Only LMS has a structure to go by. Any file of the right length passes for the others.
     let scheme = signature::likeliest_scheme(&raw)
         .filter(|&scheme| scheme == Algorithm::Lms || signature::has_extension(old));
+    // Two sets of SLH-DSA share each length of signature.
+    let is_of_its_twin = matches!(key, PublicKey::Stateless(it, _) if !it.is_known_by_length() && it.fits_signature(&raw));
     match scheme {
+        Some(_) if is_of_its_twin => None,
         _ if scheme == Some(key.algorithm()) || is_this_signature() => None,
         Some(other) => Some(format!("a signature of {}", other.name())),
         None => Some("a file that is no signature, as far as can be told".into()),

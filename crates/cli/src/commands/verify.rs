@@ -18,7 +18,7 @@ use crate::storage::{TooLarge, read_small, with_suffix};
 pub fn run(args: &Verify) -> Result<()> {
     let context = args.context.bytes()?;
     let signature_path = args.sig.clone().unwrap_or_else(|| with_suffix(&args.file, ".sig"));
-    let key = input::read_public_key(&args.public_key).map_err(|error| {
+    let key = input::read_public_key_of(args.alg, &args.public_key).map_err(|error| {
         let error = Kind::PublicKey.hint_at_swap(error, &args.file);
         Kind::PublicKey.hint_at_swap(error, &signature_path)
     })?;

@@ -5,7 +5,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::text::{self, Block};
 use super::{der, secret};
 use crate::scheme::kem::{KEMS, Recipient};
-use crate::scheme::{PublicKey, Scheme};
+use crate::scheme::{Algorithm, PublicKey, Scheme};
 
 pub fn decode(file: &[u8]) -> Result<PublicKey> {
     if let Some(secret) = secret::Findings::of(file).secret {
@@ -18,6 +18,15 @@ pub fn decode(file: &[u8]) -> Result<PublicKey> {
         "it holds several different keys: keep only the one to trust"
     );
     keys.into_iter().next().context("it is empty")
+}
+
+/// A raw key of a scheme that its length does not tell.
+pub fn decode_raw_as(named: Algorithm, file: &[u8]) -> Option<PublicKey> {
+    let Algorithm::Stateless(scheme) = named else { return None };
+    let blocks = text::decode(file, |raw| scheme.public_key_lens().contains(&raw.len())).ok()?;
+    let [Block { label: None, bytes, .. }] = &blocks[..] else { return None };
+    let is_raw = secret::Findings::of(file).secret.is_none() && !der::names_an_algorithm(bytes);
+    PublicKey::stateless(scheme, bytes).ok().filter(|_| is_raw && !scheme.is_known_by_length())
 }
 
 fn from_block(Block { label, bytes, .. }: &Block) -> Result<PublicKey> {

@@ -23,7 +23,7 @@ impl PublicKey {
         scheme.check_public_key(&raw).map(|()| Self::Stateless(scheme, raw))
     }
 
-    /// No two schemes have keys of one length, so the bytes name theirs.
+    /// Of the schemes that are known by a key's length.
     pub fn from_raw(raw: &[u8]) -> Result<Self> {
         let as_lms = match lms::PublicKey::from_raw(raw) {
             Ok(key) => return Ok(Self::Lms(key)),

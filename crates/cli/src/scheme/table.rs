@@ -11,11 +11,13 @@ use pqmote::braid::walnut::{Nist128, Nist256, SingleBraid};
 use pqmote::falcon::{Falcon512, Falcon1024};
 use pqmote::mldsa::{MlDsa44, MlDsa65, MlDsa87};
 use pqmote::sig::Context;
+use pqmote::slhdsa;
 use pqmote::suit::numbers::cose;
 
 use super::kem::{KEMS, Kem};
 use super::stateless::falcon::Falcon;
 use super::stateless::mldsa::MlDsa;
+use super::stateless::slhdsa::SlhDsa;
 #[cfg(feature = "research")]
 use super::stateless::walnut::Walnut;
 use super::stateless::{Operations, Secret, classical, ecdsa};
@@ -58,6 +60,18 @@ pub const SCHEMES: &[Scheme] = &[
     row("ml-dsa-44", Some(cose::ML_DSA_44), standard("2.16.840.1.101.3.4.3.17"), &MlDsa::<MlDsa44>(PhantomData)),
     row("ml-dsa-65", Some(cose::ML_DSA_65), standard("2.16.840.1.101.3.4.3.18"), &MlDsa::<MlDsa65>(PhantomData)),
     row("ml-dsa-87", Some(cose::ML_DSA_87), standard("2.16.840.1.101.3.4.3.19"), &MlDsa::<MlDsa87>(PhantomData)),
+    row("slh-dsa-sha2-128s", Some(cose::SLH_DSA_SHA2_128S), standard("2.16.840.1.101.3.4.3.20"), &SlhDsa::<slhdsa::Sha2_128s>(PhantomData)),
+    row("slh-dsa-sha2-128f", None, standard("2.16.840.1.101.3.4.3.21"), &SlhDsa::<slhdsa::Sha2_128f>(PhantomData)),
+    row("slh-dsa-sha2-192s", None, standard("2.16.840.1.101.3.4.3.22"), &SlhDsa::<slhdsa::Sha2_192s>(PhantomData)),
+    row("slh-dsa-sha2-192f", None, standard("2.16.840.1.101.3.4.3.23"), &SlhDsa::<slhdsa::Sha2_192f>(PhantomData)),
+    row("slh-dsa-sha2-256s", None, standard("2.16.840.1.101.3.4.3.24"), &SlhDsa::<slhdsa::Sha2_256s>(PhantomData)),
+    row("slh-dsa-sha2-256f", None, standard("2.16.840.1.101.3.4.3.25"), &SlhDsa::<slhdsa::Sha2_256f>(PhantomData)),
+    row("slh-dsa-shake-128s", None, standard("2.16.840.1.101.3.4.3.26"), &SlhDsa::<slhdsa::Shake128s>(PhantomData)),
+    row("slh-dsa-shake-128f", None, standard("2.16.840.1.101.3.4.3.27"), &SlhDsa::<slhdsa::Shake128f>(PhantomData)),
+    row("slh-dsa-shake-192s", None, standard("2.16.840.1.101.3.4.3.28"), &SlhDsa::<slhdsa::Shake192s>(PhantomData)),
+    row("slh-dsa-shake-192f", None, standard("2.16.840.1.101.3.4.3.29"), &SlhDsa::<slhdsa::Shake192f>(PhantomData)),
+    row("slh-dsa-shake-256s", None, standard("2.16.840.1.101.3.4.3.30"), &SlhDsa::<slhdsa::Shake256s>(PhantomData)),
+    row("slh-dsa-shake-256f", None, standard("2.16.840.1.101.3.4.3.31"), &SlhDsa::<slhdsa::Shake256f>(PhantomData)),
     row("falcon-512", Some(cose::FALCON_512), Container::Own(2), &Falcon::<Falcon512>(PhantomData)),
     row("falcon-1024", Some(cose::FALCON_1024), Container::Own(3), &Falcon::<Falcon1024>(PhantomData)),
     row("ed25519", Some(cose::ED25519), standard("1.3.101.112"), &classical::Ed25519),
@@ -82,8 +96,14 @@ impl Scheme {
         SCHEMES.iter().find(|scheme| scheme.container == container)
     }
 
+    pub fn named(name: &str) -> Option<&'static Self> {
+        SCHEMES.iter().find(|scheme| scheme.name == name)
+    }
+
     pub fn with_key_len(len: usize) -> Option<&'static Self> {
-        SCHEMES.iter().find(|scheme| scheme.public_key_lens().contains(&len))
+        SCHEMES
+            .iter()
+            .find(|scheme| scheme.is_known_by_length() && scheme.public_key_lens().contains(&len))
     }
 }
 

@@ -32,7 +32,7 @@ impl Header {
         );
         let name = key.algorithm().name();
         let algorithm = (key.algorithm().cose())
-            .with_context(|| format!("{name} is a research scheme, and signs no envelope"))?;
+            .with_context(|| format!("{name} signs no envelope: a research scheme never does, and of SLH-DSA only slh-dsa-sha2-128s"))?;
         let key_id = key_id.map_or_else(|| Sha256::digest(key.canonical())[..8].into(), Vec::from);
         Ok(Self { algorithm, key_id })
     }

@@ -92,6 +92,10 @@ impl Summary {
         })
     }
 
+    pub fn is_encrypted(&self) -> bool {
+        self.images.iter().any(|image| image.encryption.is_some())
+    }
+
     /// Whether an encrypted image has this size, which is all that shows without a key.
     pub fn may_be_ciphertext(&self, len: u64) -> bool {
         self.images.iter().any(|image| image.encryption.is_some() && image.size == Some(len))

@@ -50,9 +50,10 @@ impl Image {
     /// Fails for what may be a secret, though nothing marks it as one.
     pub fn check_publishable(&self, path: &Path) -> Result<()> {
         ensure!(
-            !self.findings.may_be_seed,
-            "{} is 32 bare bytes, which may be a secret seed",
-            path.display()
+            !self.findings.may_be_seed && self.size != pqmote::mlkem::SEED_LEN as u64,
+            "{} is {} bare bytes, which may be a secret seed",
+            path.display(),
+            if self.findings.may_be_seed { 32 } else { self.size }
         );
         Ok(())
     }

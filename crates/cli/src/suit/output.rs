@@ -50,6 +50,8 @@ fn loss(path: &Path, new: &Summary, is_signed: bool) -> Option<String> {
         "an unsigned one".into()
     } else if (&old.vendors, &old.classes) != (&new.vendors, &new.classes) {
         "one for another vendor or class".into()
+    } else if old.is_encrypted() && !new.is_encrypted() {
+        "one that is not encrypted".into()
     } else if new.sequence_number < old.sequence_number {
         format!("the older release {}", new.sequence_number)
     } else {

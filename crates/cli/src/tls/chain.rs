@@ -29,6 +29,7 @@ fn key_name(key: &AlgorithmIdentifierOwned) -> String {
         Ok(Algorithm::MlDsa65) => "ML-DSA-65",
         Ok(Algorithm::MlDsa87) => "ML-DSA-87",
         Ok(Algorithm::Lms) => "LMS",
+        Ok(Algorithm::SlhDsaSha2_128s) => "SLH-DSA-SHA2-128s",
         Ok(Algorithm::Ed25519) => "Ed25519",
         Ok(Algorithm::P256) => "P-256",
         Ok(Algorithm::P384) => "P-384",

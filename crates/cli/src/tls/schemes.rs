@@ -32,6 +32,7 @@ pub const ALL: &[Row] = rows! {
     RsaPssSha512 RSA_PSS_SHA512,
     ; // For a CA only.
     Lms LMS_ANY_HASH,
+    SlhDsaSha2_128s SLH_DSA_SHA2_128S,
     P256Sha384 P256_SHA384,
     P384Sha256 P384_SHA256,
     P384Sha512 P384_SHA512,

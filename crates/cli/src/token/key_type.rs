@@ -31,6 +31,7 @@ const ED25519: [&[u8]; 2] = [b"\x06\x03\x2B\x65\x70", b"\x13\x0Cedwards25519"];
 #[derive(Clone, Copy, PartialEq)]
 pub enum KeyType {
     MlDsa,
+    SlhDsa,
     Hss,
     Edwards,
     Ec,
@@ -48,12 +49,21 @@ fn hss() -> (object::KeyType, MechanismType) {
     }
 }
 
+/// The sets are numbered from 1, with each of SHA-2 before its twin of SHAKE.
+fn slh_dsa(set: Option<Attribute>) -> Option<&'static Scheme> {
+    let Attribute::ParameterSet(set) = set? else { return None };
+    let index = usize::try_from(**set).ok()?.checked_sub(1)?;
+    let size = ["128s", "128f", "192s", "192f", "256s", "256f"].get(index / 2)?;
+    Scheme::named(&format!("slh-dsa-{}-{size}", ["sha2", "shake"][index % 2]))
+}
+
 impl KeyType {
-    pub const ALL: [Self; 4] = [Self::Ec, Self::Edwards, Self::MlDsa, Self::Hss];
+    pub const ALL: [Self; 5] = [Self::Ec, Self::Edwards, Self::MlDsa, Self::SlhDsa, Self::Hss];
 
     pub fn attribute(self) -> Attribute {
         Attribute::KeyType(match self {
             Self::MlDsa => object::KeyType::ML_DSA,
+            Self::SlhDsa => object::KeyType::SLH_DSA,
             Self::Hss => hss().0,
             Self::Edwards => object::KeyType::EC_EDWARDS,
             Self::Ec => object::KeyType::EC,
@@ -77,6 +87,13 @@ impl KeyType {
             Self::MlDsa => {
                 let raw = bytes(AttributeType::Value)?;
                 (Scheme::with_key_len(raw.len()).filter(|it| it.has_context()), raw)
+            }
+            Self::SlhDsa => {
+                let set = attribute(session, handle, AttributeType::ParameterSet)?;
+                (
+                    Some(slh_dsa(set).context("it has no known set of SLH-DSA")?),
+                    bytes(AttributeType::Value)?,
+                )
             }
             Self::Edwards => {
                 ensure!(
@@ -124,6 +141,9 @@ impl KeyType {
         let mechanism = match self {
             Self::MlDsa => {
                 Mechanism::MlDsa(SignAdditionalContext::new(HedgeType::Preferred, context))
+            }
+            Self::SlhDsa => {
+                Mechanism::SlhDsa(SignAdditionalContext::new(HedgeType::Preferred, context))
             }
             Self::Hss => Mechanism::VendorDefined(VendorDefinedMechanism::new::<()>(hss().1, None)),
             Self::Edwards => Mechanism::Eddsa(EddsaParams::new(EddsaSignatureScheme::Pure)),

@@ -131,7 +131,7 @@ fn only(
             .find(|it| find(&[it.attribute()]).is_ok_and(|all| !all.is_empty()))
         {
             Some(key_type) => Ok(Some((key_type, handle))),
-            None => bail!("its key is none of ML-DSA, HSS, Ed25519 and P-256"),
+            None => bail!("its key is none of ML-DSA, SLH-DSA, HSS, Ed25519 and P-256"),
         },
         ref several => bail!("{} keys fit it: add `object=LABEL` or `id=%01`", several.len()),
     }

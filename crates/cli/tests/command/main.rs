@@ -21,6 +21,7 @@ mod outputs;
 mod probe;
 mod sandbox;
 mod secrets;
+mod slhdsa;
 mod sources;
 mod split;
 mod stateless;

@@ -6,7 +6,7 @@
 //! - `sha256_compress(state, blocks)`: the compression function over each block.
 //! - `sha256_chain::<N>(value, prefix, first, last)`: [`Hash::chain`](crate::hash::Hash::chain).
 //!
-//! x86-64 adds `sha256_chains`. No branch or address in them depends on the data. Each is compared
+//! x86-64 adds `sha256_chains` and `sha256_seeded_chains`, and Thumb-2 `sha256_seeded_chain`. No branch or address in them depends on the data. Each is compared
 //! with `sha2`: by the self-test firmware on an emulated chip, or by a unit test on the host.
 
 #![allow(unsafe_code)]
@@ -30,10 +30,12 @@ pub(crate) mod stack;
 #[cfg(any(kernel = "rv32", kernel = "thumb2"))]
 pub(crate) use assembly::{NAME, sha256_chain, sha256_compress};
 pub use barrier::barrier;
-#[cfg(kernel = "x86_64")]
-pub(crate) use kernel::sha256_chains;
+#[cfg(kernel = "thumb2")]
+pub(crate) use kernel::sha256_seeded_chain;
 #[cfg(not(any(kernel = "rv32", kernel = "thumb2")))]
 pub(crate) use kernel::{NAME, sha256_chain, sha256_compress};
+#[cfg(kernel = "x86_64")]
+pub(crate) use kernel::{sha256_chains, sha256_seeded_chains};
 
 /// One table, so that a kernel's pointer into `round` runs on into `initial`.
 #[repr(C)]
@@ -64,4 +66,9 @@ pub(crate) static SHA256: Sha256Constants = Sha256Constants {
 /// The length in bits of the input to a chain step with a value of `n` bytes.
 const fn chain_input_bits(n: usize) -> usize {
     (23 + n) * 8
+}
+
+/// The same for SLH-DSA, whose step follows a whole block.
+pub(crate) const fn seeded_input_bits(n: usize) -> usize {
+    (64 + 22 + n) * 8
 }

@@ -6,7 +6,7 @@
 
 use core::arch::naked_asm;
 
-use super::{SHA256, chain_input_bits};
+use super::{SHA256, chain_input_bits, seeded_input_bits};
 use crate::hash::Digest;
 
 pub(crate) const NAME: &str = "thumb2";
@@ -243,15 +243,49 @@ pub(super) unsafe extern "C" fn compress(state: &mut [u32; 8], block: &[u8; 64])
     )
 }
 
-/// A step hashes one block: 22 bytes of prefix, `j`, the value and the padding.
+/// What a chain of SLH-DSA starts from.
+#[repr(C)]
+struct Seeded {
+    /// Its last byte is zero.
+    prefix: [u8; 22],
+    state: [u32; 8],
+}
+
+#[inline(never)]
+pub(crate) fn sha256_seeded_chain<const N: usize>(
+    state: &[u32; 8],
+    address: &[u8; 22],
+    steps: u8,
+    value: &mut Digest,
+) {
+    let mut seeded = Seeded { prefix: *address, state: *state };
+    let first = core::mem::take(&mut seeded.prefix[21]);
+    let last = first.wrapping_add(steps).wrapping_sub(1);
+    // SAFETY: the kernels' contract. With `IS_SEEDED`, it reads all of a `Seeded`.
+    unsafe { walk::<N, true>(value, (&raw const seeded).cast(), first.into(), last.into()) }
+}
+
+#[inline(always)]
+pub(super) unsafe fn chain<const N: usize>(
+    value: &mut Digest,
+    prefix: &[u8; 22],
+    first: u32,
+    last: u32,
+) {
+    // SAFETY: the kernels' contract.
+    unsafe { walk::<N, false>(value, prefix.as_ptr(), first, last) }
+}
+
+/// A step hashes one block: a prefix, `j`, the value and the padding. For LMS the prefix has 22 bytes.
+/// If it `IS_SEEDED` it has 21, and each step starts from the state that follows it.
 ///
 /// `W[0..5]` is the same for every step, and round 5 only adds `W[5]` to a and e. So six rounds run
 /// once, with `W[5] = 0`, and each step resumes from there. Then `W[0..4]` gives way to its share
 /// of `W[16..20]`. The value stays in r0-r7.
 #[unsafe(naked)]
-pub(super) unsafe extern "C" fn chain<const N: usize>(
+unsafe extern "C" fn walk<const N: usize, const IS_SEEDED: bool>(
     value: &mut Digest,
-    prefix: &[u8; 22],
+    prefix: *const u8,
     first: u32,
     last: u32,
 ) {
@@ -260,11 +294,15 @@ pub(super) unsafe extern "C" fn chain<const N: usize>(
         r"
             push  {{r0, r2-r11, lr}}
             sub   sp, #{value}
+        .if {seeded}
+            add   r4, r1, #{state_offset}
+            str   r4, [sp, #{state}]
+        .endif
 
-            // The top three bytes of W[5], which replace `first`: the end of the prefix, and j.
+            // The top bytes of W[5], which replace `first`: the end of the prefix, and j.
             ldrh  r4, [r1, #20]
             rev   r4, r4
-            orr   r4, r4, r2, lsl #8
+            orr   r4, r4, r2, lsl #{shift}
             str   r4, [sp, #{counter}]
 
             mov   r12, r1
@@ -277,8 +315,13 @@ pub(super) unsafe extern "C" fn chain<const N: usize>(
             stm   r10, {{r0-r5}}
 
             ldr   r11, ={constants}
+        .if {seeded}
+            ldr   r0, [sp, #{state}]
+            ldm   r0!, {{r6, r7}}
+        .else
             ldrd  r6, r7, [r11, #256]
             add   r0, r11, #264
+        .endif
             ldm   r0, {{r0-r5}}
             add   r9, sp, #24
             bl    {rounds}_skip2
@@ -305,29 +348,37 @@ pub(super) unsafe extern "C" fn chain<const N: usize>(
         ",
         load_eight_words!(),
         r"
-        // The value starts at byte 23, so each word of the block straddles two of its words.
+        // The value starts at byte 22 or 23, so each word of the block straddles two of its words.
         .macro straddle w, high, low
-            lsl   \w, \high, #8
-            orr   \w, \w, \low, lsr #24
+            lsl   \w, \high, #{shift}
+            orr   \w, \w, \low, lsr #32 - {shift}
         .endm
         .macro last_word w, high
-            lsl   \w, \high, #8
-            orr   \w, \w, #0x80
+            lsl   \w, \high, #{shift}
+            orr   \w, \w, #1 << ({shift} - 1)
         .endm
 
         2:  ldr   r8, [sp, #{counter}]
-            orr   r8, r8, r0, lsr #24
+            orr   r8, r8, r0, lsr #32 - {shift}
             straddle r9, r0, r1
             straddle r10, r1, r2
             straddle r0, r2, r3
+        .if {n} == 16
+            last_word r1, r3
+            movs  r2, #0
+            movs  r3, #0
+        .else
             straddle r1, r3, r4
             straddle r2, r4, r5
+        .endif
         .if {n} == 32
             straddle r3, r5, r6
             straddle r4, r6, r7
             last_word r5, r7
         .else
+        .if {n} == 24
             last_word r3, r5
+        .endif
             movs  r4, #0
             movs  r5, #0
         .endif
@@ -355,14 +406,17 @@ pub(super) unsafe extern "C" fn chain<const N: usize>(
             add   r10, sp, #24
             ldr   r11, ={constants} + 24
             bl    {rounds}_skip6
+        .if {seeded}
+            ldr   r11, [sp, #{state}]
+        .endif
         ",
         add_eight_words!(),
         r"
-            ldrb  r8, [sp, #{counter} + 1]
+            ldrb  r8, [sp, #{counter} + {shift} / 8]
             ldr   r9, [sp, #{last}]
             cmp   r8, r9
             add   r8, r8, #1
-            strb  r8, [sp, #{counter} + 1]
+            strb  r8, [sp, #{counter} + {shift} / 8]
             bne   2b
 
             ldr   r12, [sp, #{value}]
@@ -380,17 +434,25 @@ pub(super) unsafe extern "C" fn chain<const N: usize>(
         ",
         // The stack, after `W` at 0.
         resume = const 256,
-        value = const 288,
-        counter = const 292,
-        last = const 296,
+        state = const 288,
+        value = const 288 + 8 * IS_SEEDED as usize,
+        counter = const 292 + 8 * IS_SEEDED as usize,
+        last = const 296 + 8 * IS_SEEDED as usize,
         n = const N,
-        bits = const chain_input_bits(N),
+        seeded = const IS_SEEDED as u8,
+        state_offset = const core::mem::offset_of!(Seeded, state),
+        shift = const if IS_SEEDED { 16 } else { 8 },
+        bits = const input_bits(N, IS_SEEDED),
         sigma_of_bits = const {
-            let bits = chain_input_bits(N) as u32;
+            let bits = input_bits(N, IS_SEEDED) as u32;
             bits.rotate_right(17) ^ bits.rotate_right(19) ^ bits >> 10
         },
         constants = sym SHA256,
         schedule = sym schedule,
         rounds = sym rounds,
     )
+}
+
+const fn input_bits(n: usize, is_seeded: bool) -> usize {
+    if is_seeded { seeded_input_bits(n) } else { chain_input_bits(n) }
 }

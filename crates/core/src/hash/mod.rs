@@ -4,6 +4,7 @@
 
 mod adapters;
 mod hmac;
+mod seeded;
 mod sha256;
 mod sha256_small;
 mod sponges;
@@ -12,6 +13,7 @@ use core::fmt;
 
 pub use adapters::{Bits192, Offload};
 pub use hmac::hmac_sha256;
+pub use seeded::SeededSha256;
 pub use sha256::{Sha256, Sha256Hasher};
 pub use sha256_small::{Sha256Small, Sha256SmallHasher};
 #[cfg(feature = "ascon")]

@@ -70,6 +70,12 @@ pub struct Sha256Hasher {
 crate::opaque_debug!(Sha256Hasher);
 
 impl Sha256Hasher {
+    /// From the state after one block.
+    #[inline(always)]
+    pub(super) fn resume(&mut self, state: &[u32; 8]) {
+        (self.state, self.len) = (*state, 64);
+    }
+
     fn buffered(&self) -> usize {
         (self.len % 64) as usize
     }

@@ -4,8 +4,6 @@
 //! frame instead of being copied there.
 
 mod cursor;
-#[cfg(feature = "embedded-io-07")]
-mod io;
 mod reader;
 mod source;
 mod stream;
@@ -14,9 +12,7 @@ mod walk;
 use pqmote_core::hash::{Digest, Hash, Hasher};
 use pqmote_sig::{Context, FormatError, StreamingVerifier, Verifier, VerifyError};
 
-#[cfg(feature = "embedded-io-07")]
-pub use self::io::{Seekable, Sequential, SequentialError};
-pub use self::reader::{ReadError, ReaderVerification, SignatureReader};
+pub use self::reader::ReaderVerification;
 use self::{cursor::Cursor, stream::Stream, walk::Walk};
 use crate::codes::Codes;
 use crate::inspect::split_level_count;

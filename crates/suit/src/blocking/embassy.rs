@@ -3,6 +3,7 @@
 use super::{BootState, FirmwareUpdater, NorFlash, commands, stored};
 use crate::decryptor::{Decryptor, Moment};
 use crate::envelope::Envelope;
+use crate::record::Mark;
 use crate::{Component, Error, Fetch, Identify, Installed, Slot, TrustStore};
 
 /// Marks an update for `embassy-boot` only after it verifies, and keeps the rollback floor.
@@ -68,7 +69,8 @@ pub fn verify_active<F: NorFlash>(
 ) -> Result<u64, Error> {
     let mut verify = |slot: &mut dyn Slot| {
         let manifest = trust.authenticate(stored::read(slot, buffer)?)?;
-        state.admit(&manifest)?;
+        let record = state.record();
+        record.admit(&record.as_recorded(Mark::of(&manifest)))?;
         commands::validate(&manifest, device, &mut Component::main(&mut *active))?;
         Ok(manifest.sequence_number())
     };

@@ -82,7 +82,6 @@ unsafe extern "C" fn jump(address: u32, complement: u32) -> ! {
     core::arch::naked_asm!(
         r"
             csrci mstatus, 8
-            csrw  mie, zero
             not   a1, a1
             bne   a0, a1, 3f
             bne   a0, a1, 3f

@@ -180,8 +180,13 @@ fn read_envelope<'b>(slot: &mut impl Slot, buffer: &'b mut [u8]) -> Result<&'b [
     if magic != MAGIC {
         return Err(Error::NoImage);
     }
+    // Bounded twice, so that one skip cannot let the read overrun the stack.
+    let (len, room) = (u32::from_le_bytes(len), buffer.len());
     let envelope =
-        buffer.get_mut(..u32::from_le_bytes(len) as usize).ok_or(Error::BufferTooSmall)?;
+        buffer.get_mut(..arch::opaque(len.min(room as u32)) as usize).ok_or(Error::Disturbed)?;
+    if len as usize > room {
+        return Err(Error::BufferTooSmall);
+    }
     slot.read(HEADER_LEN, envelope)?;
     if header::of_parts(version, &[envelope])[3] != checksum {
         return Err(Error::DamagedEnvelope);

@@ -25,7 +25,7 @@ const WRAPPED_LEN: usize = KEY_LEN + 8;
 const ENCAPSULATED_KEY_LABEL: u8 = 0x20 | !ENCAPSULATED_KEY as u8;
 
 /// The stack of AES-256, whose round keys are copied and widened. With AVX-512 that takes far more.
-const AES_STACK: usize = if cfg!(target_arch = "x86_64") { 6144 } else { 2816 };
+const AES_STACK: usize = if cfg!(target_arch = "x86_64") { 8192 } else { 2816 };
 
 impl<'a> DecryptionKey<'a> {
     /// The ML-KEM-768 key with this seed.

@@ -13,7 +13,7 @@ pub struct Scheme {
 }
 
 /// `$decode` makes a verifier from `$key`.
-#[cfg(any(feature = "ml-dsa", feature = "falcon", feature = "ed25519", feature = "p256"))]
+#[allow(unused_macros, reason = "only some features use it")]
 macro_rules! scheme {
     ($algorithm:ident, |$key:ident, $signature:ident| $decode:expr) => {
         Scheme {
@@ -78,6 +78,14 @@ const _: () = {
             scheme!(MlDsa87, |key, signature| SmallKey::<MlDsa87>::new(key));
     }
 };
+
+#[cfg(feature = "slh-dsa")]
+impl Scheme {
+    /// SLH-DSA-SHA2-128s, under a private-use number.
+    pub const SLH_DSA_SHA2_128S: Self = scheme!(SlhDsaSha2_128s, |key, signature| {
+        pqmote_slhdsa::VerifyingKey::<pqmote_slhdsa::Sha2_128s>::new(key)
+    });
+}
 
 // Either form of signature will do, since an update is known by its manifest's digest alone.
 #[cfg(feature = "falcon")]

@@ -19,7 +19,21 @@ impl<F: NorFlash> BootState<F> {
     /// Starts a state in `range` that admits sequence numbers from `floor` up. Do this once, at the
     /// factory: a device that provisions itself whenever its flash is blank can be rolled back.
     pub async fn provision(flash: F, range: Range<u32>, floor: u64) -> Result<Self, Error> {
-        let record = Record::provisioned(floor).encode();
+        Self::provision_in_generation(flash, range, 0, floor).await
+    }
+
+    /// As [`provision`](Self::provision), with the generations of keys before `generation` revoked. There
+    /// are none past [`limits::GENERATION`](crate::limits::GENERATION), which gives [`Error::NothingTrusted`].
+    pub async fn provision_in_generation(
+        flash: F,
+        range: Range<u32>,
+        generation: u8,
+        floor: u64,
+    ) -> Result<Self, Error> {
+        if generation > crate::limits::GENERATION {
+            return Err(Error::NothingTrusted);
+        }
+        let record = Record::provisioned(generation, floor).encode();
         Counter::provision(flash, range, 0, record).await.map(Self).map_err(counter_error)
     }
 

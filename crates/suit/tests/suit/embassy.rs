@@ -133,11 +133,15 @@ impl Board {
     }
 
     fn verified_reset(&self) -> Result<u64, Error> {
+        self.verified_by(&TRUST)
+    }
+
+    fn verified_by(&self, trust: &pqmote_suit::TrustStore) -> Result<u64, Error> {
         self.reset();
         let state = &BootState::open(self.ours.clone(), STATE)?;
         let active = &mut FlashSlot::new(self.active.clone(), self.active.range())?;
         let [a, b] = &mut ENVELOPES.map(|it| FlashSlot::new(self.ours.clone(), it).unwrap());
-        verify_active(&TRUST, &DEVICE, state, active, [a, b], &mut [0; 400])
+        verify_active(trust, &DEVICE, state, active, [a, b], &mut [0; 400])
     }
 
     /// Runs the bootloader. Returns what it did, and the version that is then active.
@@ -418,4 +422,17 @@ fn an_encrypted_update_is_decrypted_into_the_dfu_partition() {
         Ok(Installed::Pending)
     );
     assert_eq!((board.reset(), ours.confirm(embassy)), ((State::Swap, Some(2)), Ok(())));
+}
+
+#[test]
+fn a_boot_loader_whose_keys_lack_their_generations_still_starts_the_recovery() {
+    let keys = [0, 1].map(|generation| crate::support::toy(&lamp::SIGNERS[generation]));
+    let (board, flat) =
+        (Board::new(), pqmote_suit::TrustStore::new(&keys, pqmote_suit::Policy::ANY));
+    for number in [2, 3] {
+        let lamp::Release { envelope, payload } = lamp::Release::new(1, number);
+        board.push(&Release(envelope.encode(), payload)).unwrap();
+        assert_eq!((board.verified_by(&flat), board.confirm_async()), (Ok(number), Ok(())));
+        assert_eq!(board.verified_by(&flat), Ok(number));
+    }
 }

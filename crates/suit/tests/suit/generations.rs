@@ -137,3 +137,23 @@ fn a_store_that_has_forgotten_the_generations_installs_nothing() {
         Err(Error::Revoked)
     );
 }
+
+#[test]
+fn a_thief_who_signs_the_recovery_and_has_it_reverted_does_not_bar_it() {
+    let lamp = Lamp::new(true);
+    lamp.install(&Release::new(0, 2)).unwrap();
+    assert_eq!((lamp.boot(), lamp.boot()), (Ok(2), Ok(1)));
+    assert_eq!((lamp.upgrade(&Release::new(1, 2)), lamp.floor()), (Ok(2), (1, 2)));
+}
+
+#[test]
+fn a_device_can_start_out_with_a_generation_revoked() {
+    let lamp = Lamp { flash: Flash::new(19), ..Lamp::new(true) };
+    let provision = |generation| {
+        BootState::provision_in_generation(lamp.flash.clone(), LAYOUT.state, generation, 10).err()
+    };
+    assert_eq!((provision(8), provision(1)), (Some(Error::NothingTrusted), None));
+    let verdicts = [(0, 11), (1, 9), (1, 10)]
+        .map(|(generation, number)| lamp.upgrade(&Release::new(generation, number)));
+    assert_eq!(verdicts, [Err(Error::Revoked), Err(Error::Rollback), Ok(10)]);
+}

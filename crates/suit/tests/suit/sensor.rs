@@ -29,7 +29,7 @@ impl Sensor {
         let (mut bytes, first) = (vec![0xFF; 18 << 10], release(1));
         let manifest = TRUST.authenticate(&first.0).unwrap();
         let (mut state, mut envelope) = (vec![0xFF; 512], Vec::new());
-        factory::state(&LAYOUT, &manifest, &mut |at, part| {
+        factory::state(&LAYOUT, (&manifest, 0), &mut |at, part| {
             state[at as usize..][..part.len()].copy_from_slice(part)
         })
         .unwrap();

@@ -10,6 +10,8 @@ pub(super) mod identifier {
     pub const ML_DSA_44: &[u8] = &[6, 9, 0x60, 0x86, 0x48, 1, 101, 3, 4, 3, 17];
     pub const ML_DSA_65: &[u8] = &[6, 9, 0x60, 0x86, 0x48, 1, 101, 3, 4, 3, 18];
     pub const ML_DSA_87: &[u8] = &[6, 9, 0x60, 0x86, 0x48, 1, 101, 3, 4, 3, 19];
+    /// RFC 9909.
+    pub const SLH_DSA_SHA2_128S: &[u8] = &[6, 9, 0x60, 0x86, 0x48, 1, 101, 3, 4, 3, 20];
     /// 1.2.840.113549.1.9.16.3.17 (RFC 9802).
     pub const HSS: &[u8] = b"\x06\x0B\x2A\x86\x48\x86\xF7\x0D\x01\x09\x10\x03\x11";
     /// 1.3.101.112 (RFC 8410).
@@ -86,6 +88,7 @@ algorithms! {
     MlDsa65 = "ML_DSA_65" "ml-dsa" ML_DSA_65 ML_DSA_65,
     MlDsa87 = "ML_DSA_87" "ml-dsa" ML_DSA_87 ML_DSA_87,
     Lms = "LMS_ANY_HASH" "lms" HSS HSS,
+    SlhDsaSha2_128s = "SLH_DSA_SHA2_128S" "slh-dsa" SLH_DSA_SHA2_128S SLH_DSA_SHA2_128S,
     Ed25519 = "ED25519" "ed25519" ED25519 ED25519,
     P256 = "P256" "p256" P256_KEY ECDSA_SHA256,
     P256Sha384 = "P256_SHA384" "p256" P256_KEY ECDSA_SHA384,

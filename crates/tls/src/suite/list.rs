@@ -23,7 +23,7 @@ pub trait SuiteList {
     /// The stack of sealing or opening a record. A cipher may copy its state. With AVX-512, AES
     /// widens each round key and works on 64 blocks at once.
     const RECORD_STACK: usize =
-        if cfg!(target_arch = "x86_64") { 4096 } else { 1792 } + size_of::<Self::Cipher>();
+        if cfg!(target_arch = "x86_64") { 8192 } else { 1792 } + size_of::<Self::Cipher>();
     /// The stack of deriving keys. Hashers are cloned, and a cipher is built by value.
     const KEY_STACK: usize = 2560 + 2 * size_of::<Self::Hashes>() + 3 * size_of::<Self::Cipher>();
 

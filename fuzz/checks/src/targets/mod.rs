@@ -16,6 +16,7 @@ mod multivariate;
 mod ntru;
 mod rlwe;
 mod rsa;
+mod slhdsa;
 mod suit;
 mod suit_file;
 mod tls;
@@ -53,6 +54,7 @@ pub const MULTIVARIATE: Target =
 pub const NTRU: Target = Target { name: "ntru", check: ntru::check, seeds: ntru::seeds };
 pub const RLWE: Target = Target { name: "rlwe", check: rlwe::check, seeds: rlwe::seeds };
 pub const RSA: Target = Target { name: "rsa", check: rsa::check, seeds: rsa::seeds };
+pub const SLHDSA: Target = Target { name: "slhdsa", check: slhdsa::check, seeds: slhdsa::seeds };
 pub const SUIT: Target = Target { name: "suit", check: suit::check, seeds: suit::seeds };
 pub const SUIT_FILE: Target =
     Target { name: "suit-file", check: suit_file::check, seeds: suit_file::seeds };
@@ -81,6 +83,7 @@ pub const ALL: &[Target] = &[
     NTRU,
     RLWE,
     RSA,
+    SLHDSA,
     SUIT,
     SUIT_FILE,
     TLS_CLIENT,

@@ -142,7 +142,9 @@ fn check_text(block: &Block, pqmote: &Path) -> Result<()> {
 
 /// Cargo must take the block as the end of a new crate's manifest, without a warning.
 fn check_dependencies(block: &Block) -> Result<()> {
-    ensure!(block.text.starts_with("[dependencies]"), "no test covers TOML but `[dependencies]`");
+    let is_known =
+        ["[dependencies]", "[profile."].iter().any(|start| block.text.starts_with(start));
+    ensure!(is_known, "no test covers TOML but dependencies and profiles");
     let folder = tempfile::tempdir()?;
     let manifest = folder.path().join("Cargo.toml");
     let head = "package = { name = 'reader', edition = '2024' }\nlib.path = 'lib.rs'\n[workspace]";

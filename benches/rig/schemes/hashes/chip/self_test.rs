@@ -49,6 +49,26 @@ fn hashes_like_sha2(hash: &impl Hash, patterns: &mut Patterns) -> bool {
     })
 }
 
+/// SLH-DSA's chain, from the state after a first block.
+fn seeded_chains_like_sha2<const N: usize>(patterns: &mut Patterns) -> bool {
+    [(0, 1), (0, 15), (14, 1), (255, 1), (250, 5)].into_iter().all(|(first, steps)| {
+        let (mut block, mut address, mut value) = ([0; 64], [0; 22], [0; 32]);
+        [&mut block[..N], &mut address, &mut value]
+            .into_iter()
+            .for_each(|bytes| patterns.fill(bytes));
+        address[21] = first;
+        let mut expected = value;
+        for step in 0..steps {
+            let twin = sha2::Sha256::new().chain_update(block).chain_update(&address[..21]);
+            expected =
+                twin.chain_update([first + step]).chain_update(&expected[..N]).finalize().into();
+        }
+        let seeded = pqmote::hash::SeededSha256::new(&block[..N]);
+        seeded.chains::<N>(&[address], steps, core::slice::from_mut(&mut value));
+        value[..N] == expected[..N]
+    })
+}
+
 fn chains_like_sha2<const N: usize>(patterns: &mut Patterns) -> bool {
     // One step, a W4 chain, the top of the range, the wrap from 255, and all 256 steps.
     [(0, 0), (0, 14), (250, 254), (255, 255), (255, 3), (255, 254)].into_iter().all(
@@ -101,6 +121,15 @@ pub fn start(schemes: &[DspKernels]) -> ! {
         require(hashes_like_sha2(&Sha256Small, &mut patterns), "small SHA-256 differs from sha2");
         require(chains_like_sha2::<32>(&mut patterns), "the 256-bit chain differs from sha2");
         require(chains_like_sha2::<24>(&mut patterns), "the 192-bit chain differs from sha2");
+        let seeded = [
+            seeded_chains_like_sha2::<16>,
+            seeded_chains_like_sha2::<24>,
+            seeded_chains_like_sha2::<32>,
+        ];
+        require(
+            seeded.iter().all(|agrees| agrees(&mut patterns)),
+            "a seeded chain differs from sha2",
+        );
         require(keccak::agrees(round, |bytes| patterns.fill(bytes)), "Keccak differs from sha3");
         let mut bytes = [0; 512];
         patterns.fill(&mut bytes);

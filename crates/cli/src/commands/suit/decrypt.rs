@@ -32,7 +32,8 @@ pub fn run(args: &Decrypt) -> Result<()> {
         };
         let inputs: Vec<_> =
             [&*args.envelope, args.key.name()].into_iter().chain(args.payload.as_deref()).collect();
-        let output = output::for_other(&args.out, &inputs, args.force, is_the_image)?;
+        let mut output = output::for_other(&args.out, &inputs, args.force, is_the_image)?;
+        output.keep_private();
         let mut sink = output.reserve(0)?;
         ensure!(
             decrypt(args, &file, image, key, |bytes| sink.write(bytes))?,

@@ -9,6 +9,7 @@ use crate::input;
 use crate::message::Message;
 use crate::output::Output;
 use crate::scheme::kem::Recipient;
+use crate::storage::with_suffix;
 use crate::suit::encryption::ContentKey;
 use crate::suit::manifest::Build;
 use crate::suit::{EnvelopeFile, output};
@@ -31,9 +32,12 @@ pub fn payload_path(envelope: &Path, bank: usize) -> Result<PathBuf> {
         envelope.as_os_str() != "-",
         "the payload is named after --out: give a file, or add --integrate"
     );
-    let path = envelope.with_extension(["enc", "1.enc"][bank]);
-    ensure!(path != envelope, "--out must not end in .enc, since that is the payload's name");
-    Ok(path)
+    let stem = if envelope.extension().is_some_and(|it| it == "suit") {
+        envelope.with_extension("")
+    } else {
+        envelope.into()
+    };
+    Ok(with_suffix(&stem, [".enc", ".second.enc"][bank]))
 }
 
 /// Unless it is forced, it replaces only the payload of the envelope that is replaced with it.
@@ -41,7 +45,8 @@ pub fn plan_payload(args: &Create, bank: usize, inputs: &[&Path]) -> Result<Outp
     output::for_other(&payload_path(&args.out, bank)?, inputs, args.force, |path| {
         let old = EnvelopeFile::read(&args.out).and_then(|file| file.describe());
         old.is_ok_and(|(old, _)| {
-            path.metadata().is_ok_and(|file| old.may_be_ciphertext(file.len()))
+            bank < old.images.len()
+                && path.metadata().is_ok_and(|file| old.may_be_ciphertext(file.len()))
         })
     })
 }

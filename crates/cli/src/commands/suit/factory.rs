@@ -29,10 +29,12 @@ pub fn run(args: &Factory) -> Result<()> {
     let number = device::with_manifest(&file, |manifest| {
         check_boots(args, manifest, &image)?;
         factory::envelope(manifest, &mut |part| envelope.extend(part));
-        factory::state(&layout, manifest, &mut |at, part| state.push((at, part.to_vec())))
-            .with_context(|| {
-                format!("BOOT_STATE in {} is too short for four records", args.layout.display())
-            })?;
+        factory::state(&layout, (manifest, args.generation), &mut |at, part| {
+            state.push((at, part.to_vec()))
+        })
+        .with_context(|| {
+            format!("BOOT_STATE in {} is too short for four records", args.layout.display())
+        })?;
         Ok(manifest.sequence_number())
     })?;
 
@@ -63,13 +65,21 @@ pub fn run(args: &Factory) -> Result<()> {
 
     let mut inputs = vec![&*args.envelope, &args.image, &args.layout];
     inputs.extend(args.key.as_ref().map(KeySource::name));
-    let output = output::for_hex(&args.out, &inputs, args.force)?;
+    let mut output = output::for_hex(&args.out, &inputs, args.force)?;
+    if file.describe()?.0.is_encrypted() {
+        output.keep_private();
+    }
     let mut sink = output.reserve(0)?;
     hex_file::write(&parts, &mut |lines| sink.write(lines))?;
     sink.finish(&[])?;
     report::done(format!(
         "Wrote {output}: sequence number {number}, confirmed, in the first bank."
     ));
+    if let generation @ 1.. = args.generation {
+        report::done(format!(
+            "Keys before generation {generation} are revoked, so its signers must be of that one."
+        ));
+    }
     report::note(
         "it has no boot loader, and no signature was checked: `pqmote suit verify` does that",
     );
@@ -108,6 +118,7 @@ fn read_image(path: &Path) -> Result<Vec<u8>> {
     let is_short = path.metadata()?.len() <= LONGEST_IMAGE;
     ensure!(is_short, "{} is over {} MiB", path.display(), LONGEST_IMAGE >> 20);
     file.stream(|chunk| image.extend(chunk))?;
+    ensure!(image.len() >= 8, "{} has under 8 bytes, too few to start", path.display());
     Ok(image)
 }
 

@@ -46,7 +46,7 @@ pub fn run(args: &Verify) -> Result<()> {
     lines.push(about_ids("class", class, &summary.classes));
 
     let payloads = file.check_payloads()?;
-    let is_encrypted = summary.images.iter().any(|image| image.encryption.is_some());
+    let is_encrypted = summary.is_encrypted();
     let verdict = if is_encrypted {
         "is encrypted, and unchecked: `suit decrypt` checks it"
     } else {

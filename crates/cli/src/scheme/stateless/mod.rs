@@ -4,6 +4,7 @@ pub mod classical;
 pub mod ecdsa;
 pub mod falcon;
 pub mod mldsa;
+pub mod slhdsa;
 #[cfg(feature = "research")]
 pub mod walnut;
 
@@ -28,6 +29,9 @@ pub trait Operations: Particulars {
     /// The sizes that a raw public key can have.
     fn public_key_lens(&self) -> &[usize];
 
+    /// Whether those are enough to tell its scheme.
+    fn is_known_by_length(&self) -> bool;
+
     fn check_public_key(&self, raw: &[u8]) -> Result<(), FormatError>;
 
     fn generate(&self) -> Result<Secret>;
@@ -48,6 +52,10 @@ pub trait Operations: Particulars {
 impl<S: Stored + Particulars> Operations for S {
     fn public_key_lens(&self) -> &[usize] {
         S::PUBLIC_KEY_LENS
+    }
+
+    fn is_known_by_length(&self) -> bool {
+        S::IS_KNOWN_BY_LENGTH
     }
 
     fn check_public_key(&self, raw: &[u8]) -> Result<(), FormatError> {
@@ -78,6 +86,7 @@ pub trait Stored {
     type Key: KeyPair;
 
     const PUBLIC_KEY_LENS: &[usize] = &[Self::Key::PUBLIC_KEY_LEN];
+    const IS_KNOWN_BY_LENGTH: bool = true;
 
     fn encode(key: &Self::Key) -> Result<Secret> {
         Ok(Secret::new(key.expose().as_ref().into()))

@@ -25,6 +25,7 @@ fn each_recipient_decrypts_and_each_release_has_a_key_of_its_own() {
         s.ok(&DECRYPT.replace("a.key", key));
         assert_eq!(s.read("out"), s.read("fw"));
     }
+    assert!(s.is_private("out"));
     s.ok("suit verify fw.suit --pub k.pub --image out");
     s.says(1, "suit verify fw.suit --pub k.pub --image fw.enc", "`pqmote suit decrypt` checks it");
     let named =
@@ -60,7 +61,7 @@ fn an_integrated_image_and_one_for_each_bank_are_encrypted() {
     let s = encrypted();
     s.write("second", SeededRng::new(2).bytes(150_001));
     s.ok(&format!("{CREATE} --key k.key --encrypt-to a.pub --second-image second"));
-    s.ok(&DECRYPT.replace("fw.enc", "fw.1.enc"));
+    s.ok(&DECRYPT.replace("fw.enc", "fw.second.enc"));
     assert_eq!(s.read("out"), s.read("second"));
 
     s.remove("fw.enc");
@@ -76,6 +77,7 @@ fn an_integrated_image_and_one_for_each_bank_are_encrypted() {
 fn mistakes_are_named_and_cost_no_file_and_no_signature() {
     let s = encrypted();
     s.write("other.enc", "notes");
+    s.ok("key seed --key a.key --out seed");
     let (create, many) = (format!("{CREATE} --key k.key --encrypt-to"), 0..10);
     many.clone().for_each(|number| _ = s.ok(&format!("keygen --alg ml-kem-1024 --out {number}")));
     let many: String = many.map(|number| format!(" --encrypt-to {number}.pub")).collect();
@@ -87,7 +89,8 @@ fn mistakes_are_named_and_cost_no_file_and_no_signature() {
         (format!("{create} a.pub{many}"), "with 11 recipients"),
         (format!("{create} a.pub").replace("fw.suit", "other.suit"), "other.enc would replace"),
         (format!("{create} a.pub").replace("fw.suit", "-"), "named after --out"),
-        (format!("{create} a.pub").replace("fw.suit", "x.enc"), "must not end in .enc"),
+        (format!("{CREATE} --key k.key"), "with one that is not encrypted"),
+        (format!("{CREATE} --integrate").replace("--image fw", "--image seed"), "64 bare bytes"),
         (
             format!("{create} a.pub --force").replace("--image fw", "--image fw.enc"),
             "would replace an input",

@@ -199,3 +199,14 @@ fn the_boot_loader_starts_an_encrypted_first_release_in_either_layout() {
         assert!(flash.bytes()[(verified.address() - BASE) as usize..].starts_with(&s.read("fw")));
     }
 }
+
+#[test]
+fn a_device_that_is_made_after_a_leak_has_the_old_key_revoked() {
+    let s = factory_line(&[1; 8]);
+    s.says(0, &format!("{FACTORY} --generation 2"), "before generation 2");
+    let state = BootState::open(programmed::<8, 2048>(&s, 0xFF), 0..4096).unwrap();
+    assert_eq!((state.generation(), state.floor(), state.stage()), (2, 7, Stage::Idle));
+    s.refuses(&format!("{FACTORY} --generation 8"), "invalid value");
+    s.write("fw", [1; 7]);
+    s.refuses(FACTORY, "under 8 bytes");
+}

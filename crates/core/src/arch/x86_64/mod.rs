@@ -27,6 +27,25 @@ pub(crate) fn sha256_chains<const N: usize>(
     chains(&Start::new(prefix, first, last), values)
 }
 
+/// [`SeededSha256::chains`](crate::hash::SeededSha256::chains). Returns `false`, with nothing done, on a
+/// processor without SHA-NI.
+pub(crate) fn sha256_seeded_chains(
+    state: &[u32; 8],
+    n: usize,
+    addresses: &[[u8; 22]],
+    steps: u8,
+    values: &mut [Digest],
+) -> bool {
+    if !has_sha_ni::get() || cfg!(pqmote_without_sha_ni) {
+        return false;
+    }
+    for (addresses, values) in addresses.chunks(4).zip(values.chunks_mut(4)) {
+        // SAFETY: the processor has the features that the function enables.
+        unsafe { sha_ni::seeded_chains(state, n, addresses, steps, values) };
+    }
+    true
+}
+
 // These two are not generic, so that the large kernels are compiled once, at this crate's
 // `opt-level`, and not again in every crate that makes a key.
 #[inline(never)]

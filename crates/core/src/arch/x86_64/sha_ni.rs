@@ -7,7 +7,7 @@
 use core::arch::x86_64::*;
 
 use super::Start;
-use crate::arch::{SHA256, chain_input_bits};
+use crate::arch::{SHA256, chain_input_bits, seeded_input_bits};
 use crate::hash::Digest;
 
 #[target_feature(enable = "sha,avx")]
@@ -42,6 +42,97 @@ fn number(bytes: [u8; 16]) -> __m128i {
     _mm_set_epi64x((number >> 64) as i64, number as i64)
 }
 
+#[inline]
+#[target_feature(enable = "sha,avx")]
+fn store(halves: [__m128i; 2], value: &mut Digest) {
+    for (bytes, number) in value.as_chunks_mut::<16>().0.iter_mut().zip(halves) {
+        bytes[..8].copy_from_slice(&_mm_extract_epi64::<1>(number).to_be_bytes());
+        bytes[8..].copy_from_slice(&_mm_extract_epi64::<0>(number).to_be_bytes());
+    }
+}
+
+#[inline]
+#[target_feature(enable = "sha,avx")]
+fn words_of(number: __m128i) -> __m128i {
+    _mm_shuffle_epi32::<0b00_01_10_11>(number)
+}
+
+#[inline]
+#[target_feature(enable = "sha,avx")]
+fn plus_constants(w: __m128i, group: usize) -> __m128i {
+    _mm_add_epi32(w, vector(SHA256.round.as_chunks().0[group]))
+}
+
+#[inline]
+#[target_feature(enable = "sha,avx")]
+fn upper_half(wk: __m128i) -> __m128i {
+    _mm_shuffle_epi32::<0b1110>(wk)
+}
+
+/// Four rounds for each group. A macro, so that every index is a constant and no word needs an address.
+macro_rules! rounds {
+    ($lanes:expr, $abef:ident, $cdgh:ident, $w:ident, $($group:literal)*) => {$(
+        for lane in 0..$lanes {
+            let w = &mut $w[lane];
+            if $group >= 4 {
+                let [w16, w12, w8, w4] = [0, 1, 2, 3].map(|i| w[($group + i) % 4]);
+                let sum = _mm_add_epi32(_mm_sha256msg1_epu32(w16, w12), _mm_alignr_epi8::<4>(w4, w8));
+                w[$group % 4] = _mm_sha256msg2_epu32(sum, w4);
+            }
+            let wk = plus_constants(w[$group % 4], $group);
+            $cdgh[lane] = _mm_sha256rnds2_epu32($cdgh[lane], $abef[lane], wk);
+            $abef[lane] = _mm_sha256rnds2_epu32($abef[lane], $cdgh[lane], upper_half(wk));
+        }
+    )*};
+}
+
+/// [`SeededSha256::chains`](crate::hash::SeededSha256::chains), for up to four values of `n` bytes.
+#[target_feature(enable = "sha,avx")]
+pub(super) fn seeded_chains(
+    state: &[u32; 8],
+    n: usize,
+    addresses: &[[u8; 22]],
+    steps: u8,
+    values: &mut [Digest],
+) {
+    const L: usize = 4;
+    let [a, b, c, d, e, f, g, h] = *state;
+    let (initial_abef, initial_cdgh) = (vector([f, e, b, a]), vector([h, g, d, c]));
+    let [mut first, mut head, mut high, mut low] = [[_mm_setzero_si128(); L]; 4];
+    for (lane, (address, value)) in (0..L).zip(addresses.iter().zip(&*values)) {
+        let mut bytes = [0; 32];
+        bytes[..22].copy_from_slice(address);
+        [first[lane], head[lane]] = [0, 1].map(|half| words_of(number(bytes.as_chunks().0[half])));
+        [high[lane], low[lane]] = [0, 1].map(|half| number(value.as_chunks().0[half]));
+    }
+    // The second half of a value gives way to the padding, from byte `n`.
+    let kept = number(core::array::from_fn(|at| if 16 + at < n { 0xFF } else { 0 }));
+    let padding = number(core::array::from_fn(|at| if 16 + at == n { 0x80 } else { 0 }));
+    let end = vector([0, if n == 32 { 0x8000 } else { 0 }, 0, seeded_input_bits(n) as u32]);
+
+    for _ in 0..steps {
+        let (mut abef, mut cdgh, mut w) = ([initial_abef; L], [initial_cdgh; L], [[end; 4]; L]);
+        for lane in 0..L {
+            let low = _mm_or_si128(_mm_and_si128(low[lane], kept), padding);
+            w[lane] = [
+                first[lane],
+                _mm_or_si128(head[lane], words_of(_mm_srli_si128::<6>(high[lane]))),
+                words_of(_mm_alignr_epi8::<6>(high[lane], low)),
+                _mm_or_si128(words_of(_mm_slli_si128::<10>(low)), end),
+            ];
+            head[lane] = _mm_add_epi32(head[lane], vector([0, 1 << 16, 0, 0]));
+        }
+        rounds!(L, abef, cdgh, w, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+        for lane in 0..L {
+            let (abef, cdgh) =
+                (_mm_add_epi32(abef[lane], initial_abef), _mm_add_epi32(cdgh[lane], initial_cdgh));
+            (high[lane], low[lane]) =
+                (_mm_unpackhi_epi64(cdgh, abef), _mm_unpacklo_epi64(cdgh, abef));
+        }
+    }
+    (0..L).zip(values).for_each(|(lane, value)| store([high[lane], low[lane]], value));
+}
+
 /// Walks the first `L` chains of `values`, which are the batch's from `k` on. Returns `L`.
 #[inline]
 #[target_feature(enable = "sha,avx")]
@@ -50,11 +141,6 @@ fn interleave<const N: usize, const L: usize>(
     k: usize,
     values: &mut [Digest],
 ) -> usize {
-    let plus_constants =
-        |w, group: usize| _mm_add_epi32(w, vector(SHA256.round.as_chunks().0[group]));
-    let upper_half = |wk| _mm_shuffle_epi32::<0b1110>(wk);
-    let words_of = |number| _mm_shuffle_epi32::<0b00_01_10_11>(number);
-
     let [a, b, c, d, e, f, g, h] = SHA256.initial;
     let (initial_abef, initial_cdgh) = (vector([f, e, b, a]), vector([h, g, d, c]));
 
@@ -96,23 +182,7 @@ fn interleave<const N: usize, const L: usize>(
             );
         }
 
-        // A macro, so that every index is a constant and no word needs an address.
-        macro_rules! four_rounds {
-            ($($group:literal)*) => {$(
-                for lane in 0..L {
-                    let w = &mut w[lane];
-                    if $group >= 4 {
-                        let [w16, w12, w8, w4] = [0, 1, 2, 3].map(|i| w[($group + i) % 4]);
-                        let sum = _mm_add_epi32(_mm_sha256msg1_epu32(w16, w12), _mm_alignr_epi8::<4>(w4, w8));
-                        w[$group % 4] = _mm_sha256msg2_epu32(sum, w4);
-                    }
-                    let wk = plus_constants(w[$group % 4], $group);
-                    cdgh[lane] = _mm_sha256rnds2_epu32(cdgh[lane], abef[lane], wk);
-                    abef[lane] = _mm_sha256rnds2_epu32(abef[lane], cdgh[lane], upper_half(wk));
-                }
-            )*};
-        }
-        four_rounds!(2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+        rounds!(L, abef, cdgh, w, 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
 
         for lane in 0..L {
             let abef = _mm_add_epi32(abef[lane], initial_abef);
@@ -123,11 +193,7 @@ fn interleave<const N: usize, const L: usize>(
     }
 
     for (lane, value) in values[..L].iter_mut().enumerate() {
-        for (bytes, number) in value.as_chunks_mut::<16>().0.iter_mut().zip([high[lane], low[lane]])
-        {
-            bytes[..8].copy_from_slice(&_mm_extract_epi64::<1>(number).to_be_bytes());
-            bytes[8..].copy_from_slice(&_mm_extract_epi64::<0>(number).to_be_bytes());
-        }
+        store([high[lane], low[lane]], value);
     }
     L
 }

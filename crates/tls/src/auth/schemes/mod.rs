@@ -14,3 +14,5 @@ pub(super) mod p256;
 mod p384;
 #[cfg(feature = "rsa")]
 mod rsa;
+#[cfg(feature = "slh-dsa")]
+mod slhdsa;

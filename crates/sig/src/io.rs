@@ -4,9 +4,9 @@ use core::fmt;
 
 use embedded_io::{Read, ReadExactError, Seek, SeekFrom};
 
-use super::SignatureReader;
+use crate::SignatureReader;
 
-/// Reads a signature with any number of levels from a stream that can seek, such as a file.
+/// Reads any signature from a stream that can seek, such as a file.
 #[derive(Debug)]
 pub struct Seekable<R> {
     stream: R,
@@ -32,7 +32,7 @@ impl<R: Read + Seek> SignatureReader for Seekable<R> {
     }
 }
 
-/// Reads a signature with one level from a stream that cannot seek, such as a UART.
+/// Reads a signature of SLH-DSA, or of LMS with one level, from a stream that cannot seek, such as a UART.
 #[derive(Debug)]
 pub struct Sequential<R> {
     stream: R,
