@@ -28,8 +28,8 @@ pub(crate) fn chain_steps<P: Shape>(node: &Digest) -> impl Iterator<Item = (u32,
     })
 }
 
-/// The output of H_msg (algorithm 19). No set uses all of it.
-pub(crate) struct MessageDigest(pub [u8; 64]);
+/// The output of H_msg (algorithm 19). No set uses more.
+pub(crate) struct MessageDigest(pub [u8; 49]);
 
 impl MessageDigest {
     const fn lens<P: Shape>() -> [usize; 3] {

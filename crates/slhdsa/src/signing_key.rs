@@ -200,7 +200,7 @@ impl<P: ParameterSet> SigningKey<P> {
         {
             return Err(SignError::MessageChanged);
         }
-        let mut digest = MessageDigest([0; 64]);
+        let mut digest = MessageDigest([0; _]);
         message::finish_digest::<P, _>(long, &randomiser, key, &mut digest)?;
         // A verifier computes it from the signature.
         ct::declassify(&digest.0);

@@ -93,7 +93,7 @@ impl<'a, P: ParameterSet, S: Sha256Source> VerifyingKey<'a, P, S> {
         mut signature: &[u8],
     ) -> Result<(), VerifyError> {
         FormatError::expect_len(signature.len(), P::SIGNATURE_LEN)?;
-        let digest = &mut MessageDigest([0; 64]);
+        let digest = &mut MessageDigest([0; _]);
         self.hash_message(domain, message, &mut signature, digest)?;
         check::<P, S, _>((&self.source, self.bytes), digest, &mut signature)
     }
@@ -177,7 +177,7 @@ impl<'a, P: Shape, S: Sha256Source, R: Source> Stream<'a, P, S, R> {
 
     fn finish(&mut self) -> Result<(), R::Error> {
         core::mem::replace(&mut self.status, Err(VerifyError::AlreadyFinished))?;
-        let digest = &mut MessageDigest([0; 64]);
+        let digest = &mut MessageDigest([0; _]);
         finish_digest::<P, _>(&mut self.long, &self.randomiser, self.key.1, digest)?;
         check::<P, S, R>(self.key, digest, &mut self.signature)
     }

@@ -29,7 +29,7 @@ impl SeededSha256 {
     }
 
     /// Replaces `value` by the hash of the first block, `address` and its first `N` bytes.
-    #[inline(never)]
+    #[inline(always)]
     pub fn step<const N: usize>(&self, address: &Address, value: &mut Digest) {
         let (mut state, mut block) = (self.0, [0; 64]);
         block[..22].copy_from_slice(address);

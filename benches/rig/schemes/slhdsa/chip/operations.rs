@@ -4,7 +4,8 @@ use pqmote::sig::{Signer, Verifier, VerifyError};
 use pqmote::slhdsa::{
     ParameterSet, Sha2_128f, Sha2_128s, Sha2_192s, Sha2_256s, Shake128s, SigningKey, VerifyingKey,
 };
-use pqmote_runtime::inputs::{KeyGeneration, Recorded, Signing, Verification, expect_message};
+use pqmote_runtime::expect::{Recorded, expect_message};
+use pqmote_runtime::inputs::{KeyGeneration, Signing, Verification};
 
 pub fn verify<P: ParameterSet>(signed: &Verification<'_>) -> Result<(), VerifyError> {
     VerifyingKey::<P>::new(signed.key)?.verify(signed.message, signed.signature)
