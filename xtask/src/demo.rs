@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use clap::ValueEnum;
 use pqmote_boards::Board;
-use pqmote_schemes::{boot, link, lms, suit, tls};
+use pqmote_schemes::{boot, c, link, lms, suit, tls};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Demo {
@@ -17,6 +17,8 @@ pub enum Demo {
     Boot,
     /// Accept a signed image and refuse a tampered one
     Verify,
+    /// Build a C program with CMake, and have it check MCUboot images
+    C,
     /// Have two boards exchange signed messages, through a meddling relay and power cuts
     Link,
     /// Fetch a page over post-quantum TLS, through a UART
@@ -32,6 +34,7 @@ pub fn run(demo: Demo, board: Option<&'static Board>, image: Option<&Path>) -> R
         _ if image.is_some() => bail!("only the demos `update` and `verify` take --image"),
         Demo::Ota => suit::ota::run(board),
         Demo::Boot => boot::demo::run(board),
+        Demo::C => c::demo::run(board),
         Demo::Link => link::demo::run(board),
         Demo::Mqtt => tls::mqtt::run(board),
         Demo::Tls => tls::demo::run(board),

@@ -23,6 +23,7 @@ registry! {
     hashes,
     suit,
     boot,
+    c,
     tls,
     link,
     rlwe,

@@ -33,6 +33,8 @@ pub mod signer;
 
 pub mod suit;
 
+pub mod mcuboot;
+
 pub mod tls;
 
 pub mod args;

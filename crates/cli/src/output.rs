@@ -65,7 +65,7 @@ impl Output {
     /// Fails if it is a key or a file of a key, which nothing may replace.
     pub fn spare_keys(&self) -> Result<()> {
         match self.destination().and_then(Kind::of_file) {
-            None | Some(Kind::Signature | Kind::Envelope) => Ok(()),
+            None | Some(Kind::Signature | Kind::Envelope | Kind::McubootImage) => Ok(()),
             Some(key) => bail!("{self} would replace {key}"),
         }
     }

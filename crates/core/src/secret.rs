@@ -6,6 +6,7 @@ use crate::arch::stack::in_a_frame_of_its_own;
 ///
 /// Moving a value can leave a copy on the stack, so fill it where it will stay, or see
 /// [`wipe_stack_after`].
+#[repr(transparent)]
 pub struct Secret<const N: usize>([u8; N]);
 
 impl<const N: usize> Secret<N> {

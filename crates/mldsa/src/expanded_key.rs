@@ -1,7 +1,7 @@
 use core::marker::PhantomData;
 
 use pqmote_core::ct::Mask;
-use pqmote_core::{Secret, wiping};
+use pqmote_core::{Secret, bytes, wiping};
 use pqmote_sig::{FormatError, TryCryptoRng};
 
 use crate::codec::unpack_secret;
@@ -126,7 +126,7 @@ impl<'a, P: ParameterSet> ExpandedKey<'a, P> {
     /// The hash of its public key, as the key states it.
     pub fn key_hash(&self) -> KeyHash {
         let mut hash = KeyHash([0; 64]);
-        hash.0.copy_from_slice(self.fields().key_hash);
+        bytes::copy(&mut hash.0, self.fields().key_hash);
         hash
     }
 
@@ -195,7 +195,7 @@ impl<'a, P: ParameterSet> ExpandedKey<'a, P> {
 
     #[inline(always)]
     fn fields(&self) -> Fields<&'a [u8]> {
-        Fields::of::<P>(self.bytes, <[u8]>::split_at)
+        Fields::of::<P>(self.bytes, |bytes, at| bytes.split_at(at.min(bytes.len())))
     }
 }
 

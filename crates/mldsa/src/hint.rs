@@ -20,7 +20,7 @@ impl HintBits {
     pub fn set_row<P: ParameterSet>(&mut self, row: usize, r: &Poly, shift: &Poly) -> u32 {
         let parts = r.0.as_chunks::<32>().0.iter().zip(shift.0.as_chunks::<32>().0);
         let mut count = 0;
-        for (word, (r, shift)) in self.0[row].iter_mut().zip(parts) {
+        for (word, (r, shift)) in self.0[row.min(MAX_K - 1)].iter_mut().zip(parts) {
             for (r, shift) in r.iter().zip(shift) {
                 let change = decompose::<P>(*r).0 ^ decompose::<P>(canonical_sum(*r, *shift)).0;
                 let differs = Mask::is_negative(-change).bits();

@@ -1,6 +1,7 @@
 //! Key generation (algorithm 6), in steps that also serve to check a key.
 
 use pqmote_core::Secret;
+use pqmote_core::bytes::copy;
 use pqmote_core::ct::{Mask, declassify};
 use pqmote_core::keccak::Shake256;
 
@@ -64,8 +65,8 @@ pub(crate) fn generate<P: ParameterSet>(seed: &[u8; SEED_LEN], key: &mut [u8], p
 fn write_secrets<P: ParameterSet>(seed: &[u8; SEED_LEN], key: &mut Fields<&mut [u8]>) {
     let (mut seeds, mut s) = (Seeds(Secret::zeroed()), Poly::ZERO);
     let [rho, secrets_seed, signing_seed] = seeds.derive::<P>(seed);
-    key.rho.copy_from_slice(rho);
-    key.signing_seed.copy_from_slice(signing_seed);
+    copy(key.rho, rho);
+    copy(key.signing_seed, signing_seed);
     for index in 0..P::L + P::K {
         sample::secret::<P>(secrets_seed, index, &mut s);
         pack(&s.0, P::S_BITS, nth_mut(key.secrets, P::S_BITS, index), |s| P::ETA - s);

@@ -32,6 +32,8 @@ pub(crate) fn sign<'o, P: ParameterSet>(
 ) -> Result<&'o [u8], SignError> {
     let needed = P::SIGNATURE_LEN;
     let out = out.get_mut(..needed).ok_or(SignError::BufferTooSmall { needed })?;
+    // Every key has this length. Saying so here leaves no bounds check.
+    let key = key.get(..P::EXPANDED_KEY_LEN).ok_or(SignError::TooManyRejections)?;
     let (key, mut mask_seed) = (Fields::of::<P>(key, <[u8]>::split_at), Secret::zeroed());
     derive_mask_seed([key.signing_seed, randomness, mu.as_bytes()], mask_seed.expose_mut());
 

@@ -44,7 +44,6 @@ impl Sha512 {
     ]);
 
     /// Section 5.3.4. Its digest is the first 48 bytes.
-    #[cfg(any(feature = "p384", feature = "rsa"))]
     #[rustfmt::skip]
     pub const SHA_384: Self = Self::starting_at([
         0xcbbb9d5dc1059ed8, 0x629a292a367cd507, 0x9159015a3070dd17, 0x152fecd8f70e5939,

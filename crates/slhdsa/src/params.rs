@@ -113,9 +113,31 @@ mod tests {
         assert_eq!((small, fast), ([7856, 16224, 29792], [17088, 35664, 49856]));
     }
 
+    /// The testkit depends on this crate, so its generator would link a second copy of it.
+    struct Sevens;
+
+    impl rand_core::TryCryptoRng for Sevens {}
+
+    impl rand_core::TryRng for Sevens {
+        type Error = core::convert::Infallible;
+
+        fn try_next_u32(&mut self) -> Result<u32, Self::Error> {
+            Ok(7)
+        }
+
+        fn try_next_u64(&mut self) -> Result<u64, Self::Error> {
+            Ok(7)
+        }
+
+        fn try_fill_bytes(&mut self, out: &mut [u8]) -> Result<(), Self::Error> {
+            out.fill(7);
+            Ok(())
+        }
+    }
+
     #[test]
     fn another_shape_signs_and_verifies() {
-        let (rng, out) = (&mut pqmote_testkit::SeededRng::new(0), &mut [0; Unusual::SIGNATURE_LEN]);
+        let (rng, out) = (&mut Sevens, &mut [0; Unusual::SIGNATURE_LEN]);
         let Ok(mut key) = SigningKey::<Unusual>::generate(rng);
         let signature = key.sign(b"one", rng, out).unwrap();
         let verdicts = [b"one", b"two"].map(|it| key.public_key().verify(it, signature).is_ok());

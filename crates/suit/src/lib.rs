@@ -60,4 +60,4 @@ pub use manifest::{ComponentId, Manifest};
 pub use pqmote_counter::SharedFlash;
 pub use record::{Installed, Stage};
 pub use storage::{CHUNK_LEN, Component, MappedSlot, RamSlot, Slot, Storage, StorageError};
-pub use trust::{Policy, Scheme, TrustStore, TrustedKey};
+pub use trust::{Policy, Scheme, TrustStore, TrustedKey, VerifyParts};

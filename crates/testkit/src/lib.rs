@@ -22,6 +22,7 @@ pub mod kex;
 pub mod link;
 pub mod lms;
 pub mod loopback;
+pub mod mcuboot;
 pub mod multivariate;
 mod replay_rng;
 mod rng;

@@ -77,6 +77,23 @@ pub fn run_with_peers(script: &str) -> Result<()> {
     run(python.env("PYTHONPATH", crate::setup::python_peers()?))
 }
 
+/// Runs ruff and mypy on a script.
+pub fn lint_python(script: &str) -> Result<()> {
+    let tools = crate::setup::python_path(&["ruff==0.14.4", "mypy==1.18.2"])?;
+    let paths = [crate::setup::python_peers()?, tools];
+    let path = env::join_paths(paths.iter().flat_map(env::split_paths))?;
+    for lint in [
+        "ruff check --no-cache",
+        "ruff format --no-cache --check --line-length 120",
+        "mypy --strict --cache-dir target/mypy",
+    ] {
+        let mut python = Command::new("python3");
+        python.arg("-m").args(lint.split(' ')).arg(script);
+        run(python.current_dir(root()).env("PYTHONPATH", &path))?;
+    }
+    Ok(())
+}
+
 /// What `rustc` prints for these space-separated arguments.
 pub fn rustc(arguments: &str) -> Result<String> {
     let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()));

@@ -38,9 +38,14 @@ impl Scratch {
 
     /// As [`Self::pqmote`], but shows nothing unless it fails.
     pub fn quietly(&self, arguments: &str) -> Result<()> {
-        let Output { status, stderr, .. } = self.command(arguments).output()?;
+        self.quiet_output_of(arguments).map(drop)
+    }
+
+    /// As [`Self::quietly`], and returns the standard output.
+    pub fn quiet_output_of(&self, arguments: &str) -> Result<Vec<u8>> {
+        let Output { status, stdout, stderr } = self.command(arguments).output()?;
         ensure!(status.success(), "`pqmote {arguments}`: {}", String::from_utf8_lossy(&stderr));
-        Ok(())
+        Ok(stdout)
     }
 
     fn command(&self, arguments: &str) -> Command {

@@ -108,6 +108,9 @@ pub fn check_every_target() -> Result<()> {
         let mut clippy = cargo("clippy --quiet --locked --package pqmote --all-features");
         run(setup::for_target(&mut clippy, target)?.args(DENY_WARNINGS))?;
     }
+    // Its panic handler is in no build for the host's tests. The step "C library" builds every core.
+    let mut clippy = cargo("clippy --quiet --locked --package pqmote-ffi");
+    run(setup::for_target(&mut clippy, TARGETS[2])?.args(DENY_WARNINGS))?;
     Ok(())
 }
 

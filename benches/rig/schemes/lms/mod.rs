@@ -1,7 +1,7 @@
 //! LMS and HSS.
 
 mod answers;
-mod cases;
+pub(crate) mod cases;
 pub mod demo;
 mod digests;
 mod inputs;

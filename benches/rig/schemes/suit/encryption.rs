@@ -1,7 +1,5 @@
 //! Encrypted updates: their check against other code, and what decrypting leaves on the stack.
 
-use std::env;
-use std::ffi::OsStr;
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -15,31 +13,16 @@ use pqmote_testkit::SeededRng;
 
 const SCRIPT: &str = "benches/rig/schemes/suit/encryption_interop.py";
 
-fn python(arguments: &str, path: &OsStr) -> Command {
-    let mut python = Command::new("python3");
-    python.args(arguments.split(' ')).current_dir(project::root()).env("PYTHONPATH", path);
-    python
-}
-
 pub fn others_decrypt() -> Result<()> {
     let missing = Skipped("it needs OpenSSL 3.5 or later, or micromamba for installing that");
     let openssl = setup::openssl()?.context(missing)?;
-    project::run(
-        python(SCRIPT, &setup::python_peers()?).arg(project::pqmote_command()?).arg(openssl),
-    )
+    let mut python = Command::new("python3");
+    python.arg(project::root().join(SCRIPT)).arg(project::pqmote_command()?).arg(openssl);
+    project::run(python.env("PYTHONPATH", setup::python_peers()?))
 }
 
 pub fn lint_the_script() -> Result<()> {
-    let lints = [
-        "ruff check --no-cache",
-        "ruff format --no-cache --check --line-length 120",
-        "mypy --strict --cache-dir target/mypy",
-    ];
-    let paths = [setup::python_peers()?, setup::python_path(&["ruff==0.14.4", "mypy==1.18.2"])?];
-    let path = env::join_paths(paths.iter().flat_map(env::split_paths))?;
-    lints
-        .iter()
-        .try_for_each(|lint| project::run(&mut python(&format!("-m {lint} {SCRIPT}"), &path)))
+    project::lint_python(SCRIPT)
 }
 
 pub const RESIDUE: &[Row] =

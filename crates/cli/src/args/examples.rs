@@ -170,6 +170,12 @@ Examples:
   pqmote sign --key lattice.key v1.tbs
   pqmote suit attach v1.suit --pub lattice.pub --sig v1.tbs.sig";
 
+pub const MCUBOOT: &str = "\
+Examples:
+  # `imgtool sign` wrote app.bin
+  pqmote mcuboot sign app.bin --key release.key --out app.signed.bin
+  pqmote mcuboot verify app.signed.bin --pub release.pub";
+
 pub const TLS: &str = "\
 Examples:
   pqmote tls probe localhost:8883 --ca ca.crt

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod examples;
+pub mod mcuboot;
 pub mod suit;
 pub mod tls;
 
@@ -45,6 +46,9 @@ pub enum Command {
     /// Make, sign and check firmware updates
     #[command(subcommand, after_help = examples::SUIT)]
     Suit(suit::Suit),
+    /// Sign and verify MCUboot images
+    #[command(subcommand, after_help = examples::MCUBOOT)]
+    Mcuboot(mcuboot::Mcuboot),
     /// Find out what firmware needs to reach a TLS server
     #[command(subcommand, after_help = examples::TLS)]
     Tls(tls::Tls),
@@ -198,7 +202,7 @@ pub struct Verify {
 
 #[derive(Args)]
 pub struct ContextArg {
-    /// A context string, which only ML-DSA has
+    /// A context string, which only ML-DSA and SLH-DSA have
     #[arg(long = "context", value_name = "HEX")]
     hex: Option<String>,
 }

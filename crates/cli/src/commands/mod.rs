@@ -8,6 +8,7 @@ mod export;
 mod import;
 mod info;
 mod keygen;
+mod mcuboot;
 mod mu;
 mod passphrase;
 mod probe;
@@ -21,6 +22,7 @@ mod verify;
 
 use anyhow::Result;
 
+use crate::args::mcuboot::Mcuboot;
 use crate::args::tls::Tls;
 use crate::args::{Command, Key};
 
@@ -41,6 +43,8 @@ pub fn run(command: Command) -> Result<()> {
         Command::Key(Key::Import(args)) => import::run(&args),
         Command::Key(Key::Audit(args)) => audit::run(&args),
         Command::Suit(command) => suit::run(&command),
+        Command::Mcuboot(Mcuboot::Sign(args)) => mcuboot::sign(&args),
+        Command::Mcuboot(Mcuboot::Verify(args)) => mcuboot::verify(&args),
         Command::Tls(Tls::Probe(args)) => probe::run(&args),
         Command::Completions(args) => completions::run(&args),
     }

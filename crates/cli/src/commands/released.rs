@@ -1,4 +1,4 @@
-//! The LMS signatures in what a project has released: signature files and envelopes.
+//! The LMS signatures in what a project has released: signature files, envelopes and MCUboot images.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -7,7 +7,8 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use pqmote::lms::SignatureInfo;
 use walkdir::WalkDir;
 
-use crate::format::{signature, starts_as_envelope};
+use crate::format::{signature, starts_as_envelope, starts_as_image};
+use crate::mcuboot::{Found, ImageFile};
 use crate::report;
 use crate::storage::{MAX_SMALL_LEN, cannot, is_temporary, open_regular};
 use crate::suit::EnvelopeFile;
@@ -30,7 +31,7 @@ impl Scan {
 }
 
 /// Searches folders with their subfolders, and through links. A folder may hold other files too,
-/// but a file that is named itself must be a signature or an envelope.
+/// but a file that is named itself must be a signature, an envelope or an image.
 pub fn scan(paths: &[PathBuf], visit: &mut Visit<'_>) -> Scan {
     let mut failures = 0;
     let walk = |path| WalkDir::new(path).follow_links(true).sort_by_file_name();
@@ -60,6 +61,13 @@ fn read_file(path: &Path, is_named: bool, visit: &mut Visit<'_>) -> Result<()> {
     if starts_as_envelope(&start) || path.extension().is_some_and(|ending| ending == "suit") {
         return read_envelope(path, visit);
     }
+    if starts_as_image(&start) {
+        let image = ImageFile::read(path)?;
+        return Found::all(&image)?
+            .iter()
+            .flat_map(|it| &it.lms)
+            .try_for_each(|it| visit(it, path));
+    }
     let raw = signature::decode(&start).ok();
     if let Some(info) = raw.as_deref().and_then(signature::describe) {
         return visit(&info, path);
@@ -68,7 +76,7 @@ fn read_file(path: &Path, is_named: bool, visit: &mut Visit<'_>) -> Result<()> {
         ensure!(!raw.as_deref().is_some_and(signature::has_wrong_length), "{name} is damaged");
         let is_of_another_scheme = raw.as_deref().and_then(signature::name_schemes).is_some();
         if is_named && !(is_of_another_scheme && signature::has_extension(path)) {
-            bail!("{name} is neither an LMS signature nor an envelope");
+            bail!("{name} is neither an LMS signature nor an envelope, nor a binary MCUboot image");
         }
         report::warn(format!("{name} is no LMS signature, and is left out"));
     }

@@ -1,13 +1,17 @@
 //! Which kind of file some bytes are.
 
 use pqmote::suit::numbers::ENVELOPE_TAG;
+use pqmote_mcuboot::{Error, Image};
 
 use super::{Kind, device, public_key, secret, signature};
 use crate::scheme::{Algorithm, P256};
 
 impl Kind {
     pub fn of(bytes: &[u8]) -> Option<Self> {
-        if let Some(secret) = secret::Findings::of(bytes).secret {
+        // Firmware may hold a key of its own, and is still an image.
+        if starts_as_image(bytes) {
+            Some(Self::McubootImage)
+        } else if let Some(secret) = secret::Findings::of(bytes).secret {
             Some(secret)
         } else if starts_as_envelope(bytes) {
             Some(Self::Envelope)
@@ -35,4 +39,9 @@ pub fn starts_as_envelope(bytes: &[u8]) -> bool {
     let mut decoder = minicbor::Decoder::new(bytes);
     decoder.tag().is_ok_and(|tag| tag.as_u64() == u64::from(ENVELOPE_TAG))
         && matches!(decoder.datatype(), Ok(Map | MapIndef))
+}
+
+/// Whether the bytes start with one of MCUboot's magic numbers.
+pub fn starts_as_image(bytes: &[u8]) -> bool {
+    Image::read(bytes).err() != Some(Error::NotAnImage)
 }

@@ -12,6 +12,7 @@ pub enum Kind {
     DeviceRecord,
     DeviceTree,
     Envelope,
+    McubootImage,
 }
 
 impl fmt::Display for Kind {
@@ -24,6 +25,7 @@ impl fmt::Display for Kind {
             Self::DeviceRecord => "a device's secret key record",
             Self::DeviceTree => "a device's top tree",
             Self::Envelope => "a SUIT envelope",
+            Self::McubootImage => "an MCUboot image",
         })
     }
 }

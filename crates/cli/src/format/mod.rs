@@ -16,5 +16,5 @@ pub mod secret;
 pub mod signature;
 pub mod text;
 
-pub use identify::starts_as_envelope;
+pub use identify::{starts_as_envelope, starts_as_image};
 pub use kind::Kind;

@@ -36,8 +36,12 @@ fn line(record: &Record) -> Result<String> {
 
 /// Whether the file starts with a record.
 pub fn is_one(path: &Path) -> bool {
-    let mut start = String::new();
-    let is_text =
-        File::open(path).and_then(|file| file.take(1024).read_to_string(&mut start)).is_ok();
-    is_text && ihex::Reader::new(&start).next().is_some_and(|record| record.is_ok())
+    let mut start = Vec::new();
+    File::open(path).and_then(|file| file.take(1024).read_to_end(&mut start)).is_ok()
+        && starts_one(&start)
+}
+
+pub fn starts_one(start: &[u8]) -> bool {
+    let (text, ..) = encoding_rs::UTF_8.decode(start);
+    ihex::Reader::new(&text).next().is_some_and(|record| record.is_ok())
 }

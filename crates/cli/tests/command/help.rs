@@ -56,6 +56,7 @@ fn every_command_has_examples_that_run() {
         assert!(examples.contains(&format!("{command} ")), "`{command}` has no example");
         let s = with_cisco_key();
         s.copy("fw", "firmware.bin");
+        s.write("app.bin", crate::mcuboot::app().unsigned());
         if !examples.contains("pqmote keygen") && !examples.contains("tls probe") {
             bash(&s, FILES);
         }

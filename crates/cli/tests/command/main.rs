@@ -15,6 +15,7 @@ mod foreign;
 #[cfg(unix)]
 mod help;
 mod import;
+mod mcuboot;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod memory;
 mod outputs;

@@ -122,3 +122,17 @@ fn a_uri_that_names_no_one_key_says_why() {
     s.refuses("sign fw --key pkcs11:token=my%20token", "2 keys fit");
     Sandbox::new().refuses(&format!("sign fw --key {HSS}"), "PQMOTE_PKCS11_MODULE");
 }
+
+#[test]
+fn a_token_signs_mcuboot_images() {
+    let s = with_pin();
+    s.write("app.bin", crate::mcuboot::app().unsigned());
+    let sign = |uri: &str| format!("mcuboot sign app.bin --key {uri} --out app.bin");
+    s.refuses(&sign(HSS), "one-level");
+    ["hss.key", "hss.pub"].iter().for_each(|name| s.remove(name));
+    s.ok("keygen --out hss --levels 5/2");
+    for (uri, name) in [(HSS, "hss"), (ML_DSA, "ml-dsa")] {
+        s.ok(&sign(uri));
+        s.ok(&format!("mcuboot verify app.bin --pub {name}.pub"));
+    }
+}

@@ -11,8 +11,9 @@ use crate::{Algorithm, Error, limits};
 const DEFAULT_ID_LEN: usize = 8;
 const COMPRESSED_P256_LEN: usize = 33;
 
-/// A [`StreamingVerifier`] behind `dyn`.
-pub(super) trait VerifyParts {
+/// A [`StreamingVerifier`] behind `dyn`, or a key of the C library.
+#[doc(hidden)]
+pub trait VerifyParts {
     fn verify_parts(&self, message: &[&[u8]], signature: &[u8]) -> Result<(), Error>;
 }
 
@@ -65,6 +66,15 @@ impl<'a> TrustedKey<'a> {
         algorithm: Algorithm,
         bytes: &'a [u8],
         verifier: &'a impl StreamingVerifier,
+    ) -> Self {
+        Self::from_parts(algorithm, bytes, verifier)
+    }
+
+    #[doc(hidden)]
+    pub const fn from_parts(
+        algorithm: Algorithm,
+        bytes: &'a [u8],
+        verifier: &'a dyn VerifyParts,
     ) -> Self {
         Self { algorithm, bytes, id: None, generation: 0, code: Code::Verifier(verifier) }
     }

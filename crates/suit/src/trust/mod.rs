@@ -8,7 +8,7 @@ use core::{fmt, ptr};
 
 use pqmote_core::hash::Hash;
 
-pub use self::{key::TrustedKey, policy::Policy, scheme::Scheme};
+pub use self::{key::TrustedKey, key::VerifyParts, policy::Policy, scheme::Scheme};
 use crate::cbor::{BYTES, Item, TAG};
 use crate::digest::Hashes;
 use crate::envelope::Envelope;

@@ -10,6 +10,7 @@ mod layout;
 mod link;
 mod lms;
 mod lms_signer;
+mod mcuboot;
 mod mldsa;
 mod mlkem;
 mod multivariate;
@@ -47,6 +48,8 @@ pub const LINK: Target = Target { name: "link", check: link::check, seeds: link:
 pub const LMS: Target = Target { name: "lms", check: lms::check, seeds: lms::seeds };
 pub const LMS_SIGNER: Target =
     Target { name: "lms-signer", check: lms_signer::check, seeds: lms_signer::seeds };
+pub const MCUBOOT: Target =
+    Target { name: "mcuboot", check: mcuboot::check, seeds: mcuboot::seeds };
 pub const MLDSA: Target = Target { name: "mldsa", check: mldsa::check, seeds: mldsa::seeds };
 pub const MLKEM: Target = Target { name: "mlkem", check: mlkem::check, seeds: mlkem::seeds };
 pub const MULTIVARIATE: Target =
@@ -77,6 +80,7 @@ pub const ALL: &[Target] = &[
     LINK,
     LMS,
     LMS_SIGNER,
+    MCUBOOT,
     MLDSA,
     MLKEM,
     MULTIVARIATE,

@@ -4,8 +4,8 @@ mod packages;
 mod targets;
 
 pub use packages::{
-    busybox, cargo_tool, component, gnutls, go, mosquitto, openssl, python_path, python_peers,
-    qemu, softhsm, strace, valgrind,
+    busybox, c_tools, cargo_tool, component, gnutls, go, mosquitto, openssl, python_path,
+    python_peers, qemu, softhsm, strace, valgrind,
 };
 pub use targets::{for_target, sysroot_flag, toolchain};
 

@@ -50,6 +50,22 @@ pub fn gnutls() -> Result<()> {
     system_package("gnutls-cli", |_| if is_installed("apt-get") { "gnutls-bin" } else { "gnutls" })
 }
 
+/// CMake, and GCC with a C library for a Rust `target`, if one is given. The names are Debian's.
+pub fn c_tools(target: Option<&str>) -> Result<()> {
+    system_package("cmake", |_| "cmake")?;
+    system_package("make", |_| "make")?;
+    match target {
+        Some(target) if target.starts_with("riscv") => system_package(
+            "riscv64-unknown-elf-gcc",
+            |_| "gcc-riscv64-unknown-elf picolibc-riscv64-unknown-elf",
+        ),
+        Some(_) => {
+            system_package("arm-none-eabi-gcc", |_| "gcc-arm-none-eabi libnewlib-arm-none-eabi")
+        }
+        None => Ok(()),
+    }
+}
+
 /// The PKCS #11 library of SoftHSM, a token in software.
 pub fn softhsm() -> Result<PathBuf> {
     system_package(

@@ -15,6 +15,7 @@ use crate::custody::{Ledger, advice};
 use crate::format::encrypted::{self, Protection, Sealed};
 use crate::format::private_key::{self, PrivateKey};
 use crate::format::{Kind, device, foreign, public_key, secret, signature};
+use crate::mcuboot::ImageFile;
 use crate::scheme::kem::Recipient;
 use crate::scheme::lms::{self, PublicKey, names, with_hash};
 use crate::scheme::{self, Scheme};
@@ -29,6 +30,9 @@ pub fn run(args: &Info) -> Result<()> {
         Some(tree) => of_device_tree(&tree, &args.file)?,
         None if Kind::of_file(&args.file) == Some(Kind::Envelope) => {
             of_envelope(&EnvelopeFile::read(&args.file)?)?
+        }
+        None if Kind::of_file(&args.file) == Some(Kind::McubootImage) => {
+            others::of_image(&ImageFile::read(&args.file)?)?
         }
         None if let Some(facts) = others::of_long_file(&args.file)? => facts,
         None => facts(&read_small(&args.file)?, &args.file)?,
@@ -58,6 +62,9 @@ fn facts(file: &[u8], path: &Path) -> Result<Facts> {
             path,
             Box::new(Cursor::new(file.to_vec())),
         )?);
+    }
+    if kind == Some(Kind::McubootImage) {
+        return others::of_image(&ImageFile::new(path, file.into())?);
     }
     if matches!(kind, Some(Kind::PrivateKey | Kind::CiscoPrivateKey | Kind::DeviceRecord)) {
         return of_secret(file, path);

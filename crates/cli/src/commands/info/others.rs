@@ -9,7 +9,8 @@ use serde_json::json;
 
 use super::Facts;
 use crate::custody::{Cache, Ledger};
-use crate::format::text;
+use crate::format::{signature, text};
+use crate::mcuboot::{Found, ImageFile};
 use crate::scheme::lms::names;
 use crate::storage::{MAX_SMALL_LEN, open_regular};
 use crate::suit::{cose, hex_file};
@@ -56,4 +57,26 @@ pub fn of_small_file(file: &[u8], path: &Path) -> Result<Option<Facts>> {
 
 fn check<P: ParameterSet>(bytes: &[u8]) -> Result<()> {
     Ok(PreparedKey::<P>::new(bytes)?.check_integrity()?)
+}
+
+pub fn of_image(image: &ImageFile<'_>) -> Result<Facts> {
+    let found = Found::all(image)?;
+    let describe = |it: &Found<'_>| {
+        let algorithm =
+            signature::name_schemes(it.signature).filter(|names| names.starts_with(it.family));
+        let mut facts = json!({
+            "algorithm": algorithm.as_deref().unwrap_or(it.family),
+            "signature_size": it.signature.len(),
+        });
+        it.lms.iter().for_each(|info| facts["index"] = json!(info.index()));
+        facts
+    };
+    let mut facts = vec![
+        ("kind", json!("MCUboot image")),
+        ("version", json!(image.version()?)),
+        ("signatures", found.iter().map(describe).collect()),
+    ];
+    facts
+        .extend(found.iter().find_map(|it| it.lms.as_ref()).map(|it| ("index", json!(it.index()))));
+    Ok(facts)
 }

@@ -1,0 +1,18 @@
+# GCC for the core that PQMOTE_CORE names: newlib on Arm, and picolibc on RISC-V.
+set(CMAKE_SYSTEM_NAME Generic)
+set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+set(CMAKE_TRY_COMPILE_PLATFORM_VARIABLES PQMOTE_CORE)
+
+if(PQMOTE_CORE MATCHES "^rv32")
+    set(CMAKE_C_COMPILER riscv64-unknown-elf-gcc)
+    set(core "-march=${PQMOTE_CORE} -mabi=ilp32 --specs=picolibc.specs")
+elseif(PQMOTE_CORE MATCHES "^(cortex-m[0-9]+)(-hard)?")
+    set(CMAKE_C_COMPILER arm-none-eabi-gcc)
+    set(core "-mthumb -mcpu=${CMAKE_MATCH_1} --specs=nano.specs")
+    if(CMAKE_MATCH_2)
+        string(APPEND core " -mfloat-abi=hard")
+    endif()
+else()
+    message(FATAL_ERROR "Name a core, as with -DPQMOTE_CORE=cortex-m4-hard")
+endif()
+set(CMAKE_C_FLAGS_INIT "${core} -Os -ffunction-sections -fdata-sections -Wall -Wextra -Werror")
