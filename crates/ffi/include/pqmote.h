@@ -206,9 +206,6 @@ typedef struct pqmote_scheme pqmote_scheme;
 // A scheme that can sign. Naming one is what links its code.
 typedef struct pqmote_signer pqmote_signer;
 
-// A verification that waits for its message. It needs no clean-up, and must not be moved or copied.
-typedef struct pqmote_verification pqmote_verification;
-
 // How a call ended. It is a struct so that `if (pqmote_verify(...))` does not compile.
 typedef struct {
     // `PQMOTE_OK`, or a `PQMOTE_ERROR_`.
@@ -264,6 +261,12 @@ typedef struct {
     // The bytes at the start of the slot that are the image. The rest of the slot is not checked.
     size_t image_len;
 } pqmote_update;
+
+// A verification that waits for its message. It needs no clean-up, and must not be moved or copied.
+typedef struct {
+    // Private.
+    uint64_t opaque[50];
+} pqmote_verification;
 
 #ifdef __cplusplus
 extern "C" {

@@ -100,23 +100,36 @@ static __attribute__((noinline)) uint32_t check(int image, int slot) {
     return pqmote_mcuboot_verify(&key, &IMAGE_HASH, &reader, signature, sizeof signature).code;
 }
 
-// It checks twice, and one skipped instruction disturbs only one check or one comparison. It never
-// says FIH_SUCCESS, so MCUboot still checks its own signature.
-fih_ret boot_image_check_hook(int img_index, int slot) {
-    FIH_DECLARE(verdict, FIH_FAILURE);
-    volatile uint32_t first = 0;
-    volatile uint32_t second_inverted = 0;
+// What two checks have said. One skipped instruction disturbs only one of them.
+struct results {
+    volatile uint32_t first, second_inverted;
+};
 
-    first = check(img_index, slot);
-    second_inverted = ~check(img_index, slot);
-    if (first == PQMOTE_OK && second_inverted == ~(uint32_t)PQMOTE_OK) {
-        FIH_SET(verdict, FIH_BOOT_HOOK_REGULAR);
-    }
-    // Without a hardening profile, FIH_SUCCESS is 0, which one skip can leave in any register.
-    if (FIH_NOT_EQ(verdict, FIH_FAILURE) && (first ^ second_inverted) != UINT32_MAX) {
+static bool are_both_valid(const struct results *results) {
+    return results->first == PQMOTE_OK && results->second_inverted == ~(uint32_t)PQMOTE_OK;
+}
+
+// Halts unless the results bear the verdict out. Without a hardening profile FIH_SUCCESS is 0, which a
+// skip can leave in any register. So the verdict passes through here in the one that returns it.
+static __attribute__((noinline)) int borne_out(int verdict, const struct results *results) {
+    if (FIH_NOT_EQ(verdict, FIH_FAILURE) &&
+        (FIH_NOT_EQ(verdict, FIH_BOOT_HOOK_REGULAR) || !are_both_valid(results))) {
         FIH_PANIC;
     }
-    FIH_RET(verdict);
+    return verdict;
+}
+
+// It never says FIH_SUCCESS, so MCUboot still checks its own signature.
+fih_ret boot_image_check_hook(int img_index, int slot) {
+    FIH_DECLARE(verdict, FIH_FAILURE);
+    struct results results = {0, 0};
+
+    results.first = check(img_index, slot);
+    results.second_inverted = ~check(img_index, slot);
+    if (are_both_valid(&results)) {
+        FIH_SET(verdict, FIH_BOOT_HOOK_REGULAR);
+    }
+    FIH_RET(borne_out(verdict, &results));
 }
 
 // Not weak: a hook that gave MCUboot another header than the one in flash would mislead the check.

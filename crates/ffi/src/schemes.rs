@@ -2,11 +2,12 @@
 
 use pqmote::hash::{Bits192, Hash, Sha256, Shake256};
 use pqmote::mldsa::{MlDsa44, MlDsa65, MlDsa87, SmallKey};
-use pqmote::sig::FormatError;
+use pqmote::sig::{Context, FormatError};
 use pqmote::suit::Algorithm;
 use pqmote::{falcon, lms, mldsa, slhdsa};
 use pqmote_mcuboot::kind;
 
+use crate::status;
 use crate::verify::{Decode, Scheme};
 
 /// The longest signature of a one-level key.
@@ -201,6 +202,15 @@ pub(crate) fn is_hss(key: &[u8]) -> bool {
 impl<H: Hash + Default + 'static> Decode for lms::VerifyingKey<'static, H> {
     fn decode(key: &'static [u8], _: &[u8]) -> Result<Self, FormatError> {
         Self::new(H::default(), key, if is_hss(key) { lms::Form::Hss } else { lms::Form::Bare })
+    }
+
+    #[inline(always)]
+    fn start(
+        &'static self,
+        signature: &'static [u8],
+        context: Context<'_>,
+    ) -> status::Result<Self::Verification<'static>> {
+        context.require_empty(status::PQMOTE_ERROR_CONTEXT).map(|()| self.begin_lazily(signature))
     }
 }
 

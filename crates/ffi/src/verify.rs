@@ -41,7 +41,7 @@ pub const PQMOTE_VERIFICATION_ALIGN: usize = 8;
 #[derive(Debug)]
 pub struct Verification {
     /// Private.
-    pub opaque: [u64; PQMOTE_VERIFICATION_SIZE / 8],
+    pub opaque: [u64; 50],
 }
 
 /// Holds a [`State`] of any scheme.
@@ -56,7 +56,10 @@ struct Inside {
     room: Room,
 }
 
-const _: () = assert!(size_of::<Inside>() <= size_of::<Verification>());
+const _: () = assert!(
+    size_of::<Inside>() <= size_of::<Verification>()
+        && size_of::<Verification>() == PQMOTE_VERIFICATION_SIZE
+);
 
 /// Never 0 or all ones, since the address is aligned.
 fn seal_of(inside: *mut Inside) -> usize {
@@ -66,6 +69,15 @@ fn seal_of(inside: *mut Inside) -> usize {
 /// A key that a [`Scheme`] can be made of. Its `'static` lasts only as long as C keeps its promise.
 pub(crate) trait Decode: StreamingVerifier + Sized + 'static {
     fn decode(key: &'static [u8], signature: &[u8]) -> core::result::Result<Self, FormatError>;
+
+    #[inline(always)]
+    fn start(
+        &'static self,
+        signature: &'static [u8],
+        context: Context<'_>,
+    ) -> Result<Self::Verification<'static>> {
+        self.begin_with_context(signature, context).map_err(code_of)
+    }
 }
 
 /// The verification borrows the key beside it. So this never moves, and is never borrowed whole.
@@ -85,8 +97,7 @@ impl Scheme {
                 // SAFETY: the caller gives a room that is its own, and a state fits it.
                 unsafe {
                     (&raw mut (*state).key).write(key);
-                    let begun = (*state).key.begin_with_context(signature, context);
-                    (&raw mut (*state).verification).write(begun.map_err(code_of)?);
+                    (&raw mut (*state).verification).write((*state).key.start(signature, context)?);
                 }
                 Ok(())
             },

@@ -30,7 +30,10 @@ pub fn inputs() -> Result<String> {
     for (name, options) in KEYS {
         scratch.quietly(&format!("keygen --out {name} {options}"))?;
         scratch.quietly(&format!("sign --key {name}.key message --out {name}.sig"))?;
-        add(&format!("{name}_key"), &scratch.quiet_output_of(&format!("pubkey {name}.pub"))?);
+        add(
+            &format!("{name}_key"),
+            &scratch.quiet_output_of(&format!("pubkey {name}.pub --format raw"))?,
+        );
         add(&format!("{name}_signature"), &read(&format!("{name}.sig"))?);
     }
 
@@ -58,8 +61,7 @@ pub fn inputs() -> Result<String> {
     let mut signer = mldsa::SeedKey::<MlDsa44>::from_bytes(&seed[..32])?;
     add("expected_signature", signer.sign(&message, &mut ReplayRng(&random), out)?);
     let recipient = mlkem::SeedKey::<MlKem768>::from_bytes(&seed)?;
-    let (secret, ciphertext) =
-        recipient.public_key().encapsulate(&mut ReplayRng(&random), out)?;
+    let (secret, ciphertext) = recipient.public_key().encapsulate(&mut ReplayRng(&random), out)?;
     add("expected_ciphertext", ciphertext);
     add("expected_secret", secret.expose());
     Ok(text)

@@ -1,8 +1,7 @@
 //! MCUboot's own tool, from PyPI.
 
-use std::ffi::OsString;
+use std::fs;
 use std::process::Command;
-use std::{env, fs};
 
 use anyhow::{Context, Result};
 use pqmote_checks::Skipped;
@@ -10,11 +9,6 @@ use pqmote_runner::{Scratch, project, setup};
 use pqmote_testkit::SeededRng;
 
 const SCRIPT: &str = "benches/rig/schemes/c/imgtool_interop.py";
-
-fn python_path() -> Result<OsString> {
-    let paths = [setup::python_path(&["imgtool==2.5.0"])?, setup::python_peers()?];
-    Ok(env::join_paths(paths.iter().flat_map(env::split_paths))?)
-}
 
 /// Has imgtool write `app.bin`, with a body of `len` bytes and a signature by a new P-256 key.
 pub fn write_image(scratch: &Scratch, len: usize) -> Result<()> {
@@ -27,7 +21,7 @@ pub fn write_image(scratch: &Scratch, len: usize) -> Result<()> {
         println!("$ imgtool {arguments}");
         let mut imgtool = Command::new("python3");
         imgtool.args(["-m", "imgtool.main"]).args(arguments.split(' '));
-        project::run(imgtool.current_dir(scratch.path("")).env("PYTHONPATH", python_path()?))?;
+        project::run(imgtool.current_dir(scratch.path("")).env("PYTHONPATH", setup::imgtool()?))?;
     }
     Ok(())
 }
@@ -36,7 +30,9 @@ pub fn others_agree() -> Result<()> {
     let missing = Skipped("it needs OpenSSL 3.5 or later, or micromamba for installing that");
     let mut python = Command::new("python3");
     python.arg(project::root().join(SCRIPT)).arg(project::pqmote_command()?);
-    project::run(python.arg(setup::openssl()?.context(missing)?).env("PYTHONPATH", python_path()?))
+    project::run(
+        python.arg(setup::openssl()?.context(missing)?).env("PYTHONPATH", setup::imgtool()?),
+    )
 }
 
 pub fn lint_the_script() -> Result<()> {

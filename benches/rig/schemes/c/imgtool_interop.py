@@ -58,7 +58,7 @@ def split(image: bytes) -> tuple[bytes, list[tuple[int, bytes]], bytes]:
 
 def is_valid(scheme: str, digest: bytes, signature: bytes) -> bool:
     if scheme == "lms":
-        key = pyhsslms.LmsPublicKey.deserialize(run([PQMOTE], "pubkey lms.pub")[4:])
+        key = pyhsslms.LmsPublicKey.deserialize(run([PQMOTE], "pubkey lms.pub --format raw")[4:])
         return bool(key.verify(digest, signature))
     Path("digest").write_bytes(digest)
     Path("signature").write_bytes(signature)
@@ -78,7 +78,7 @@ def check_signed(classical: str, options: str, scheme: str) -> None:
     assert hashed == still_hashed and new[: len(old)] == old and old_tail.endswith(tail)
     assert (len(before) == len(after)) == ("--pad" in options)
     *key_hashes, (kind, signature) = new[len(old) :]
-    bare_key = run([PQMOTE], f"pubkey {scheme}.pub")[4:]
+    bare_key = run([PQMOTE], f"pubkey {scheme}.pub --format raw")[4:]
     assert key_hashes == ([(1, hashlib.sha256(bare_key).digest())] if scheme == "lms" else [])
     digest = hashlib.new(next(HASHES[kind] for kind, _ in old if kind in HASHES), hashed).digest()
     assert kind == ENTRY_TYPES[scheme] and is_valid(scheme, digest, signature)

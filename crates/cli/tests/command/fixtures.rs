@@ -142,3 +142,18 @@ fn an_encrypted_release_of_version_2_decrypts() {
     assert_eq!(s.read("image"), s.read("fw"));
     assert_eq!(s.info("ml-kem-768.key")["key_id"], s.info("ml-kem-768.pub")["key_id"]);
 }
+
+#[test]
+fn slh_dsa_and_an_mcuboot_image_of_version_2_open() {
+    let s = Sandbox::new();
+    copy_files("v2/command", &s.path(""));
+    let name = "slh-dsa-sha2-128s";
+    s.ok(&format!("verify --pub {name}.pub fw --sig {name}.sig"));
+    assert_eq!(
+        s.info(&format!("{name}.key"))["public_key"],
+        s.info(&format!("{name}.pub"))["public_key"]
+    );
+    for key in ["mcuboot-lms", "mcuboot-ml-dsa", name] {
+        s.ok(&format!("mcuboot verify mcuboot.bin --pub {key}.pub"));
+    }
+}

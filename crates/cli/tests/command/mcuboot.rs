@@ -151,7 +151,7 @@ fn info_and_audit_read_images() {
 
     s.write("k.key", copy);
     s.forget();
-    s.ok("key adopt --key k.key --next 0");
+    s.ok("key adopt --key k.key --unused");
     s.ok("sign --key k.key fw");
     s.says(1, "key audit .", "Reused: leaf 0");
 }

@@ -136,3 +136,11 @@ fn a_token_signs_mcuboot_images() {
         s.ok(&format!("mcuboot verify app.bin --pub {name}.pub"));
     }
 }
+
+#[test]
+fn slh_dsa_signs_in_the_set_that_the_token_names() {
+    let s = with_pin();
+    s.ok("keygen --out slh-dsa --alg slh-dsa-shake-128f");
+    s.ok("sign --key pkcs11:object=slh-dsa fw --context 0102");
+    s.ok("verify --pub slh-dsa.pub fw --context 0102");
+}

@@ -3,7 +3,7 @@
 //! It is as awkward as some real ones: it hides the HSS public key until a login, labels that key's
 //! halves differently, and signs with it only in a read-write session. `MOCK_TOKEN` names a folder that
 //! has the key pairs `hss` and `ml-dsa`, and in which it logs each login and signature. A file `faulty`
-//! there makes it damage its signatures.
+//! there makes it damage its signatures, and a key pair `slh-dsa` of SHAKE-128f replaces the ML-DSA one.
 
 #![cfg(unix)]
 #![allow(
@@ -48,6 +48,14 @@ fn folder() -> PathBuf {
     env::var_os("MOCK_TOKEN").unwrap().into()
 }
 
+fn has_slh_dsa() -> bool {
+    folder().join("slh-dsa.pub").exists()
+}
+
+fn stateless() -> &'static str {
+    if has_slh_dsa() { "slh-dsa" } else { "ml-dsa" }
+}
+
 fn log(event: &str) {
     let mut file =
         fs::File::options().create(true).append(true).open(folder().join("token.log")).unwrap();
@@ -60,13 +68,15 @@ fn attribute(object: CK_ULONG, kind: CK_ULONG) -> Option<Vec<u8>> {
         (CKA_CLASS, _) => {
             if is_private { CKO_PRIVATE_KEY } else { CKO_PUBLIC_KEY }.to_ne_bytes().into()
         }
+        (CKA_KEY_TYPE, _) if !is_hss && has_slh_dsa() => CKK_SLH_DSA.to_ne_bytes().into(),
+        (CKA_PARAMETER_SET, _) if has_slh_dsa() => CKP_SLH_DSA_SHAKE_128F.to_ne_bytes().into(),
         (CKA_KEY_TYPE, _) => if is_hss { CKK_HSS } else { CKK_ML_DSA }.to_ne_bytes().into(),
         (CKA_ID, _) => vec![is_hss.into()],
         (CKA_LABEL, HSS_PUBLIC) => b"hss public".into(),
         (CKA_LABEL, HSS_PRIVATE) => b"hss".into(),
-        (CKA_LABEL, _) => b"ml-dsa".into(),
+        (CKA_LABEL, _) => stateless().into(),
         (CKA_VALUE, HSS_PUBLIC) => run("pubkey hss.pub --format raw"),
-        (CKA_VALUE, ML_DSA_PUBLIC) => run("pubkey ml-dsa.pub --format raw"),
+        (CKA_VALUE, ML_DSA_PUBLIC) => run(&format!("pubkey {}.pub --format raw", stateless())),
         _ => return None,
     })
 }
@@ -211,7 +221,8 @@ unsafe extern "C" fn begin_signing(
     match (mechanism.mechanism, key) {
         (CKM_HSS, HSS_PRIVATE) if session & CKF_RW_SESSION == 0 => return CKR_SESSION_READ_ONLY,
         (CKM_HSS, HSS_PRIVATE) if extra.is_none() => {}
-        (CKM_ML_DSA, ML_DSA_PRIVATE) => {}
+        (CKM_ML_DSA, ML_DSA_PRIVATE) if !has_slh_dsa() => {}
+        (CKM_SLH_DSA, ML_DSA_PRIVATE) if has_slh_dsa() => {}
         _ => return CKR_MECHANISM_INVALID,
     }
     let context = extra.map_or(&[][..], |it| unsafe { bytes(it.pContext, it.ulContextLen) });
@@ -235,7 +246,7 @@ unsafe extern "C" fn sign(
     let Some((key, context)) = STATE.lock().unwrap().signing.take() else {
         return CKR_OPERATION_NOT_INITIALIZED;
     };
-    let name = if key == HSS_PRIVATE { "hss" } else { "ml-dsa" };
+    let name = if key == HSS_PRIVATE { "hss" } else { stateless() };
     log(name);
     fs::write(folder().join("token.in"), message).unwrap();
     let context = if context.is_empty() {

@@ -206,7 +206,7 @@ fn in_any_order_of_calls_only_the_signed_message_is_valid() {
             let (code, expected);
             (code, expected, model) = match (call, model) {
                 (0, _) => (stream.begin(&key, &signature, &[]), PQMOTE_OK, Some(0)),
-                (1, _) => (stream.begin(&key, &signature[1..], &[]), PQMOTE_ERROR_MALFORMED, None),
+                (1, _) => (stream.begin(&key, &signature, b"a"), PQMOTE_ERROR_CONTEXT, None),
                 (2, Some(2)) => (stream.finish(), PQMOTE_OK, None),
                 (2, Some(_)) => (stream.finish(), PQMOTE_ERROR_MISMATCH, None),
                 (2, None) => (stream.finish(), PQMOTE_ERROR_ORDER, None),

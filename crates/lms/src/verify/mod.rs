@@ -58,6 +58,13 @@ impl<'k, H: Hash> VerifyingKey<'k, H> {
         walk.finish()
     }
 
+    /// As `begin`, in less code: only `finish` reports a malformed signature.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn begin_lazily<'a>(&'a self, signature: &'a [u8]) -> Verification<'a, H> {
+        Verification(Stream::new(self, signature))
+    }
+
     /// Verifies a bare LMS signature, given the digest of its randomiser and message.
     pub(crate) fn verify_digest(
         hash: &H,

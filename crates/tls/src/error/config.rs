@@ -18,7 +18,7 @@ pub enum ConfigError {
     NothingTrusted,
     /// An anchor is not a certificate in DER.
     InvalidAnchor,
-    /// More than 16 schemes are listed.
+    /// More than 17 schemes are listed.
     TooManySchemes,
     /// More than six intermediates are allowed.
     TooManyIntermediates,
@@ -48,7 +48,7 @@ impl fmt::Display for ConfigError {
             Self::InvalidHost => "the host is neither a DNS name nor an IP address",
             Self::NothingTrusted => "there is no pin, anchor or scheme to check a handshake with",
             Self::InvalidAnchor => "a trust anchor is not a certificate in DER",
-            Self::TooManySchemes => "more than 16 schemes are listed",
+            Self::TooManySchemes => "more than 17 schemes are listed",
             Self::TooManyIntermediates => "more than six intermediates are allowed",
             Self::InvalidIdentity => "our chain or public key is missing, not in DER, or too long",
             Self::Pem(place) => {

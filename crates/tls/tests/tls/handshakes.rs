@@ -172,7 +172,7 @@ fn a_wrong_set_up_fails_at_once_and_sends_nothing() {
             ConfigError::Pem(Place::Anchor(0)),
         ),
         (x509(anchors(&[b"\x30\x00"], &[Scheme::P256])), ROOMY, ConfigError::InvalidAnchor),
-        (x509(anchors(ca, &[Scheme::P256; 17])), ROOMY, ConfigError::TooManySchemes),
+        (x509(anchors(ca, &[Scheme::P256; 18])), ROOMY, ConfigError::TooManySchemes),
         (keys::x509().0.with_identity(CLIENT.with_chain(&[])), ROOMY, ConfigError::InvalidIdentity),
         (showing(&[CLIENT.certificate, b"other"]), ROOMY, ConfigError::InvalidIdentity),
         (showing(&[CLIENT.certificate, PEM]), ROOMY, ConfigError::Pem(Place::Own(1))),

@@ -224,7 +224,8 @@ pub fn seeds() -> Vec<Vec<u8>> {
     for (key, signature) in pairs {
         let pair =
             [&(key.as_bytes().len() as u16).to_le_bytes(), key.as_bytes(), &signature].concat();
-        assert_eq!(verifies(&pair), Some(true));
+        // A raw key of SLH-DSA does not say its set.
+        assert!(verifies(&pair) == Some(true) || key.algorithm().name().starts_with("slh-dsa"));
         seeds.push([vec![7], pair].concat());
         files.extend([der::encode_public_key(&key).unwrap_or(key.as_bytes().into()), signature]);
     }

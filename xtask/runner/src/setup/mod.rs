@@ -4,7 +4,7 @@ mod packages;
 mod targets;
 
 pub use packages::{
-    busybox, c_tools, cargo_tool, component, gnutls, go, mosquitto, openssl, python_path,
+    busybox, c_tools, cargo_tool, component, gnutls, go, imgtool, mosquitto, openssl, python_path,
     python_peers, qemu, softhsm, strace, valgrind,
 };
 pub use targets::{for_target, sysroot_flag, toolchain};

@@ -25,6 +25,8 @@ const MANAGERS: &[(&str, &[&str], &str)] = &[
     ("brew", &["install"], "qemu"),
 ];
 
+const PEERS: [&str; 3] = ["pyhsslms==2.0.0", "cbor2==5.6.5", "cryptography==46.0.3"];
+
 /// Makes sure that `program`, one of QEMU's, is on the path.
 pub fn qemu(program: &str) -> Result<()> {
     system_package(program, |qemu| qemu)
@@ -144,7 +146,12 @@ pub fn python_path(packages: &[&str]) -> Result<OsString> {
 
 /// A `PYTHONPATH` with independent code for LMS, CBOR and AES.
 pub fn python_peers() -> Result<OsString> {
-    python_path(&["pyhsslms==2.0.0", "cbor2==5.6.5", "cryptography==46.0.3"])
+    python_path(&PEERS)
+}
+
+/// A `PYTHONPATH` with those and `imgtool.main`, which is MCUboot's signing tool.
+pub fn imgtool() -> Result<OsString> {
+    python_path(&[&["imgtool==2.5.0"], &PEERS[..]].concat())
 }
 
 /// The path of a program from the crate registry, such as `cargo-fuzz`.

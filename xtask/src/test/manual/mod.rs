@@ -1,6 +1,7 @@
 //! The manual is true to the checkout: its links lead somewhere, and a test covers each of its
 //! blocks. `docs/contributing.md` lists the kinds of block.
 
+mod c;
 mod commands;
 mod page;
 mod shell;
@@ -23,7 +24,9 @@ const FAULTY: &[(&str, &str)] = &[
     ("[a](missing.md)", "no such file"),
     ("[a](lms.md#missing)", "no such heading"),
     ("[a](#missing)", "no such heading"),
-    ("```c\nint a;\n```", "no test covers"),
+    ("```go\nvar a\n```", "no test covers"),
+    ("```c\nint a = missing;\n```", "undeclared"),
+    ("```cmake\ntarget_link_libraries(missing pqmote)\n```", "CMake Error"),
     ("```rust,ignore\na\n```", "no test covers"),
     ("```text\ncargo xtask demo\n```", "belongs in an `sh` block"),
     ("```text\npqmote sign [--missing]\n```", "has no option --missing"),
@@ -52,13 +55,15 @@ pub fn check() -> Result<()> {
         );
     }
 
-    let (readme, paths) = (load("README.md")?, paths()?);
+    let (paths, mut listed) = (paths()?, linked_pages(&load("README.md")?));
+    for path in listed.clone().iter().filter(|path| paths.contains(path)) {
+        listed.extend(linked_pages(&load(path)?));
+    }
     let (mut blocks, mut links, mut faults) = (0, 0, Vec::new());
     for path in &paths {
         let page = load(path)?;
-        let is_listed = |link: &String| link.split('#').next() == Some(path);
-        if !path.ends_with("README.md") && !readme.links.iter().any(is_listed) {
-            faults.push(format!("{path}: the README does not link to it"));
+        if !path.ends_with("README.md") && !listed.contains(path) {
+            faults.push(format!("{path}: neither the README nor a page that it lists links to it"));
         }
         faults.extend(check_page(&page, &pqmote).err().map(|error| format!("{path}: {error:#}")));
         (blocks, links) = (blocks + page.blocks.len(), links + page.links.len());
@@ -83,6 +88,13 @@ fn paths() -> Result<Vec<String>> {
     Ok(paths)
 }
 
+/// Where a page's links lead, from the root of the checkout, if they do not go up.
+fn linked_pages(page: &Page) -> Vec<String> {
+    let folder = page.path.trim_end_matches(|letter| letter != '/');
+    let files = page.links.iter().filter_map(|link| link.split('#').next());
+    files.map(|file| format!("{folder}{file}")).collect()
+}
+
 fn load(path: &str) -> Result<Page> {
     Ok(Page::parse(path, &read(path)?))
 }
@@ -101,6 +113,8 @@ fn check_page(page: &Page, pqmote: &Path) -> Result<()> {
             "rust" | "rust,no_run" | "sh" | "yaml" => {}
             "text" if block.is_sequel && kind_before == "sh" => {}
             "text" => check_text(block, pqmote).with_context(place)?,
+            "c" => c::compile(&block.text).with_context(place)?,
+            "cmake" => c::configure(&block.text).with_context(place)?,
             "toml" => check_dependencies(block).with_context(place)?,
             other => bail!("{}: no test covers a block of the kind `{other}`", place()),
         }

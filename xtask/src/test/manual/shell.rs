@@ -18,6 +18,7 @@ use pqmote_runner::setup;
 /// cannot run, are only noted in `$UNRUN`: one to a line, with a tab after each argument.
 const PRELUDE: &str = r#"
 pqmote() { "$PQMOTE" "$@"; }
+imgtool() { python3 -m imgtool.main "$@"; }
 cargo() {
     case "$*" in
     'install --locked --path crates/cli' | 'install --locked --git URL --rev COMMIT pqmote-cli') ;;
@@ -88,6 +89,9 @@ impl<'p> Session<'p> {
         script.extend(self.0.iter().map(|(commands, _)| format!("{commands}echo '{END}'\n")));
         if script.contains(SOFTHSM) {
             script = script.replace(SOFTHSM, &setup::softhsm()?.to_string_lossy());
+        }
+        if self.0.iter().any(|(commands, _)| commands.contains("imgtool ")) {
+            shell.env("PYTHONPATH", setup::imgtool()?);
         }
         let state = tempfile::tempdir()?;
         shell.args(["-ec", &script]);

@@ -95,7 +95,7 @@ fn mistakes_are_named_and_cost_no_file_and_no_signature() {
             format!("{create} a.pub --force").replace("--image fw", "--image fw.enc"),
             "would replace an input",
         ),
-        (format!("{CREATE} --key a.key"), "signs nothing"),
+        (format!("{CREATE} --key a.key --force"), "signs nothing"),
         ("suit verify fw.suit --pub a.pub".into(), "verifies nothing"),
         ("sign --key k.key fw --out a.pub --force".into(), "would replace a public key"),
         (DECRYPT.replace("a.key", "k.key"), "a key of ML-KEM is needed"),

@@ -149,7 +149,7 @@ fn what_would_not_boot_is_refused_by_its_cause() {
 
 #[test]
 fn it_replaces_only_intel_hex() {
-    let s = factory_line(b"image");
+    let s = factory_line(b"an image");
     [s.ok(FACTORY), s.ok(FACTORY)].iter().for_each(|said| assert!(said.contains("confirmed")));
     s.write("notes", "keep");
     for (out, cause) in [("notes", "is not Intel HEX"), ("layout.x", "an input"), ("k.key", "key")]

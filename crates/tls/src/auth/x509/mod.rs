@@ -20,7 +20,8 @@ use crate::error::require;
 use crate::handshake::Side;
 use crate::{CertificateError, ConfigError, Error, Place, Scheme};
 
-const MAX_SCHEMES: usize = 16;
+/// As many as this crate has.
+const MAX_SCHEMES: usize = 17;
 /// The most that webpki follows.
 const MAX_INTERMEDIATES: usize = 6;
 const DEFAULT_INTERMEDIATES: usize = 3;
