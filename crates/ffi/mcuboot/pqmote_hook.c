@@ -49,6 +49,7 @@
 // The hook must check the very slot that MCUboot has open, which only the private header shows.
 #include "../src/bootutil_priv.h"
 #include "bootutil/boot_hooks.h"
+#include "bootutil/boot_public_hooks.h"
 #include "pqmote.h"
 #include "pqmote_key.h"
 
@@ -143,6 +144,12 @@ int boot_read_image_header_hook(int img_index, int slot, struct image_header *im
 __attribute__((weak)) int boot_perform_update_hook(int img_index, struct image_header *img_head,
                                                    const struct flash_area *area) {
     (void)img_index, (void)img_head, (void)area;
+    return BOOT_HOOK_REGULAR;
+}
+
+__attribute__((weak)) int boot_read_swap_state_primary_slot_hook(int image_index,
+                                                                 struct boot_swap_state *state) {
+    (void)image_index, (void)state;
     return BOOT_HOOK_REGULAR;
 }
 

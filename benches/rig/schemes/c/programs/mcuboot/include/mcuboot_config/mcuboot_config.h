@@ -16,6 +16,7 @@ extern const fih_ret FIH_FAILURE, FIH_BOOT_HOOK_REGULAR;
 #define BOOT_HOOK_REGULAR 1
 #define MCUBOOT_WATCHDOG_FEED() (void)0
 
+struct boot_swap_state;
 struct image_header;
 struct flash_area {
     uint32_t start, size;

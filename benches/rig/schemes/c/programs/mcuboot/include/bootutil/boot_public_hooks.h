@@ -1,0 +1,1 @@
+#include "mcuboot_config/mcuboot_config.h"
