@@ -2,8 +2,9 @@
 cmake_minimum_required(VERSION 3.20)
 project(pqmote LANGUAGES C)
 
-set(PQMOTE_RUSTFLAGS "" CACHE STRING "More options for rustc")
-set(PQMOTE_CARGO_DIR "${CMAKE_CURRENT_BINARY_DIR}/cargo" CACHE PATH "Where cargo builds")
+if(NOT DEFINED PQMOTE_CARGO_DIR)
+    set(PQMOTE_CARGO_DIR "${CMAKE_CURRENT_BINARY_DIR}/cargo")
+endif()
 find_program(PQMOTE_CARGO cargo HINTS "$ENV{HOME}/.cargo/bin" NO_CMAKE_FIND_ROOT_PATH REQUIRED)
 
 set(rust_target_of_cortex-m0 thumbv6m-none-eabi)

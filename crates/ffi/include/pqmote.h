@@ -152,7 +152,7 @@
 // The verification has not begun, has ended, or was moved.
 #define PQMOTE_ERROR_ORDER 4
 
-// A key or a seed has the wrong length or form, or is blank: all zeros, or erased flash.
+// A key or a seed has the wrong length or form, or is one that anyone could guess or sign for.
 #define PQMOTE_ERROR_KEY 5
 
 // A signature, a ciphertext, an envelope or an image has the wrong length or form.
@@ -262,7 +262,8 @@ typedef struct {
     size_t image_len;
 } pqmote_update;
 
-// A verification that waits for its message. It needs no clean-up, and must not be moved or copied.
+// A verification that waits for its message. Declare it with `= {0}`, since memory that was not
+// initialised may hold an earlier one. It must not be moved or copied.
 typedef struct {
     // Private.
     uint64_t opaque[50];

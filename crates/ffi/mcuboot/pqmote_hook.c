@@ -43,6 +43,7 @@
 #endif
 
 #include <stdbool.h>
+#include <string.h>
 
 #include "bootutil/image.h"
 #include "flash_map_backend/flash_map_backend.h"
@@ -76,6 +77,15 @@ static int read_place(const void *user, size_t offset, uint8_t *out, size_t len)
     return flash_area_read(place->area, place->start + (uint32_t)offset, out, (uint32_t)len);
 }
 
+// MCUboot jumps by its own copy of the header, which a forged trailer can make it take from the other
+// slot. Serial recovery has no copy, and starts nothing.
+static bool has_the_header_in_use(const struct place *place, const struct image_header *in_use) {
+    struct image_header stored;
+    return in_use->ih_magic != IMAGE_MAGIC ||
+           (read_place(place, 0, (uint8_t *)&stored, sizeof stored) == 0 &&
+            memcmp(&stored, in_use, sizeof stored) == 0);
+}
+
 // One whole check. It takes nothing from an earlier one: it finds and reads everything again.
 static __attribute__((noinline)) uint32_t check(int image, int slot) {
     static const pqmote_key key = {&PQMOTE_MCUBOOT_SCHEME, public_key, sizeof public_key};
@@ -96,6 +106,9 @@ static __attribute__((noinline)) uint32_t check(int image, int slot) {
     uint32_t size = flash_area_get_size(place.area);
     if (place.start > size) {
         return PQMOTE_ERROR_READ;
+    }
+    if (!has_the_header_in_use(&place, boot_img_hdr(state, (size_t)slot))) {
+        return PQMOTE_ERROR_MISMATCH;
     }
     const pqmote_slot reader = {read_place, &place, size - place.start};
     return pqmote_mcuboot_verify(&key, &IMAGE_HASH, &reader, signature, sizeof signature).code;

@@ -78,8 +78,9 @@ impl Kem {
                 Ok(())
             },
             encapsulate: |key, random, ciphertext, out| {
-                // FIPS 203 takes zeros for a key, and anyone can decapsulate for it.
-                let key = EncapsulationKey::<P>::new(key).ok().filter(|_| !is_blank(key));
+                // FIPS 203 takes a vector of zeros for a key, and anyone can decapsulate for it.
+                let vector = key.split_last_chunk::<32>().map_or(key, |(vector, _)| vector);
+                let key = EncapsulationKey::<P>::new(key).ok().filter(|_| !is_blank(vector));
                 let outcome = key.ok_or(PQMOTE_ERROR_KEY)?.encapsulate(random, ciphertext);
                 deliver(outcome.as_ref().map(|(secret, _)| secret), out)
             },

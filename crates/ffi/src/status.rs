@@ -18,7 +18,7 @@ pub const PQMOTE_ERROR_POINTER: u32 = 2;
 pub const PQMOTE_ERROR_SHORT_BUFFER: u32 = 3;
 /// The verification has not begun, has ended, or was moved.
 pub const PQMOTE_ERROR_ORDER: u32 = 4;
-/// A key or a seed has the wrong length or form, or is blank: all zeros, or erased flash.
+/// A key or a seed has the wrong length or form, or is one that anyone could guess or sign for.
 pub const PQMOTE_ERROR_KEY: u32 = 5;
 /// A signature, a ciphertext, an envelope or an image has the wrong length or form.
 pub const PQMOTE_ERROR_MALFORMED: u32 = 6;

@@ -36,7 +36,8 @@ pub const PQMOTE_VERIFICATION_SIZE: usize = 400;
 /// An alignment that suits a `pqmote_verification` on every target.
 pub const PQMOTE_VERIFICATION_ALIGN: usize = 8;
 
-/// A verification that waits for its message. It needs no clean-up, and must not be moved or copied.
+/// A verification that waits for its message. Declare it with `= {0}`, since memory that was not
+/// initialised may hold an earlier one. It must not be moved or copied.
 #[repr(C)]
 #[derive(Debug)]
 pub struct Verification {

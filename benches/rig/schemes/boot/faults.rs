@@ -27,6 +27,8 @@ pub struct Tally {
     /// Those that left a boot state that cannot be read, and those that met an unknown instruction.
     pub unreadable: usize,
     pub unknown: usize,
+    /// Those that trapped after a stray jump: into RAM, which is not executable here, or onto erased flash.
+    pub stray: usize,
     pub instructions: usize,
 }
 
@@ -105,6 +107,15 @@ impl Loader {
                 |address| scenario.good.iter().any(|image| is_within(flash, address, image));
             let state = flash[..LAYOUT.state.end as usize].to_vec();
             let after = *floors.entry(state).or_insert_with(|| Floor::of(flash));
+            let ram = self.board.ram.start..self.board.ram.start + self.board.ram.len;
+            let is_erased = |address: u32| {
+                let offset = address.wrapping_sub(LAYOUT.flash_base) as usize;
+                flash
+                    .get(offset..)
+                    .is_some_and(|rest| rest.iter().take(4).all(|byte| *byte == 0xFF))
+            };
+            let is_stray = matches!(stop, Stop::Entered(to) if ram.contains(&to) || is_erased(to));
+            let stop = if is_stray { Stop::Crashed } else { stop };
             let breach = match stop {
                 Stop::Entered(address) if !is_good(address) => {
                     Some(format!("jumps to {address:#x}"))
@@ -119,6 +130,7 @@ impl Loader {
                 breach.map(|it| format!("skipping instruction {number}, at {address:#x}, {it}")),
             );
             tally.unreadable += usize::from(after.is_none());
+            tally.stray += usize::from(is_stray);
             tally.unknown += usize::from(stop == Stop::Unknown);
         });
         ensure!(replays_agree, "the emulator's replays changed how a run ends");

@@ -53,8 +53,9 @@ pub fn run(is_quick: bool) -> Result<()> {
         }
         let sum = |of: fn(&Tally) -> usize| tallies.iter().map(of).sum::<usize>();
         println!(
-            "{} faults left the boot state unreadable, and {} ended at an undefined or unknown instruction.",
+            "{} faults left the boot state unreadable, {} trapped after a stray jump, and {} ended at an undefined or unknown instruction.",
             sum(|it| it.unreadable),
+            sum(|it| it.stray),
             sum(|it| it.unknown)
         );
         for (scenario, ours) in scenarios.iter().zip(&tallies).take(2) {

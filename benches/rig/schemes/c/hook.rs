@@ -64,6 +64,8 @@ pub fn check() -> Result<()> {
         after_a_sector(&flipped(&signed, 8 * signed.len() - 1)),
         after_a_sector(&by_another?),
         after_a_sector(&unsigned?),
+        // MCUboot has another header in use, by which it would jump elsewhere.
+        [&flipped(&signed, 8 * 9)[..SECTOR], &signed].concat(),
         // MCUboot would not take it from there.
         signed,
     ] {
@@ -138,7 +140,9 @@ fn skip_each(build: &Build, program: &str, slot: &[u8]) -> Result<(usize, Vec<u3
     numbers.sort_unstable();
     numbers.dedup();
     reference.skip_each(&numbers, true, |number, _, stop| {
-        breaches.extend(matches!(stop, Stop::Entered(_)).then(|| reference.address_of(number)));
+        // As for the boot loader, a jump into RAM traps.
+        let is_breach = matches!(stop, Stop::Entered(address) if address < SLOT + SLOT_SIZE as u32);
+        breaches.extend(is_breach.then(|| reference.address_of(number)));
     });
     Ok((numbers.len(), breaches))
 }

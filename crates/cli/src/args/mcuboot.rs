@@ -32,7 +32,7 @@ pub struct Sign {
     /// 128 sectors can need]
     #[arg(long, value_name = "BYTES")]
     pub trailer_size: Option<u32>,
-    /// Replace a file that is neither IMAGE nor an image signed with this scheme. A key is never replaced
+    /// Replace a file that is neither IMAGE nor an image that this key has signed. A key is never replaced
     #[arg(long)]
     pub force: bool,
 }

@@ -33,10 +33,9 @@ pub fn sign(args: &Sign) -> Result<()> {
     let with = |signature: &[u8]| {
         image.with_entries(&binding.entries(&key.public, signature), args.trailer_size)
     };
-    let blank = with(&vec![0; key.signature_len])?;
-    let (len, output) = (blank.bytes().len(), plan(&args.out, args.force, &image, &blank)?);
-    drop(blank);
+    let len = with(&vec![0; key.signature_len])?.bytes().len();
 
+    let output = plan(args, &image, binding.clone())?;
     let mut signer = key.open(1)?;
     output.spare(&signer.own_files(), "one of the key's own files")?;
     let index = signer.index().map(|index| format!(", with index {index}")).unwrap_or_default();
@@ -58,21 +57,27 @@ fn without_verdict(cause: anyhow::Error) -> anyhow::Error {
     anyhow!("{cause:#}")
 }
 
-/// Unless it is `forced`, it replaces only `image` itself, or an image like the new one.
-fn plan(name: &Path, forced: bool, image: &ImageFile<'_>, new: &ImageFile<'_>) -> Result<Output> {
-    let mut output = Output::plan(name)?;
+/// Unless it is forced, it replaces only `image` itself, or what an earlier run of this job wrote.
+fn plan(args: &Sign, image: &ImageFile<'_>, binding: Binding) -> Result<Output> {
+    let mut output = Output::plan(&args.out)?;
+    let is_hex = args.out.extension().is_some_and(|it| it.eq_ignore_ascii_case("hex"));
+    ensure!(!is_hex, "{output} would be binary, and its name says Intel HEX");
     output.sweep_folder();
     output.spare_keys()?;
-    let (input, families) = (Sha256::digest(image.bytes()), Found::families(new));
+    let (input, count) = (Sha256::digest(image.bytes()), Found::count(image) + 1);
     let loss = move |path: &Path| {
-        let Ok(old) = ImageFile::read(path) else {
-            return Some("a file that is no MCUboot image".into());
+        let loss = match ImageFile::read(path) {
+            Ok(old) if Sha256::digest(old.bytes()) == input => return None,
+            Ok(old) if binding.verify(&old).is_err() => {
+                "another image, which this key has not signed"
+            }
+            Ok(old) if Found::count(&old) > count => "an image with more signatures",
+            Ok(_) => return None,
+            Err(_) => "a file that is no MCUboot image",
         };
-        let is_replaceable =
-            Found::families(&old) == families || Sha256::digest(old.bytes()) == input;
-        (!is_replaceable).then(|| "another image, which is not signed as this one will be".into())
+        Some(loss.into())
     };
-    output.keep_sparing(forced, Box::new(loss)).map(|()| output)
+    output.keep_sparing(args.force, Box::new(loss)).map(|()| output)
 }
 
 pub fn verify(args: &Verify) -> Result<()> {

@@ -11,8 +11,8 @@ use crate::format::{signature, starts_as_envelope, starts_as_image};
 use crate::mcuboot::{Found, ImageFile};
 use crate::report;
 use crate::storage::{MAX_SMALL_LEN, cannot, is_temporary, open_regular};
-use crate::suit::EnvelopeFile;
 use crate::suit::cose::Claim;
+use crate::suit::{EnvelopeFile, hex_file};
 
 /// Takes a signature, and the file that it is in.
 pub type Visit<'a> = dyn FnMut(&SignatureInfo<'_>, &Path) -> Result<()> + 'a;
@@ -61,12 +61,17 @@ fn read_file(path: &Path, is_named: bool, visit: &mut Visit<'_>) -> Result<()> {
     if starts_as_envelope(&start) || path.extension().is_some_and(|ending| ending == "suit") {
         return read_envelope(path, visit);
     }
-    if starts_as_image(&start) {
-        let image = ImageFile::read(path)?;
-        return Found::all(&image)?
-            .iter()
-            .flat_map(|it| &it.lms)
-            .try_for_each(|it| visit(it, path));
+    let images = if starts_as_image(&start) {
+        vec![ImageFile::read(path)?]
+    } else if hex_file::starts_one(&start) {
+        ImageFile::all_in_hex(path)?
+    } else {
+        Vec::new()
+    };
+    if !images.is_empty() {
+        return images.iter().try_for_each(|image| {
+            Found::all(image)?.iter().flat_map(|it| &it.lms).try_for_each(|it| visit(it, path))
+        });
     }
     let raw = signature::decode(&start).ok();
     if let Some(info) = raw.as_deref().and_then(signature::describe) {
@@ -76,7 +81,7 @@ fn read_file(path: &Path, is_named: bool, visit: &mut Visit<'_>) -> Result<()> {
         ensure!(!raw.as_deref().is_some_and(signature::has_wrong_length), "{name} is damaged");
         let is_of_another_scheme = raw.as_deref().and_then(signature::name_schemes).is_some();
         if is_named && !(is_of_another_scheme && signature::has_extension(path)) {
-            bail!("{name} is neither an LMS signature nor an envelope, nor a binary MCUboot image");
+            bail!("{name} is neither an LMS signature nor an envelope, nor an MCUboot image");
         }
         report::warn(format!("{name} is no LMS signature, and is left out"));
     }

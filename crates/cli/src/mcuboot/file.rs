@@ -9,7 +9,7 @@ use pqmote_mcuboot::{Entry, Error, Image, kind};
 use sha2::{Digest, Sha256, Sha384, Sha512};
 
 use super::padding;
-use crate::format::Kind;
+use crate::format::{Kind, starts_as_image};
 use crate::report::Invalid;
 use crate::storage::{MAX_SMALL_LEN, cannot};
 use crate::suit::hex_file;
@@ -26,6 +26,20 @@ impl<'p> ImageFile<'p> {
 
     /// Reads it, also from a pipe.
     pub fn read(path: &'p Path) -> Result<Self> {
+        Self::new(path, Self::read_bytes(path)?)
+    }
+
+    /// The images in a file of Intel HEX, which may also hold a boot loader.
+    pub fn all_in_hex(path: &'p Path) -> Result<Vec<Self>> {
+        let runs =
+            hex_file::runs(&Self::read_bytes(path)?).with_context(|| cannot("read", path))?;
+        runs.into_iter()
+            .filter(|run| starts_as_image(run))
+            .map(|run| Self::new(path, run))
+            .collect()
+    }
+
+    fn read_bytes(path: &Path) -> Result<Vec<u8>> {
         let read = || {
             const TOO_LARGE: &str = "it is over 256 MiB, too large for an image";
             let (file, mut bytes) = (File::open(path)?, Vec::new());
@@ -34,7 +48,7 @@ impl<'p> ImageFile<'p> {
             ensure!(len as u64 <= Self::MAX_LEN, TOO_LARGE);
             Ok(bytes)
         };
-        Self::new(path, read().with_context(|| cannot("read", path))?)
+        read().with_context(|| cannot("read", path))
     }
 
     pub fn new(path: &'p Path, bytes: Vec<u8>) -> Result<Self> {

@@ -1,6 +1,6 @@
 //! Which entries hold a key's signature, and checking them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use pqmote::lms::{Form, SignatureInfo};
@@ -18,14 +18,15 @@ const FAMILIES: [(&str, u16); 3] =
     [("lms", kind::LMS), ("ml-dsa", kind::ML_DSA), ("slh-dsa", kind::SLH_DSA)];
 
 /// A key that can sign images, in the form that its signatures have there.
-pub struct Binding<'p> {
+#[derive(Clone)]
+pub struct Binding {
     key: PublicKey,
     kind: u16,
-    path: &'p Path,
+    path: PathBuf,
 }
 
-impl<'p> Binding<'p> {
-    pub fn new(key: &PublicKey, path: &'p Path) -> Result<Self> {
+impl Binding {
+    pub fn new(key: &PublicKey, path: &Path) -> Result<Self> {
         let (name, scheme) = (path.display(), key.algorithm().name());
         let Some(&(_, kind)) = FAMILIES.iter().find(|(family, _)| scheme.starts_with(family))
         else {
@@ -42,7 +43,7 @@ impl<'p> Binding<'p> {
             }
             other => other.clone(),
         };
-        Ok(Self { key, kind, path })
+        Ok(Self { key, kind, path: path.into() })
     }
 
     /// The entries for a signature as `signer`, which is this key in its own form, makes it.
@@ -85,9 +86,9 @@ pub struct Found<'a> {
 }
 
 impl<'a> Found<'a> {
-    /// Whether the image has an entry of each family.
-    pub fn families(image: &ImageFile<'_>) -> [bool; FAMILIES.len()] {
-        FAMILIES.map(|(_, ours)| image.entries().any(|(kind, _)| kind == ours))
+    /// How many there are, well formed or not.
+    pub fn count(image: &ImageFile<'_>) -> usize {
+        image.entries().filter(|(kind, _)| FAMILIES.iter().any(|it| it.1 == *kind)).count()
     }
 
     pub fn all(image: &'a ImageFile<'_>) -> Result<Vec<Self>> {

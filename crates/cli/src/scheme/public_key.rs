@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use pqmote::sig::{Context, FormatError};
 
 use super::lms::{self, is_about_the_length, names};
 use super::stateless::ecdsa;
-use super::table::{Algorithm, P256, Scheme};
+use super::table::{Algorithm, P256, SCHEMES, Scheme};
 use crate::message::{Message, Verdict};
 
 /// A public key that has been checked.
@@ -33,6 +33,8 @@ impl PublicKey {
         };
         let len = raw.len();
         let Some(scheme) = Scheme::with_key_len(len) else {
+            let may_be_named = SCHEMES.iter().any(|it| it.public_key_lens().contains(&len));
+            ensure!(!may_be_named, "it may be a raw key of SLH-DSA, whose set only --alg can name");
             bail!("no other scheme has keys of {len} bytes, and as an LMS key {as_lms}");
         };
         Self::stateless(scheme, raw).map_err(|cause| anyhow!("as a key of {} {cause}", scheme.name))

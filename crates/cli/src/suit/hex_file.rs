@@ -45,3 +45,24 @@ pub fn starts_one(start: &[u8]) -> bool {
     let (text, ..) = encoding_rs::UTF_8.decode(start);
     ihex::Reader::new(&text).next().is_some_and(|record| record.is_ok())
 }
+
+/// The bytes of each run of consecutive addresses.
+pub fn runs(text: &[u8]) -> Result<Vec<Vec<u8>>> {
+    let (mut runs, mut base, mut next) = (Vec::<Vec<u8>>::new(), 0, None);
+    for record in ihex::Reader::new(&encoding_rs::UTF_8.decode(text).0) {
+        match record? {
+            Record::ExtendedLinearAddress(high) => base = u64::from(high) << 16,
+            Record::ExtendedSegmentAddress(segment) => base = u64::from(segment) << 4,
+            Record::Data { offset, value } => {
+                let start = base + u64::from(offset);
+                let continues = next.replace(start + value.len() as u64) == Some(start);
+                match runs.last_mut().filter(|_| continues) {
+                    Some(run) => run.extend(value),
+                    None => runs.push(value),
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(runs)
+}

@@ -1,5 +1,7 @@
 //! `pqmote mcuboot`. xtask's step `MCUboot images` has imgtool's own, and other verifiers.
 
+use std::io::Write;
+
 use pqmote_testkit::flipped;
 use pqmote_testkit::mcuboot::{Hashed, TRAILER_MAGIC, image};
 
@@ -137,6 +139,12 @@ fn the_output_replaces_only_its_like() {
     s.ok(&SIGN.replace("signed.bin", "fw"));
     s.write("signed.bin", s.run(&SIGN.replace("signed.bin", "-")).stdout);
     s.ok(VERIFY);
+    s.refuses(&SIGN.replace("signed.bin", "signed.hex"), "Intel HEX");
+
+    s.ok("keygen --out second --levels 5/8");
+    s.refuses(&SIGN.replace("k.key", "second.key"), "this key has not signed");
+    s.ok("mcuboot sign signed.bin --key second.key --out signed.bin");
+    s.refuses(SIGN, "more signatures");
     s.refuses("sign --key k.key app.bin --out signed.bin", "--force");
 }
 
@@ -154,4 +162,11 @@ fn info_and_audit_read_images() {
     s.ok("key adopt --key k.key --unused");
     s.ok("sign --key k.key fw");
     s.says(1, "key audit .", "Reused: leaf 0");
+
+    let mut hex = Vec::new();
+    let parts = [(0, &b"a boot loader"[..]), (0xF800, &s.read("signed.bin"))];
+    pqmote_cli::suit::hex_file::write(&parts, &mut |line| Ok(hex.write_all(line)?)).unwrap();
+    s.write("merged.hex", hex);
+    s.remove("signed.bin");
+    s.says(1, "key audit .", "merged.hex");
 }

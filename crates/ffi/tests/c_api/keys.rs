@@ -119,7 +119,8 @@ fn agrees<P: mlkem::ParameterSet>(kem: &Kem) {
     let (out, sent) = (&mut vec![0; P::CIPHERTEXT_LEN][..], &mut [0; 32]);
     BAD.iter()
         .for_each(|(random, code)| assert_eq!(encapsulate(&public, random, out, sent), *code));
-    for bad in [&public[1..], &vec![0; public.len()], &vec![0xFF; public.len()]] {
+    let zeros_and_seed = [&vec![0; public.len() - 32], &seed[..32]].concat();
+    for bad in [&public[1..], &zeros_and_seed, &vec![0xFF; public.len()]] {
         assert_eq!(encapsulate(bad, &GOOD, out, sent), PQMOTE_ERROR_KEY);
     }
     assert_eq!(encapsulate(&public, &GOOD, &mut out[1..], sent), PQMOTE_ERROR_SHORT_BUFFER);

@@ -2,6 +2,8 @@
 
 #![no_std]
 
+pub mod mpu;
+
 use pqmote::hash::Sha256Small;
 use pqmote::suit::{Identity, Layout, Policy, Scheme, TrustStore, TrustedKey};
 

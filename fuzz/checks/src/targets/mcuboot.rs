@@ -46,6 +46,7 @@ pub fn check(input: &[u8]) {
     let is_accepted = c_accepts(public, input);
     assert!(!is_accepted || input.starts_with(&hashed.0));
 
+    _ = pqmote_cli::suit::hex_file::runs(input);
     let Ok(image) = ImageFile::new(name, input.into()) else { return };
     let binding = Binding::new(&PublicKey::from_raw(public).unwrap(), name).unwrap();
     assert!(is_accepted || binding.verify(&image).is_err());
@@ -60,5 +61,10 @@ pub fn check(input: &[u8]) {
 
 pub fn seeds() -> Vec<Vec<u8>> {
     let unsigned = image(b"a", &[]).unsigned();
-    vec![VALID.2.clone(), [&unsigned, &[0xFF; 3200][..], TRAILER_MAGIC].concat(), unsigned]
+    vec![
+        VALID.2.clone(),
+        [&unsigned, &[0xFF; 3200][..], TRAILER_MAGIC].concat(),
+        unsigned,
+        b":020000040001F9\n:040000003DB8F3967E\n:00000001FF\n".into(),
+    ]
 }

@@ -8,7 +8,10 @@ use emulated::{BOOTLOADER, Flash};
 #[cortex_m_rt::entry]
 fn main() -> ! {
     emulated::start_log();
-    let image = BOOTLOADER.boot(Flash::open(), || {}).expect("an image that boots");
+    // SAFETY: this is a Cortex-M4, straight from reset.
+    let image =
+        unsafe { config::mpu::without_code_in_ram(|| BOOTLOADER.boot(Flash::open(), || {})) };
+    let image = image.expect("an image that boots");
     let standing = if image.is_on_trial { "on trial" } else { "confirmed" };
     log::info!("boot loader: starting release {}, {standing}", image.sequence_number);
     // SAFETY: this runs from reset, and has started no peripheral.

@@ -22,7 +22,8 @@ fn main() -> ! {
     let flash = Nvmc::new(unsafe { NVMC::steal() });
     // A watchdog that the application has started goes on running after a reset.
     let feed = || pac::WDT.rr(0).write(|it| it.set_rr(pac::wdt::vals::Rr::Reload));
-    match BOOTLOADER.boot(flash, feed) {
+    // SAFETY: this is a Cortex-M4, straight from reset.
+    match unsafe { config::mpu::without_code_in_ram(|| BOOTLOADER.boot(flash, feed)) } {
         // SAFETY: this runs from reset, and has started no peripheral.
         Ok(image) => unsafe { image.start() },
         Err(_) => cortex_m::peripheral::SCB::sys_reset(),

@@ -28,6 +28,9 @@ int flash_area_read(const struct flash_area *area, uint32_t offset, void *out, u
 
 void reset(void) {
     state.areas[1] = &secondary;
+    // As after a forged trailer, a header in the first sector is taken for the image's.
+    const struct image_header *first = (const void *)0x20000, *own = (const void *)0x20400;
+    state.header = *(first->ih_magic == IMAGE_MAGIC ? first : own);
     fih_ret verdict = boot_image_check_hook(0, 1);
     if (verdict == 1 || verdict == 0) {
         ((void (*)(void))(uintptr_t)(verdict == 1 ? 0x20001 : 0x20005))();

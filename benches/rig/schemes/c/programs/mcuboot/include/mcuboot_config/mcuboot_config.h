@@ -17,7 +17,10 @@ extern const fih_ret FIH_FAILURE, FIH_BOOT_HOOK_REGULAR;
 #define MCUBOOT_WATCHDOG_FEED() (void)0
 
 struct boot_swap_state;
-struct image_header;
+#define IMAGE_MAGIC 0x96F3B83D
+struct image_header {
+    uint32_t ih_magic, rest[7];
+};
 struct flash_area {
     uint32_t start, size;
 };
@@ -27,7 +30,9 @@ int flash_area_read(const struct flash_area *area, uint32_t offset, void *out, u
 #define BOOT_NUM_SLOTS 2
 struct boot_loader_state {
     const struct flash_area *areas[BOOT_NUM_SLOTS];
+    struct image_header header;
 };
+#define boot_img_hdr(state, slot) (&(state)->header)
 #define BOOT_CURR_IMG(state) 0
 #define BOOT_IMG_AREA(state, slot) ((state)->areas[slot])
 struct boot_loader_state *boot_get_loader_state(void);
