@@ -6,7 +6,8 @@ use pqmote::{Secret, wipe_stack_after};
 use pqmote_core::bytes::copy;
 
 use crate::border;
-use crate::random::{Generator, Random, as_seed, is_blank};
+use crate::key_pair::Keygen;
+use crate::random::{Generator, Random, is_blank};
 use crate::status::*;
 
 /// The seed of an ML-KEM key, as `pqmote key seed` writes it.
@@ -38,11 +39,9 @@ const SECRET_STACK: usize = 384;
 /// A set of ML-KEM. Naming one is what links its code.
 #[derive(Debug)]
 pub struct Kem {
-    expand: fn(&[u8; PQMOTE_ML_KEM_SEED_LEN], &mut [u8], &mut [u8]) -> Result,
+    keygen: Keygen<PQMOTE_ML_KEM_SEED_LEN>,
     encapsulate: fn(&[u8], &mut Generator, &mut [u8], &mut [u8]) -> Result,
     decapsulate: fn(&[u8], &[u8], &mut [u8]) -> Result,
-    private_len: usize,
-    public_len: usize,
     ciphertext_len: usize,
 }
 
@@ -72,10 +71,17 @@ impl Kem {
     ) -> Self {
         assert!(public_len == P::ENCAPSULATION_KEY_LEN && ciphertext_len == P::CIPHERTEXT_LEN);
         Self {
-            expand: |seed, private, public| {
-                let private: &mut Secret<PRIVATE_LEN> = border::as_secret(private)?;
-                copy(public, ExpandedKey::<P>::from_seed(seed, private).public_key().as_bytes());
-                Ok(())
+            keygen: Keygen {
+                expand: |seed, private, public| {
+                    let private: &mut Secret<PRIVATE_LEN> = border::as_secret(private)?;
+                    copy(
+                        public,
+                        ExpandedKey::<P>::from_seed(seed, private).public_key().as_bytes(),
+                    );
+                    Ok(())
+                },
+                private_len: PRIVATE_LEN,
+                public_len,
             },
             encapsulate: |key, random, ciphertext, out| {
                 // FIPS 203 takes a vector of zeros for a key, and anyone can decapsulate for it.
@@ -88,8 +94,6 @@ impl Kem {
                 let key = ExpandedKey::<P>::new(key).or(Err(PQMOTE_ERROR_KEY))?;
                 deliver(key.decapsulate(ciphertext).as_ref(), out)
             },
-            private_len: PRIVATE_LEN,
-            public_len,
             ciphertext_len,
         }
     }
@@ -116,12 +120,11 @@ pub unsafe extern "C" fn pqmote_kem_keygen(
 ) -> Status {
     // SAFETY: the header's rules.
     status_of(|| unsafe {
-        let kem = border::value(kem)?;
-        let others = [(seed, seed_len), (private_key.cast_const(), kem.private_len)];
-        let public = border::output((public_key, public_key_len), kem.public_len, &others)?;
-        let private =
-            border::output((private_key, private_key_len), kem.private_len, &others[..1])?;
-        (kem.expand)(as_seed(border::input(seed, seed_len)?)?, private, public)
+        border::value(kem)?.keygen.run(
+            (seed, seed_len),
+            (private_key, private_key_len),
+            (public_key, public_key_len),
+        )
     })
 }
 

@@ -9,6 +9,7 @@
 
 mod border;
 mod kem;
+mod key_pair;
 mod mcuboot;
 mod random;
 mod schemes;

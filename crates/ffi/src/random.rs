@@ -60,8 +60,3 @@ pub(crate) fn is_blank(secret: &[u8]) -> bool {
     // Public: the answer is no for every real secret.
     Mask::equal(earlier, later).declassify()
 }
-
-/// A seed of the right length that is not blank.
-pub(crate) fn as_seed<const LEN: usize>(bytes: &[u8]) -> Result<&[u8; LEN]> {
-    bytes.try_into().ok().filter(|_| !is_blank(bytes)).ok_or(PQMOTE_ERROR_KEY)
-}

@@ -5,7 +5,8 @@ use pqmote::mldsa::{ExpandedKey, MlDsa44, MlDsa65, MlDsa87, ParameterSet, SignEr
 use pqmote::sig::{Context, Signer as _};
 
 use crate::border;
-use crate::random::{Generator, Random, as_seed, is_blank};
+use crate::key_pair::Keygen;
+use crate::random::{Generator, Random, is_blank};
 use crate::status::*;
 
 /// The seed of an ML-DSA key.
@@ -28,10 +29,8 @@ type Sign = fn(&[u8], &[u8], Context<'_>, &mut Generator, &mut [u8]) -> Result;
 /// A scheme that can sign. Naming one is what links its code.
 #[derive(Debug)]
 pub struct Signer {
-    expand: fn(&[u8; PQMOTE_ML_DSA_SEED_LEN], &mut [u8], &mut [u8]) -> Result,
+    keygen: Keygen<PQMOTE_ML_DSA_SEED_LEN>,
     sign: Sign,
-    private_len: usize,
-    public_len: usize,
     signature_len: usize,
 }
 
@@ -52,10 +51,14 @@ impl Signer {
     const fn of<P: ParameterSet, const PRIVATE_LEN: usize>(public_len: usize) -> Self {
         assert!(PRIVATE_LEN == P::EXPANDED_KEY_LEN && public_len == P::PUBLIC_KEY_LEN);
         Self {
-            expand: |seed, private, public| {
-                let private: &mut Secret<PRIVATE_LEN> = border::as_secret(private)?;
-                let key = ExpandedKey::<P>::from_seed(seed, private);
-                key.public_key(public).map(drop).or(Err(PQMOTE_ERROR_KEY))
+            keygen: Keygen {
+                expand: |seed, private, public| {
+                    let private: &mut Secret<PRIVATE_LEN> = border::as_secret(private)?;
+                    let key = ExpandedKey::<P>::from_seed(seed, private);
+                    key.public_key(public).map(drop).or(Err(PQMOTE_ERROR_KEY))
+                },
+                private_len: PRIVATE_LEN,
+                public_len,
             },
             sign: |key, message, context, random, out| {
                 let mut key = ExpandedKey::<P>::new(key).or(Err(PQMOTE_ERROR_KEY))?;
@@ -69,8 +72,6 @@ impl Signer {
                     Err(_) => Err(PQMOTE_ERROR_KEY),
                 }
             },
-            private_len: PRIVATE_LEN,
-            public_len,
             signature_len: P::SIGNATURE_LEN,
         }
     }
@@ -90,12 +91,11 @@ pub unsafe extern "C" fn pqmote_sign_keygen(
 ) -> Status {
     // SAFETY: the header's rules.
     status_of(|| unsafe {
-        let signer = border::value(signer)?;
-        let others = [(seed, seed_len), (private_key.cast_const(), signer.private_len)];
-        let public = border::output((public_key, public_key_len), signer.public_len, &others)?;
-        let private =
-            border::output((private_key, private_key_len), signer.private_len, &others[..1])?;
-        (signer.expand)(as_seed(border::input(seed, seed_len)?)?, private, public)
+        border::value(signer)?.keygen.run(
+            (seed, seed_len),
+            (private_key, private_key_len),
+            (public_key, public_key_len),
+        )
     })
 }
 

@@ -62,16 +62,9 @@ pub const CASES: &[Case] = &[
         Budget::on("qemu-rv32", [945_000, 3_500, 26_000]),
     ]),
     DECAPSULATE.in_the_default_profile(),
-    Case::new(
-        program!(
-            "mlkem768-decaps-loaded",
-            "chip/operations",
-            harness::run_self_measured(decapsulate_loaded::<mlkem::MlKem768>)
-        ),
-        DECAPSULATE.inputs,
-    )
-    .on(M4)
-    .within(&[Budget::in_cycles([655_000, 3_500, 24_000])]),
+    Case::new(program!("mlkem768-decaps-loaded", "chip/loaded", start()), DECAPSULATE.inputs)
+        .on(M4)
+        .within(&[Budget::in_cycles([655_000, 3_500, 24_000])]),
     case!("mlkem512-keygen", generate, MlKem512),
     case!("mlkem512-encaps", encapsulate, MlKem512),
     case!("mlkem512-decaps", decapsulate, MlKem512),

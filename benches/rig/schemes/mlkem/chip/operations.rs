@@ -6,7 +6,6 @@ use pqmote::mlkem::{EncapsulationKey, ExpandedKey, ParameterSet, X25519MlKem768 
 use pqmote_runtime::exchange::side;
 use pqmote_runtime::expect::{Recorded, Refusal, expect_message, expect_shared};
 use pqmote_runtime::inputs::{Decapsulation, KeyGeneration, Side};
-use pqmote_runtime::meter::{Cost, measure};
 
 use super::inputs::{BothSides, Encapsulation};
 
@@ -35,18 +34,6 @@ pub fn encapsulate<P: ParameterSet, const N: usize>(
 #[inline(always)]
 pub fn decapsulate<P: ParameterSet>(input: &Decapsulation<'_>) -> Result<(), Refusal> {
     expect_shared(&ExpandedKey::<P>::new(input.key)?.decapsulate(input.ciphertext)?, input.shared)
-}
-
-/// Measured from a key that has passed its checks.
-pub fn decapsulate_loaded<P: ParameterSet>(
-    input: &Decapsulation<'_>,
-) -> Result<Cost, &'static str> {
-    let key = ExpandedKey::<P>::new(input.key).or(Err("the key"))?;
-    let operation = |(key, input): (&ExpandedKey<'_, P>, &Decapsulation<'_>)| {
-        expect_shared(&key.decapsulate(input.ciphertext)?, input.shared)
-    };
-    let (verdict, cost) = measure(operation, (&key, input));
-    verdict.map(|()| cost).or(Err("another secret"))
 }
 
 pub fn both_sides(BothSides { random, shared }: &BothSides<'_>) -> Result<(), Refusal> {
