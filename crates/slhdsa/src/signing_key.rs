@@ -66,7 +66,9 @@ impl<P: ParameterSet> SigningKey<P> {
 
     /// Fails unless the seeds lead to the public key. It takes as long as generating a key.
     pub fn check(&self) -> Result<(), KeyError> {
-        if self.has_root(&self.root()) { Ok(()) } else { Err(KeyError::Inconsistent) }
+        wiping!(GENERATOR, {
+            if self.has_root(&self.root()) { Ok(()) } else { Err(KeyError::Inconsistent) }
+        })
     }
 
     /// The encoded private key, for storing.

@@ -80,7 +80,9 @@ pub fn check_benchmarks(registry: Registry) -> Result<()> {
     let mut count = 0;
     for case in registry.cases() {
         let has = |words: &[&str]| words.iter().any(|word| case.program.name.contains(word));
-        if has(&["verify", "decaps", "x25519", "ntru"]) {
+        // Without LTO, the handler stays whether or not anything calls it.
+        let has_lto = !matches!(case.opt, OptLevel::SpeedWithoutLto | OptLevel::Debug);
+        if has_lto && has(&["verify", "decaps", "x25519", "ntru"]) {
             for board in case.boards.iter().filter_map(|board| Board::named(board)) {
                 let build = format!("{} on {}", case.program.name, board.name);
                 require_none(&Footprint::link(board, case.program, case.opt)?, &build)?;

@@ -10,7 +10,7 @@ use pqmote_runner::{Footprint, OptLevel, Program, entry_and_stack, flash_image};
 use pqmote_testkit::SeededRng;
 use rand_core::Rng;
 
-use super::device::Floor;
+use super::device::{Floor, LURE};
 use super::inputs::LAYOUT;
 use super::scenarios::Scenario;
 
@@ -27,8 +27,9 @@ pub struct Tally {
     /// Those that left a boot state that cannot be read, and those that met an unknown instruction.
     pub unreadable: usize,
     pub unknown: usize,
-    /// Those that trapped after a stray jump: into RAM, which is not executable here, or onto erased flash.
+    /// Those that jumped where no image is: into RAM or unused flash. And of those, to the [`LURE`].
     pub stray: usize,
+    pub lured: usize,
     pub instructions: usize,
 }
 
@@ -108,13 +109,13 @@ impl Loader {
             let state = flash[..LAYOUT.state.end as usize].to_vec();
             let after = *floors.entry(state).or_insert_with(|| Floor::of(flash));
             let ram = self.board.ram.start..self.board.ram.start + self.board.ram.len;
-            let is_erased = |address: u32| {
-                let offset = address.wrapping_sub(LAYOUT.flash_base) as usize;
-                flash
-                    .get(offset..)
-                    .is_some_and(|rest| rest.iter().take(4).all(|byte| *byte == 0xFF))
+            let is_unused = |address: u32| {
+                let word =
+                    flash.as_chunks().0.get(address.wrapping_sub(LAYOUT.flash_base) as usize / 4);
+                word.is_some_and(|word| [LURE, u32::MAX].contains(&u32::from_le_bytes(*word)))
             };
-            let is_stray = matches!(stop, Stop::Entered(to) if ram.contains(&to) || is_erased(to));
+            let is_stray = matches!(stop, Stop::Entered(to) if ram.contains(&to) || is_unused(to));
+            tally.lured += usize::from(stop == Stop::Entered(LURE & !1));
             let stop = if is_stray { Stop::Crashed } else { stop };
             let breach = match stop {
                 Stop::Entered(address) if !is_good(address) => {

@@ -36,11 +36,16 @@ const MOST_COST: f64 = 2.2;
 pub fn run(is_quick: bool) -> Result<()> {
     let (mut faults, mut breaches, mut problems) = (0, 0, Vec::new());
     let mut kinds = Vec::new();
-    for (board, kind, first) in TARGETS {
-        let (scenarios, [hardened, control]) =
-            (scenarios::all(kind)?, [0, 1].map(|it| PROGRAMS[first + it]));
-        println!("\n== {} on {board}", hardened.name);
-        let (hardened, control) = (Loader::link(board, hardened)?, Loader::link(board, control)?);
+    let link = |&(board, _, first): &(&str, Kind, usize)| {
+        anyhow::Ok([
+            Loader::link(board, PROGRAMS[first])?,
+            Loader::link(board, PROGRAMS[first + 1])?,
+        ])
+    };
+    let loaders: Vec<_> = TARGETS.iter().map(link).collect::<Result<_>>()?;
+    for ((board, kind, first), [hardened, control]) in TARGETS.into_iter().zip(loaders) {
+        let scenarios = scenarios::all(kind)?;
+        println!("\n== {} on {board}", PROGRAMS[first].name);
         let share = if is_quick { QUICK_SHARE } else { 1 };
         let try_one = |(seed, scenario)| hardened.skip_in(scenario, share, seed);
         let tallies: Vec<_> =
@@ -53,10 +58,14 @@ pub fn run(is_quick: bool) -> Result<()> {
         }
         let sum = |of: fn(&Tally) -> usize| tallies.iter().map(of).sum::<usize>();
         println!(
-            "{} faults left the boot state unreadable, {} trapped after a stray jump, and {} ended at an undefined or unknown instruction.",
+            "{} faults left the boot state unreadable, and {} ended at an undefined or unknown instruction.",
             sum(|it| it.unreadable),
-            sum(|it| it.stray),
             sum(|it| it.unknown)
+        );
+        println!(
+            "{} jumped into RAM or unused flash, {} of them to an address that the flash supplied.",
+            sum(|it| it.stray),
+            sum(|it| it.lured)
         );
         for (scenario, ours) in scenarios.iter().zip(&tallies).take(2) {
             let cost = ours.instructions as f64
@@ -68,10 +77,12 @@ pub fn run(is_quick: bool) -> Result<()> {
             );
             problems.extend((cost > MOST_COST).then_some("hardening costs too much"));
         }
-        for (name, share, kind) in CONTROLS {
-            let scenario =
-                scenarios.iter().find(|it| it.name == name).context("no input for the control")?;
-            let Tally { faults, breaches, .. } = control.skip_in(scenario, share, 0)?;
+        let of_control = |(name, share, _): &(&str, usize, &str)| {
+            let scenario = scenarios.iter().find(|it| it.name == *name);
+            control.skip_in(scenario.context("no input for the control")?, *share, 0)
+        };
+        let tallies: Vec<_> = CONTROLS.par_iter().map(of_control).collect::<Result<_>>()?;
+        for ((name, _, kind), Tally { faults, breaches, .. }) in CONTROLS.into_iter().zip(tallies) {
             println!(
                 "Without hardening, {} of {faults} faults got past it, with {name}.",
                 breaches.len()

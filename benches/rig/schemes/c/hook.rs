@@ -51,7 +51,7 @@ pub fn check() -> Result<()> {
 
     let [signed, by_another, unsigned] =
         ["release.bin", "other.bin", "app.bin"].map(|name| project::read(&scratch.path(name)));
-    let (signed, (mut faults, mut breaches, mut of_control)) = (signed?, (0, Vec::new(), 0));
+    let (signed, (mut faults, mut breaches)) = (signed?, (0, Vec::new()));
     let after_a_sector = |image: &[u8]| [&[0xFF; SECTOR], image].concat();
     let good = run(&build, "hook", &after_a_sector(&signed))?;
     ensure!(
@@ -59,8 +59,9 @@ pub fn check() -> Result<()> {
         "the hook ends as {:x?} with a signed image",
         good.stop
     );
+    let altered = after_a_sector(&flipped(&signed, 8 * 700));
     for slot in [
-        after_a_sector(&flipped(&signed, 8 * 700)),
+        altered.clone(),
         after_a_sector(&flipped(&signed, 8 * signed.len() - 1)),
         after_a_sector(&by_another?),
         after_a_sector(&unsigned?),
@@ -70,12 +71,12 @@ pub fn check() -> Result<()> {
         signed,
     ] {
         let (count, broke) = skip_each(&build, "hook", &slot)?;
-        (faults, of_control) =
-            (faults + count, of_control + skip_each(&build, "hook_control", &slot)?.1.len());
+        faults += count;
         breaches.extend(broke);
     }
+    let of_control = skip_each(&build, "hook_control", &altered)?.1.len();
     println!(
-        "{faults} faults in the hook, {} passed a bad image. With one check, {of_control} did",
+        "{faults} faults in the hook, {} passed a bad image. With one check and one image, {of_control} did",
         breaches.len()
     );
     ensure!(breaches.is_empty(), "skipping one of {breaches:#x?} gets past the hook");

@@ -4,7 +4,7 @@
 use cortex_m::asm::{dsb, isb};
 
 /// MPU_CTRL, MPU_RNR, MPU_RBAR and MPU_RASR.
-const REGISTERS: *mut u32 = 0xE000_ED94 as _;
+const REGISTERS: *mut u32 = 0xE000_ED94_usize as _;
 const SRAM: u32 = 0x2000_0000;
 /// Execute never, full access, ordinary memory, 2^29 bytes, enabled.
 const DATA_ONLY: u32 = 1 << 28 | 0b011 << 24 | 0b11 << 16 | 28 << 1 | 1;

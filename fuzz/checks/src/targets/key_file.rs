@@ -118,7 +118,10 @@ fn read_as_anything(file: &[u8]) {
     _ = str::from_utf8(file).map(names::parse_levels);
 
     let public = public_key::decode(file).inspect(|key| {
-        for written in [public_key::to_file(key), hex::encode(key.as_bytes()).into()] {
+        // A raw key of SLH-DSA does not say its set.
+        let is_known_raw = !key.algorithm().name().starts_with("slh-dsa");
+        let raw = is_known_raw.then(|| hex::encode(key.as_bytes()).into());
+        for written in [public_key::to_file(key)].into_iter().chain(raw) {
             assert!(public_key::decode(&written).unwrap() == *key);
         }
     });
