@@ -161,7 +161,7 @@ impl Floor {
     /// `None` if it cannot be read, in which case nothing boots.
     pub fn of(flash: &[u8]) -> Option<Self> {
         let state = Flash::from_bytes(&flash[..LAYOUT.state.end as usize]);
-        Counter::peek(state, LAYOUT.state).ok().map(|(_, record, _)| Self(record))
+        Counter::peek(state, LAYOUT.state).ok().map(|(_, record, ..)| Self(record))
     }
 
     /// Whether it is still that of `before`, and no lower after an image that `has_started` confirms itself.

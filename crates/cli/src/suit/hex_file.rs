@@ -42,14 +42,17 @@ pub fn is_one(path: &Path) -> bool {
 }
 
 pub fn starts_one(start: &[u8]) -> bool {
-    let (text, ..) = encoding_rs::UTF_8.decode(start);
-    ihex::Reader::new(&text).next().is_some_and(|record| record.is_ok())
+    records(&encoding_rs::UTF_8.decode(start).0).next().is_some_and(|record| record.is_ok())
+}
+
+fn records(text: &str) -> impl Iterator<Item = Result<Record, ihex::ReaderError>> {
+    text.split_whitespace().map(Record::from_record_string)
 }
 
 /// The bytes of each run of consecutive addresses.
 pub fn runs(text: &[u8]) -> Result<Vec<Vec<u8>>> {
     let (mut runs, mut base, mut next) = (Vec::<Vec<u8>>::new(), 0, None);
-    for record in ihex::Reader::new(&encoding_rs::UTF_8.decode(text).0) {
+    for record in records(&encoding_rs::UTF_8.decode(text).0) {
         match record? {
             Record::ExtendedLinearAddress(high) => base = u64::from(high) << 16,
             Record::ExtendedSegmentAddress(segment) => base = u64::from(segment) << 4,
@@ -61,6 +64,7 @@ pub fn runs(text: &[u8]) -> Result<Vec<Vec<u8>>> {
                     None => runs.push(value),
                 }
             }
+            Record::EndOfFile => break,
             _ => {}
         }
     }

@@ -80,15 +80,16 @@ impl<F: NorFlash, const PAYLOAD: usize> Counter<F, PAYLOAD> {
         Ok(counter)
     }
 
-    /// The value and the payload that [`open`](Self::open) would find, and whether it would write.
+    /// The value and the payload that [`open`](Self::open) would find, whether it would write, and
+    /// the start of their page.
     #[doc(hidden)]
     pub async fn peek(
         flash: F,
         range: Range<u32>,
-    ) -> Result<(u64, [u8; PAYLOAD], bool), Error<F::Error>> {
+    ) -> Result<(u64, [u8; PAYLOAD], bool, u32), Error<F::Error>> {
         let mut survey = Survey::NOTHING;
         survey.find(&mut Region::<F, PAYLOAD>::new(flash, range)?).await?;
-        Ok((survey.newest.value, survey.newest.payload, !survey.is_whole()))
+        Ok((survey.newest.value, survey.newest.payload, !survey.is_whole(), survey.page))
     }
 
     /// Opens the counter and raises it by one, in less code than those two calls.

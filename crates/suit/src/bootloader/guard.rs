@@ -1,8 +1,8 @@
 //! Storing the boot state so that a skipped instruction cannot lower the floor.
 //!
 //! A boot never moves the floor. So the guard reads the floor by itself, sits between the counter and
-//! its driver, and refuses any new record with another. A skip disturbs the counter or the guard, and
-//! not both. One in the driver can erase the wrong page, so a store that fails is made again.
+//! its driver, and refuses any new record with another, and any erase of the page that holds it. A skip
+//! disturbs the counter or the guard, and not both. One in the driver can erase the wrong page, so a store that fails is made again.
 
 use core::ops::Range;
 
@@ -20,20 +20,22 @@ pub(super) struct Guarded<F> {
     /// The counter's value and payload, as they were last read.
     value: u64,
     pub(super) record: Payload,
+    /// The start of their page, which must not be erased.
+    page: u32,
     is_on: bool,
 }
 
 impl<F: NorFlash> Guarded<F> {
     #[inline(always)]
     pub(super) fn new(flash: F) -> Self {
-        Self { flash, value: 0, record: [0; _], is_on: false }
+        Self { flash, value: 0, record: [0; _], page: 0, is_on: false }
     }
 
     /// Reads the record, and returns whether it is torn and must be stored again.
     #[inline(never)]
     pub(super) fn read(&mut self, range: &Range<u32>) -> Result<bool, Error> {
         let is_torn;
-        (self.value, self.record, is_torn) =
+        (self.value, self.record, is_torn, self.page) =
             Counter::peek(&mut *self, range.clone()).map_err(counter_error)?;
         Record::check_version(&self.record).map(|()| is_torn)
     }
@@ -51,6 +53,8 @@ impl<F: NorFlash> Guarded<F> {
             if self.store_once(range, next).is_ok() {
                 return Ok(());
             }
+            // The skip is spent, and that attempt may have moved the counter to another page.
+            self.page = u32::MAX;
         }
         self.store_once(range, next)
     }
@@ -86,6 +90,9 @@ impl<F: NorFlash> NorFlash for Guarded<F> {
     const ERASE_SIZE: usize = F::ERASE_SIZE;
 
     fn erase(&mut self, from: u32, to: u32) -> Result<(), Self::Error> {
+        if self.is_on && from == self.page {
+            return Err(NorFlashErrorKind::Other);
+        }
         self.flash.erase(from, to).map_err(failed)
     }
 
@@ -94,9 +101,12 @@ impl<F: NorFlash> NorFlash for Guarded<F> {
         if let Some((value, payload)) = record_in(bytes)
             && self.is_on
             && value >= self.value
-            && !Record::have_same_floor(payload, &self.record)
         {
-            return Err(NorFlashErrorKind::Other);
+            if !Record::have_same_floor(payload, &self.record) {
+                return Err(NorFlashErrorKind::Other);
+            }
+            // Another page now gets the floor. With ECC, one step may go on to erase the first.
+            self.page = u32::MAX;
         }
         self.flash.write(offset, bytes).map_err(failed)
     }
