@@ -65,7 +65,7 @@ impl<F: NorFlash> Guarded<F> {
     }
 }
 
-fn failed<E>(_: E) -> NorFlashErrorKind {
+pub(super) fn failed<E>(_: E) -> NorFlashErrorKind {
     NorFlashErrorKind::Other
 }
 

@@ -11,6 +11,7 @@
 
 mod arch;
 mod cursor;
+mod fence;
 mod guard;
 mod pass;
 mod shape;
@@ -20,6 +21,7 @@ use embedded_storage::nor_flash::NorFlash;
 use pqmote_core::bytes::Aligned;
 
 use self::cursor::Cursor;
+use self::fence::Fenced;
 use self::guard::Guarded;
 use self::pass::Board;
 use crate::decryptor::Decryptor;
@@ -95,8 +97,12 @@ impl<'a, const ENVELOPE_LEN: usize> Bootloader<'a, ENVELOPE_LEN> {
         run: impl NorFlash,
         feed_watchdog: impl FnMut(),
     ) -> Result<Verified, Error> {
+        let (run, chunk) = (Fenced::new(run, &self.layout.run), &mut Aligned([0; _]));
+        // The banks are never erased. With a fence too, they share the code of `RUN`.
+        let banks = Fenced::new(banks, &None);
         let (banks, run) = (FlashSlot::unplaced(banks), FlashSlot::unplaced(run));
-        let (board, state) = (&mut Board { banks, run, feed_watchdog }, &mut Guarded::new(state));
+        let (board, state) =
+            (&mut Board { banks, run, feed_watchdog, chunk }, &mut Guarded::new(state));
         let (range, buffer) = (&self.layout.state, &mut Aligned([0; ENVELOPE_LEN]).0);
 
         let is_torn = state.read(range)?;

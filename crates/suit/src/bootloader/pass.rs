@@ -8,22 +8,25 @@ use pqmote_core::hash::Digest;
 
 use super::shape::{self, Envelope, Image, Manifest};
 use super::{Bootloader, arch};
-use crate::blocking::{Visit, scan_in_chunks};
+use crate::blocking::{Visit, scan_with_buffer};
 use crate::choice::Attempt;
 use crate::decryptor::Keystream;
 use crate::digest::{Feed, Hashes};
 use crate::header::{self, HEADER_LEN, MAGIC, VERSION};
 use crate::record::{Mark, Record};
-use crate::{Algorithm, Error, FlashSlot, Slot, Stage, StorageError, TrustedKey, cose};
+use crate::{Algorithm, CHUNK_LEN, Error, FlashSlot, Slot, Stage, StorageError, TrustedKey, cose};
 
 /// The jump reads a stack pointer and an entry point, which the digest must cover.
 const SHORTEST_IMAGE: usize = 8;
 
 /// The drivers. Each slot is moved to whichever range is needed.
-pub(super) struct Board<B, R, W> {
+pub(super) struct Board<'c, B, R, W> {
     pub(super) banks: FlashSlot<B>,
     pub(super) run: FlashSlot<R>,
     pub(super) feed_watchdog: W,
+    /// An image passes through here. In an inner frame, its bytes would lie next to return addresses,
+    /// and one skipped change of the stack pointer would return to them.
+    pub(super) chunk: &'c mut Aligned<CHUNK_LEN>,
 }
 
 // With `self` as a plain argument of each function, the linker's optimiser folds the constant into it.
@@ -32,7 +35,7 @@ impl<const ENVELOPE_LEN: usize> Bootloader<'_, ENVELOPE_LEN> {
     #[inline(always)]
     pub(super) fn first_pass(
         &self,
-        board: &mut Board<impl NorFlash, impl NorFlash, impl FnMut()>,
+        board: &mut Board<'_, impl NorFlash, impl NorFlash, impl FnMut()>,
         attempt: &mut Attempt<'_>,
         buffer: &mut [u8; ENVELOPE_LEN],
     ) -> Result<u32, Error> {
@@ -51,7 +54,7 @@ impl<const ENVELOPE_LEN: usize> Bootloader<'_, ENVELOPE_LEN> {
     #[inline(always)]
     pub(super) fn second_pass(
         &self,
-        board: &mut Board<impl NorFlash, impl NorFlash, impl FnMut()>,
+        board: &mut Board<'_, impl NorFlash, impl NorFlash, impl FnMut()>,
         record: &Record,
         bank: bool,
         buffer: &mut [u8; ENVELOPE_LEN],
@@ -87,7 +90,7 @@ impl<const ENVELOPE_LEN: usize> Bootloader<'_, ENVELOPE_LEN> {
     #[inline(never)]
     fn authenticate<'b>(
         &self,
-        board: &mut Board<impl NorFlash, impl NorFlash, impl FnMut()>,
+        board: &mut Board<'_, impl NorFlash, impl NorFlash, impl FnMut()>,
         bank: bool,
         buffer: &'b mut [u8; ENVELOPE_LEN],
         manifest: &mut Manifest<'b>,
@@ -131,14 +134,26 @@ impl<const ENVELOPE_LEN: usize> Bootloader<'_, ENVELOPE_LEN> {
     #[inline(never)]
     fn check_in_place(
         &self,
-        Board { banks, run, feed_watchdog }: &mut Board<impl NorFlash, impl NorFlash, impl FnMut()>,
+        Board { banks, run, feed_watchdog, chunk }: &mut Board<
+            '_,
+            impl NorFlash,
+            impl NorFlash,
+            impl FnMut(),
+        >,
         bank: bool,
         image: &Image<'_>,
     ) -> Result<(), Error> {
         let hashes = &self.trust.hashes;
         match &self.layout.run {
-            Some(range) => check_image(hashes, run, range, image, None, feed_watchdog),
-            None => check_image(hashes, banks, self.image_range(bank)?, image, None, feed_watchdog),
+            Some(range) => check_image(hashes, run, range, image, None, (feed_watchdog, chunk)),
+            None => check_image(
+                hashes,
+                banks,
+                self.image_range(bank)?,
+                image,
+                None,
+                (feed_watchdog, chunk),
+            ),
         }
     }
 
@@ -146,7 +161,12 @@ impl<const ENVELOPE_LEN: usize> Bootloader<'_, ENVELOPE_LEN> {
     #[inline(always)]
     fn copy(
         &self,
-        Board { banks, run, feed_watchdog }: &mut Board<impl NorFlash, impl NorFlash, impl FnMut()>,
+        Board { banks, run, feed_watchdog, chunk }: &mut Board<
+            '_,
+            impl NorFlash,
+            impl NorFlash,
+            impl FnMut(),
+        >,
         bank: bool,
         image: &Image<'_>,
         cause: Error,
@@ -154,8 +174,15 @@ impl<const ENVELOPE_LEN: usize> Bootloader<'_, ENVELOPE_LEN> {
         run.move_to(self.layout.run.as_ref().ok_or(cause)?)?;
         let mut copy = |keystream: Option<&Keystream<'_>>| {
             let (range, mut offset) = (self.image_range(bank)?, 0);
-            check_image(&self.trust.hashes, banks, range, image, keystream, feed_watchdog)?;
-            scan_in_chunks(banks, 0..image.len as u32, keystream, &mut |chunk| {
+            check_image(
+                &self.trust.hashes,
+                banks,
+                range,
+                image,
+                keystream,
+                (feed_watchdog, chunk),
+            )?;
+            scan_with_buffer(chunk, banks, 0..image.len as u32, keystream, &mut |chunk| {
                 feed_watchdog();
                 run.write(offset, chunk)?;
                 offset += chunk.len() as u32;
@@ -223,7 +250,7 @@ fn check_image(
     range: &Range<u32>,
     image: &Image<'_>,
     keystream: Option<&Keystream<'_>>,
-    feed_watchdog: &mut impl FnMut(),
+    (feed_watchdog, buffer): (&mut impl FnMut(), &mut Aligned<CHUNK_LEN>),
 ) -> Result<(), Error> {
     slot.move_to(range)?;
     let feed: Feed = &mut |hasher| {
@@ -231,7 +258,7 @@ fn check_image(
             feed_watchdog();
             Ok(hasher.update(chunk)?)
         };
-        scan_in_chunks(slot, 0..image.len as u32, keystream, visit)
+        scan_with_buffer(buffer, slot, 0..image.len as u32, keystream, visit)
     };
     compare(hashes, &image.digest, feed, Error::ImageMismatch)
 }

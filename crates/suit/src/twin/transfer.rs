@@ -42,13 +42,24 @@ pub(super) async fn scan_through(
 
 #[twin]
 #[inline(never)]
-pub(crate) async fn scan_in_chunks(
+async fn scan_in_chunks(
+    slot: &mut (impl Slot + ?Sized),
+    range: Range<u32>,
+    keystream: Option<&Keystream<'_>>,
+    visit: Visit<'_>,
+) -> Result<(), Error> {
+    scan_with_buffer(&mut Aligned([0; CHUNK_LEN]), slot, range, keystream, visit).await
+}
+
+#[twin]
+#[inline]
+pub(crate) async fn scan_with_buffer(
+    buffer: &mut Aligned<CHUNK_LEN>,
     slot: &mut (impl Slot + ?Sized),
     Range { mut start, end }: Range<u32>,
     keystream: Option<&Keystream<'_>>,
     visit: Visit<'_>,
 ) -> Result<(), Error> {
-    let mut buffer = Aligned([0; CHUNK_LEN]);
     while start < end {
         let chunk = &mut buffer.0[..((end - start) as usize).min(CHUNK_LEN)];
         slot.read(start, chunk).await?;
