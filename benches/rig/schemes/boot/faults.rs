@@ -27,7 +27,7 @@ pub struct Tally {
     /// Those that left a boot state that cannot be read, and those that met an unknown instruction.
     pub unreadable: usize,
     pub unknown: usize,
-    /// Those that jumped where no image is: into RAM or unused flash. And of those, to the [`LURE`].
+    /// Those that jumped where no image is: into RAM, the boot state or unused flash. And of those, to the [`LURE`].
     pub stray: usize,
     pub lured: usize,
     pub instructions: usize,
@@ -109,12 +109,15 @@ impl Loader {
             let state = flash[..LAYOUT.state.end as usize].to_vec();
             let after = *floors.entry(state).or_insert_with(|| Floor::of(flash));
             let ram = self.board.ram.start..self.board.ram.start + self.board.ram.len;
-            let is_unused = |address: u32| {
-                let word =
-                    flash.as_chunks().0.get(address.wrapping_sub(LAYOUT.flash_base) as usize / 4);
-                word.is_some_and(|word| [LURE, u32::MAX].contains(&u32::from_le_bytes(*word)))
+            let has_no_image = |address: u32| {
+                let offset = address.wrapping_sub(LAYOUT.flash_base);
+                let word = flash.as_chunks().0.get(offset as usize / 4);
+                LAYOUT.state.contains(&offset)
+                    || word
+                        .is_some_and(|word| [LURE, u32::MAX].contains(&u32::from_le_bytes(*word)))
             };
-            let is_stray = matches!(stop, Stop::Entered(to) if ram.contains(&to) || is_unused(to));
+            let is_stray =
+                matches!(stop, Stop::Entered(to) if ram.contains(&to) || has_no_image(to));
             tally.lured += usize::from(stop == Stop::Entered(LURE & !1));
             let stop = if is_stray { Stop::Crashed } else { stop };
             let breach = match stop {

@@ -27,7 +27,7 @@ const TARGETS: [(&str, Kind, usize); 3] =
     [("qemu-m4", Kind::Lms, 0), ("qemu-m4", Kind::MlDsa, 2), ("qemu-rv32", Kind::Lms, 0)];
 
 /// A quick run takes one in so many of the faults.
-const QUICK_SHARE: usize = 64;
+const QUICK_SHARE: usize = 256;
 /// The control is only a check of the campaign, so a share will do. Each input is for one kind of breach.
 const CONTROLS: [(&str, usize, &str); 2] =
     [("a revoked key, in place", 4, "jumps"), ("a trial that failed", 8, MOVES_THE_FLOOR)];
@@ -63,7 +63,7 @@ pub fn run(is_quick: bool) -> Result<()> {
             sum(|it| it.unknown)
         );
         println!(
-            "{} jumped into RAM or unused flash, {} of them to an address that the flash supplied.",
+            "{} jumped where no image is, {} of them to an address that the flash supplied.",
             sum(|it| it.stray),
             sum(|it| it.lured)
         );

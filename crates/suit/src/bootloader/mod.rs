@@ -7,7 +7,8 @@
 //!    [guard](guard), which has read the floor by itself.
 //! 2. The second reads the record, the envelope and the image again, and checks all of it anew.
 //!
-//! Each pass makes a token only as it succeeds, and the jump needs both. One skip disturbs one pass.
+//! Each pass makes a token only as it succeeds, and the jump needs both. A skip that only changes
+//! a result disturbs one pass. One that corrupts a pointer can still get past both.
 
 mod arch;
 mod cursor;
