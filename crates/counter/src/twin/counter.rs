@@ -83,6 +83,7 @@ impl<F: NorFlash, const PAYLOAD: usize> Counter<F, PAYLOAD> {
     /// The value and the payload that [`open`](Self::open) would find, whether it would write, and
     /// the start of their page.
     #[doc(hidden)]
+    #[allow(clippy::type_complexity, reason = "its one caller takes it apart at once")]
     pub async fn peek(
         flash: F,
         range: Range<u32>,
