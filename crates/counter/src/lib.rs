@@ -35,4 +35,4 @@ mod record;
 pub use blocking::{Counter, SharedFlash};
 pub use error::{Error, SharedError};
 pub use geometry::provisioned;
-pub use record::record_in;
+pub use record::{Peeked, record_in};

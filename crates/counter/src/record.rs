@@ -82,6 +82,18 @@ impl<const N: usize> Record<N> {
     }
 }
 
+/// The newest record of a counter that is not open.
+#[doc(hidden)]
+#[derive(Debug)]
+pub struct Peeked<const N: usize> {
+    pub value: u64,
+    pub payload: [u8; N],
+    /// Whether opening the counter would store it again.
+    pub is_torn: bool,
+    /// The start of its page.
+    pub page: u32,
+}
+
 /// The value and the payload in what a counter writes, if that is a record.
 #[doc(hidden)]
 #[inline(always)]

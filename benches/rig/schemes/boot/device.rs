@@ -92,6 +92,8 @@ pub struct Device {
     confirmed: Option<Release>,
     pending: Option<Release>,
     pub is_on_trial: bool,
+    /// Whether the power failed just before the seal of the newest record.
+    pub is_torn: bool,
     banks: [Option<Release>; 2],
     running: Vec<u8>,
 }
@@ -149,7 +151,14 @@ impl Device {
             let stage = if self.is_on_trial { TRIAL } else { PENDING };
             counter.advance(3, record(stage | SECOND_IS_CANDIDATE, confirmed, pending)?)?;
         }
-        Ok(flash.bytes())
+        let mut state = flash.bytes();
+        if self.is_torn {
+            let page =
+                &mut state[Counter::<_, 48>::peek(flash, LAYOUT.state)?.page as usize..][..4096];
+            let seal = page.as_chunks_mut().0.iter_mut().rfind(|word| *word == b"SEAL");
+            *seal.context("the page has no seal")? = [0xFF; 4];
+        }
+        Ok(state)
     }
 }
 
@@ -161,7 +170,7 @@ impl Floor {
     /// `None` if it cannot be read, in which case nothing boots.
     pub fn of(flash: &[u8]) -> Option<Self> {
         let state = Flash::from_bytes(&flash[..LAYOUT.state.end as usize]);
-        Counter::peek(state, LAYOUT.state).ok().map(|(_, record, ..)| Self(record))
+        Counter::peek(state, LAYOUT.state).ok().map(|it| Self(it.payload))
     }
 
     /// Whether it is still that of `before`, and no lower after an image that `has_started` confirms itself.

@@ -6,7 +6,7 @@ use super::region::{Region, Slot};
 use super::survey::Survey;
 use super::{NorFlash, twin};
 use crate::Error;
-use crate::record::Record;
+use crate::record::{Peeked, Record};
 
 /// A `u64` that only rises, stored with `PAYLOAD` bytes (at most 48) that change with it.
 ///
@@ -80,17 +80,13 @@ impl<F: NorFlash, const PAYLOAD: usize> Counter<F, PAYLOAD> {
         Ok(counter)
     }
 
-    /// The value and the payload that [`open`](Self::open) would find, whether it would write, and
-    /// the start of their page.
+    /// What [`open`](Self::open) would find. It writes nothing.
     #[doc(hidden)]
-    #[allow(clippy::type_complexity, reason = "its one caller takes it apart at once")]
-    pub async fn peek(
-        flash: F,
-        range: Range<u32>,
-    ) -> Result<(u64, [u8; PAYLOAD], bool, u32), Error<F::Error>> {
+    pub async fn peek(flash: F, range: Range<u32>) -> Result<Peeked<PAYLOAD>, Error<F::Error>> {
         let mut survey = Survey::NOTHING;
         survey.find(&mut Region::<F, PAYLOAD>::new(flash, range)?).await?;
-        Ok((survey.newest.value, survey.newest.payload, !survey.is_whole(), survey.page))
+        let Record { value, payload } = survey.newest;
+        Ok(Peeked { value, payload, is_torn: !survey.is_whole(), page: survey.page })
     }
 
     /// Opens the counter and raises it by one, in less code than those two calls.

@@ -52,7 +52,6 @@ pub use self::embassy::{EmbassyUpdater, verify_active};
 pub use self::flash::FlashSlot;
 pub use self::procedures::Invocation;
 pub use self::state::BootState;
-pub(crate) use self::transfer::{Visit, scan_with_buffer};
 pub use self::updater::{Bank, Updater};
 use crate::cbor::Item;
 use crate::decryptor::Keystream;

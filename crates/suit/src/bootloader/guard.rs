@@ -2,12 +2,12 @@
 //!
 //! A boot never moves the floor. So the guard reads the floor by itself, sits between the counter and
 //! its driver, and refuses any new record with another, and any erase of the page that holds it. A skip
-//! disturbs the counter or the guard, and not both. One in the driver can erase the wrong page, so a store that fails is made again.
+//! disturbs the counter or the guard, and not both. It has no switch that a wild jump could pass over.
 
 use core::ops::Range;
 
 use embedded_storage::nor_flash::{ErrorType, NorFlash, NorFlashErrorKind, ReadNorFlash};
-use pqmote_counter::{Counter, record_in};
+use pqmote_counter::{Counter, Peeked, record_in};
 
 use crate::Error;
 use crate::error::counter_error;
@@ -22,21 +22,20 @@ pub(super) struct Guarded<F> {
     pub(super) record: Payload,
     /// The start of their page, which must not be erased.
     page: u32,
-    is_on: bool,
 }
 
 impl<F: NorFlash> Guarded<F> {
     #[inline(always)]
     pub(super) fn new(flash: F) -> Self {
-        Self { flash, value: 0, record: [0; _], page: 0, is_on: false }
+        Self { flash, value: 0, record: [0; _], page: 0 }
     }
 
     /// Reads the record, and returns whether it is torn and must be stored again.
     #[inline(never)]
     pub(super) fn read(&mut self, range: &Range<u32>) -> Result<bool, Error> {
-        let is_torn;
-        (self.value, self.record, is_torn, self.page) =
+        let Peeked { value, payload, is_torn, page } =
             Counter::peek(&mut *self, range.clone()).map_err(counter_error)?;
+        (self.value, self.record, self.page) = (value, payload, page);
         Record::check_version(&self.record).map(|()| is_torn)
     }
 
@@ -48,12 +47,13 @@ impl<F: NorFlash> Guarded<F> {
         is_hardened: bool,
     ) -> Result<(), Error> {
         if is_hardened {
-            self.is_on = true;
+            // `next` stems from the first reading, which a skip may have changed.
             self.read(range)?;
             if self.store_once(range, next).is_ok() {
                 return Ok(());
             }
-            // The skip is spent, and that attempt may have moved the counter to another page.
+            // A skip in the driver can erase the wrong page, so the store is made again. The skip is
+            // spent, and the counter may have moved to another page.
             self.page = u32::MAX;
         }
         self.store_once(range, next)
@@ -65,7 +65,7 @@ impl<F: NorFlash> Guarded<F> {
     }
 }
 
-pub(super) fn failed<E>(_: E) -> NorFlashErrorKind {
+fn failed<E>(_: E) -> NorFlashErrorKind {
     NorFlashErrorKind::Other
 }
 
@@ -90,7 +90,7 @@ impl<F: NorFlash> NorFlash for Guarded<F> {
     const ERASE_SIZE: usize = F::ERASE_SIZE;
 
     fn erase(&mut self, from: u32, to: u32) -> Result<(), Self::Error> {
-        if self.is_on && from == self.page {
+        if from == self.page {
             return Err(NorFlashErrorKind::Other);
         }
         self.flash.erase(from, to).map_err(failed)
@@ -99,7 +99,6 @@ impl<F: NorFlash> NorFlash for Guarded<F> {
     fn write(&mut self, offset: u32, bytes: &[u8]) -> Result<(), Self::Error> {
         // The counter also repeats earlier records, which outrank nothing.
         if let Some((value, payload)) = record_in(bytes)
-            && self.is_on
             && value >= self.value
         {
             if !Record::have_same_floor(payload, &self.record) {
@@ -109,5 +108,55 @@ impl<F: NorFlash> NorFlash for Guarded<F> {
             self.page = u32::MAX;
         }
         self.flash.write(offset, bytes).map_err(failed)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use pqmote_testkit::MockFlash;
+
+    use super::*;
+    use crate::Stage;
+
+    const RANGE: Range<u32> = 0..8192;
+
+    fn at_floor_five() -> (MockFlash, Guarded<MockFlash>) {
+        let flash = MockFlash::new(2);
+        Counter::provision(flash.clone(), RANGE, 0, Record::provisioned(1, 5).encode()).unwrap();
+        (flash.clone(), Guarded::new(flash))
+    }
+
+    fn stored(flash: &MockFlash) -> Payload {
+        Counter::peek(flash.clone(), RANGE).unwrap().payload
+    }
+
+    #[test]
+    fn only_a_record_with_the_same_floor_is_stored() {
+        let (flash, mut guard) = at_floor_five();
+        let before = stored(&flash);
+        for (generation, number) in [(1, 4), (1, 6), (0, 5), (2, 5)] {
+            let moved = Record::provisioned(generation, number).encode();
+            assert!(guard.store(&RANGE, &moved, true).is_err());
+            assert_eq!(stored(&flash), before);
+        }
+        let next = Record { stage: Stage::Trial, ..Record::decode(&before) }.encode();
+        assert_eq!((guard.store(&RANGE, &next, true), stored(&flash)), (Ok(()), next));
+    }
+
+    #[test]
+    fn nothing_is_stored_before_the_floor_is_read() {
+        let (flash, mut guard) = at_floor_five();
+        let before = stored(&flash);
+        assert!(guard.store_once(&RANGE, &Record::provisioned(0, 0).encode()).is_err());
+        assert_eq!(stored(&flash), before);
+    }
+
+    #[test]
+    fn the_page_of_the_floor_is_not_erased() {
+        let (flash, mut guard) = at_floor_five();
+        let before = stored(&flash);
+        guard.read(&RANGE).unwrap();
+        assert_eq!([guard.erase(0, 4096).is_ok(), guard.erase(4096, 8192).is_ok()], [false, true]);
+        assert_eq!(stored(&flash), before);
     }
 }

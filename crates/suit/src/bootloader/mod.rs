@@ -19,16 +19,15 @@ mod shape;
 mod small_memory;
 
 use embedded_storage::nor_flash::NorFlash;
-use pqmote_core::bytes::Aligned;
 
 use self::cursor::Cursor;
-use self::fence::Fenced;
+use self::fence::{Buffers, Fenced};
 use self::guard::Guarded;
 use self::pass::Board;
 use crate::decryptor::Decryptor;
 use crate::record::Record;
 use crate::{
-    DecryptionKey, Error, FlashSlot, Identity, Layout, Manifest, SharedFlash, Stage, TrustStore,
+    DecryptionKey, Error, Identity, Layout, Manifest, SharedFlash, Stage, StorageError, TrustStore,
 };
 
 /// What a boot loader knows: who may sign, which device this is, and where things lie. Make it a
@@ -98,13 +97,19 @@ impl<'a, const ENVELOPE_LEN: usize> Bootloader<'a, ENVELOPE_LEN> {
         run: impl NorFlash,
         feed_watchdog: impl FnMut(),
     ) -> Result<Verified, Error> {
-        let (run, chunk) = (Fenced::new(run, &self.layout.run), &mut Aligned([0; _]));
-        // The banks are never erased. With a fence too, they share the code of `RUN`.
-        let banks = Fenced::new(banks, &None);
-        let (banks, run) = (FlashSlot::unplaced(banks), FlashSlot::unplaced(run));
-        let (board, state) =
-            (&mut Board { banks, run, feed_watchdog, chunk }, &mut Guarded::new(state));
-        let (range, buffer) = (&self.layout.state, &mut Aligned([0; ENVELOPE_LEN]).0);
+        let (buffers, layout) = (&mut { Buffers::<ENVELOPE_LEN>::EMPTY }, &self.layout);
+        let mut banks = Fenced::new(banks, buffers, 0..0);
+        let mut run = Fenced::new(run, buffers, layout.run.clone().unwrap_or_default());
+        let [images, envelopes] =
+            [layout.images.as_ref().ok_or(StorageError::BadRange)?, &layout.envelopes];
+        banks.check(&images[0])?;
+        banks.check(&images[1])?;
+        banks.check(&envelopes[0])?;
+        banks.check(&envelopes[1])?;
+        layout.run.as_ref().map_or(Ok(()), |range| run.check(range))?;
+        let Buffers { chunk, stored: buffer } = buffers;
+        let board = &mut Board { banks, run, feed_watchdog, chunk };
+        let (range, state) = (&layout.state, &mut Guarded::new(state));
 
         let is_torn = state.read(range)?;
         let choice = Record::decode(&state.record).choose(

@@ -6,26 +6,25 @@ use embedded_storage::nor_flash::NorFlash;
 use pqmote_core::bytes::Aligned;
 use pqmote_core::hash::Digest;
 
+use super::Bootloader;
+use super::arch;
+use super::fence::{Fenced, Stored};
 use super::shape::{self, Envelope, Image, Manifest};
-use super::{Bootloader, arch};
-use crate::blocking::{Visit, scan_with_buffer};
 use crate::choice::Attempt;
 use crate::decryptor::Keystream;
 use crate::digest::{Feed, Hashes};
 use crate::header::{self, HEADER_LEN, MAGIC, VERSION};
 use crate::record::{Mark, Record};
-use crate::{Algorithm, CHUNK_LEN, Error, FlashSlot, Slot, Stage, StorageError, TrustedKey, cose};
+use crate::{Algorithm, CHUNK_LEN, Error, Stage, StorageError, TrustedKey, cose};
 
 /// The jump reads a stack pointer and an entry point, which the digest must cover.
 const SHORTEST_IMAGE: usize = 8;
 
-/// The drivers. Each slot is moved to whichever range is needed.
+/// The drivers, and the buffer that an image passes through.
 pub(super) struct Board<'c, B, R, W> {
-    pub(super) banks: FlashSlot<B>,
-    pub(super) run: FlashSlot<R>,
+    pub(super) banks: Fenced<B>,
+    pub(super) run: Fenced<R>,
     pub(super) feed_watchdog: W,
-    /// An image passes through here. In an inner frame, its bytes would lie next to return addresses,
-    /// and one skipped change of the stack pointer would return to them.
     pub(super) chunk: &'c mut Aligned<CHUNK_LEN>,
 }
 
@@ -37,7 +36,7 @@ impl<const ENVELOPE_LEN: usize> Bootloader<'_, ENVELOPE_LEN> {
         &self,
         board: &mut Board<'_, impl NorFlash, impl NorFlash, impl FnMut()>,
         attempt: &mut Attempt<'_>,
-        buffer: &mut [u8; ENVELOPE_LEN],
+        buffer: &mut Stored<ENVELOPE_LEN>,
     ) -> Result<u32, Error> {
         let (bank, manifest) = (attempt.bank, &mut Manifest::default());
         self.authenticate(board, bank, buffer, manifest)?;
@@ -57,7 +56,7 @@ impl<const ENVELOPE_LEN: usize> Bootloader<'_, ENVELOPE_LEN> {
         board: &mut Board<'_, impl NorFlash, impl NorFlash, impl FnMut()>,
         record: &Record,
         bank: bool,
-        buffer: &mut [u8; ENVELOPE_LEN],
+        buffer: &mut Stored<ENVELOPE_LEN>,
     ) -> Result<u32, Error> {
         let manifest = &mut Manifest::default();
         self.authenticate(board, bank, buffer, manifest)?;
@@ -92,13 +91,13 @@ impl<const ENVELOPE_LEN: usize> Bootloader<'_, ENVELOPE_LEN> {
         &self,
         board: &mut Board<'_, impl NorFlash, impl NorFlash, impl FnMut()>,
         bank: bool,
-        buffer: &'b mut [u8; ENVELOPE_LEN],
+        buffer: &'b mut Stored<ENVELOPE_LEN>,
         manifest: &mut Manifest<'b>,
     ) -> Result<(), Error> {
         let (trust, envelope) = (&self.trust, &mut Envelope::default());
         (board.feed_watchdog)();
-        board.banks.move_to(&self.layout.envelopes[usize::from(bank)])?;
-        envelope.read(read_envelope(&mut board.banks, buffer)?)?;
+        let range = &self.layout.envelopes[usize::from(bank)];
+        envelope.read(read_envelope(&mut board.banks, range, buffer)?)?;
         trust.check_not_empty()?;
         let generation = trust.latest_generation(
             #[inline(always)]
@@ -134,26 +133,15 @@ impl<const ENVELOPE_LEN: usize> Bootloader<'_, ENVELOPE_LEN> {
     #[inline(never)]
     fn check_in_place(
         &self,
-        Board { banks, run, feed_watchdog, chunk }: &mut Board<
-            '_,
-            impl NorFlash,
-            impl NorFlash,
-            impl FnMut(),
-        >,
+        board: &mut Board<'_, impl NorFlash, impl NorFlash, impl FnMut()>,
         bank: bool,
         image: &Image<'_>,
     ) -> Result<(), Error> {
-        let hashes = &self.trust.hashes;
+        let Board { banks, run, feed_watchdog, chunk } = board;
+        let (hashes, reader) = (&self.trust.hashes, &mut Reader::new(image, feed_watchdog, chunk));
         match &self.layout.run {
-            Some(range) => check_image(hashes, run, range, image, None, (feed_watchdog, chunk)),
-            None => check_image(
-                hashes,
-                banks,
-                self.image_range(bank)?,
-                image,
-                None,
-                (feed_watchdog, chunk),
-            ),
+            Some(range) => reader.check(hashes, run, range.start),
+            None => reader.check(hashes, banks, self.image_range(bank)?.start),
         }
     }
 
@@ -161,33 +149,19 @@ impl<const ENVELOPE_LEN: usize> Bootloader<'_, ENVELOPE_LEN> {
     #[inline(always)]
     fn copy(
         &self,
-        Board { banks, run, feed_watchdog, chunk }: &mut Board<
-            '_,
-            impl NorFlash,
-            impl NorFlash,
-            impl FnMut(),
-        >,
+        board: &mut Board<'_, impl NorFlash, impl NorFlash, impl FnMut()>,
         bank: bool,
         image: &Image<'_>,
         cause: Error,
     ) -> Result<(), Error> {
-        run.move_to(self.layout.run.as_ref().ok_or(cause)?)?;
+        let Board { banks, run, feed_watchdog, chunk } = board;
+        let (from, to) =
+            (self.image_range(bank)?.start, self.layout.run.as_ref().ok_or(cause)?.start);
         let mut copy = |keystream: Option<&Keystream<'_>>| {
-            let (range, mut offset) = (self.image_range(bank)?, 0);
-            check_image(
-                &self.trust.hashes,
-                banks,
-                range,
-                image,
-                keystream,
-                (feed_watchdog, chunk),
-            )?;
-            scan_with_buffer(chunk, banks, 0..image.len as u32, keystream, &mut |chunk| {
-                feed_watchdog();
-                run.write(offset, chunk)?;
-                offset += chunk.len() as u32;
-                Ok(())
-            })
+            let mut reader = Reader::new(image, feed_watchdog, chunk);
+            reader.keystream = keystream;
+            reader.check(&self.trust.hashes, banks, from)?;
+            reader.scan(banks, from, |offset, chunk, len| run.write(to + offset, chunk, len))
         };
         match self.key {
             Some(_) => copy(self.decryptor().for_reading(image.encryption)?.as_ref()),
@@ -198,23 +172,28 @@ impl<const ENVELOPE_LEN: usize> Bootloader<'_, ENVELOPE_LEN> {
 }
 
 /// Copies a stored envelope to `buffer`, where it cannot change between its check and its use.
-fn read_envelope<'b>(slot: &mut impl Slot, buffer: &'b mut [u8]) -> Result<&'b [u8], Error> {
-    let stored = &mut Aligned([0; HEADER_LEN as usize]);
-    slot.read(0, &mut stored.0)?;
-    let &[magic, version, len, checksum] = stored.0.as_chunks().0 else {
+#[inline(always)]
+fn read_envelope<'b, const ENVELOPE_LEN: usize>(
+    flash: &mut Fenced<impl NorFlash>,
+    range: &Range<u32>,
+    buffer: &'b mut Stored<ENVELOPE_LEN>,
+) -> Result<&'b [u8], Error> {
+    const HEADER: usize = HEADER_LEN as usize;
+    let stored = buffer.bytes();
+    flash.read(range.start, stored, HEADER)?;
+    let &[MAGIC, version, len, checksum, ..] = stored.as_chunks().0 else {
         return Err(Error::NoImage);
     };
-    if magic != MAGIC {
-        return Err(Error::NoImage);
+    let len = u32::from_le_bytes(len);
+    if len > (range.end - range.start).saturating_sub(HEADER_LEN) {
+        return Err(Error::DamagedEnvelope);
     }
-    // Bounded twice, so that one skip cannot let the read overrun the stack.
-    let (len, room) = (u32::from_le_bytes(len), buffer.len());
-    let envelope =
-        buffer.get_mut(..arch::opaque(len.min(room as u32)) as usize).ok_or(Error::Disturbed)?;
-    if len as usize > room {
+    if len as usize > ENVELOPE_LEN {
         return Err(Error::BufferTooSmall);
     }
-    slot.read(HEADER_LEN, envelope)?;
+    // With the header again, since a word can be longer than that.
+    flash.read(range.start, stored, HEADER + len as usize)?;
+    let envelope = &stored[HEADER..][..len as usize];
     if header::of_parts(version, &[envelope])[3] != checksum {
         return Err(Error::DamagedEnvelope);
     }
@@ -243,24 +222,58 @@ fn has_signed(
     verdict
 }
 
-#[inline(never)]
-fn check_image(
-    hashes: &Hashes<'_>,
-    slot: &mut FlashSlot<impl NorFlash>,
-    range: &Range<u32>,
-    image: &Image<'_>,
-    keystream: Option<&Keystream<'_>>,
-    (feed_watchdog, buffer): (&mut impl FnMut(), &mut Aligned<CHUNK_LEN>),
-) -> Result<(), Error> {
-    slot.move_to(range)?;
-    let feed: Feed = &mut |hasher| {
-        let visit: Visit = &mut |chunk| {
-            feed_watchdog();
-            Ok(hasher.update(chunk)?)
+/// Passes over an image.
+struct Reader<'r, W> {
+    image: &'r Image<'r>,
+    keystream: Option<&'r Keystream<'r>>,
+    feed_watchdog: &'r mut W,
+    chunk: &'r mut Aligned<CHUNK_LEN>,
+}
+
+impl<'r, W: FnMut()> Reader<'r, W> {
+    #[inline(always)]
+    fn new(
+        image: &'r Image<'r>,
+        feed_watchdog: &'r mut W,
+        chunk: &'r mut Aligned<CHUNK_LEN>,
+    ) -> Self {
+        Self { image, keystream: None, feed_watchdog, chunk }
+    }
+
+    /// Fails unless the image at `start` has its digest.
+    #[inline(never)]
+    fn check(
+        &mut self,
+        hashes: &Hashes<'_>,
+        flash: &mut Fenced<impl NorFlash>,
+        start: u32,
+    ) -> Result<(), Error> {
+        let digest = &self.image.digest;
+        let feed: Feed = &mut move |hasher| {
+            self.scan(flash, start, |_, chunk, len| Ok(hasher.update(&chunk[..len])?))
         };
-        scan_with_buffer(buffer, slot, 0..image.len as u32, keystream, visit)
-    };
-    compare(hashes, &image.digest, feed, Error::ImageMismatch)
+        compare(hashes, digest, feed, Error::ImageMismatch)
+    }
+
+    /// Shows `visit` each chunk's offset, its buffer and its length.
+    #[inline(always)]
+    fn scan(
+        &mut self,
+        flash: &mut Fenced<impl NorFlash>,
+        start: u32,
+        mut visit: impl FnMut(u32, &mut [u8; CHUNK_LEN], usize) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let (chunk, mut offset) = (&mut self.chunk.0, 0);
+        while offset < self.image.len {
+            let len = (self.image.len - offset).min(CHUNK_LEN);
+            (self.feed_watchdog)();
+            flash.read(start + offset as u32, chunk, len)?;
+            self.keystream.inspect(|it| it.apply(offset as u32, &mut chunk[..len]));
+            visit(offset as u32, chunk, len)?;
+            offset += len;
+        }
+        Ok(())
+    }
 }
 
 #[inline(never)]

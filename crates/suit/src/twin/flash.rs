@@ -44,14 +44,14 @@ impl<F: NorFlash> FlashSlot<F> {
     }
 
     /// It has no room until it is moved.
-    pub(crate) fn unplaced(flash: F) -> Self {
+    fn unplaced(flash: F) -> Self {
         const { assert!(WORD_LEN.is_multiple_of(F::READ_SIZE)) };
         const { assert!(WORD_LEN.is_multiple_of(F::WRITE_SIZE) && F::ERASE_SIZE > 0) };
         Self { flash, start: 0, len: 0 }
     }
 
     /// Becomes the slot of another range of its flash.
-    pub(crate) fn move_to(&mut self, range: &Range<u32>) -> Result<(), StorageError> {
+    pub(super) fn move_to(&mut self, range: &Range<u32>) -> Result<(), StorageError> {
         let is_aligned = |at: u32| at.is_multiple_of(F::ERASE_SIZE as u32);
         let is_inside = !range.is_empty() && range.end as usize <= self.flash.capacity();
         if !is_inside || !is_aligned(range.start) || !is_aligned(range.end) {

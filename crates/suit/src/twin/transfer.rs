@@ -9,7 +9,7 @@ use crate::decryptor::Keystream;
 use crate::storage::take;
 use crate::{CHUNK_LEN, Error, StorageError};
 
-pub(crate) type Visit<'v> = &'v mut dyn FnMut(&[u8]) -> Result<(), Error>;
+pub(super) type Visit<'v> = &'v mut dyn FnMut(&[u8]) -> Result<(), Error>;
 
 /// Shows `visit` the bytes of `slot` in `range`, in order.
 #[twin]
@@ -44,22 +44,11 @@ pub(super) async fn scan_through(
 #[inline(never)]
 async fn scan_in_chunks(
     slot: &mut (impl Slot + ?Sized),
-    range: Range<u32>,
-    keystream: Option<&Keystream<'_>>,
-    visit: Visit<'_>,
-) -> Result<(), Error> {
-    scan_with_buffer(&mut Aligned([0; CHUNK_LEN]), slot, range, keystream, visit).await
-}
-
-#[twin]
-#[inline]
-pub(crate) async fn scan_with_buffer(
-    buffer: &mut Aligned<CHUNK_LEN>,
-    slot: &mut (impl Slot + ?Sized),
     Range { mut start, end }: Range<u32>,
     keystream: Option<&Keystream<'_>>,
     visit: Visit<'_>,
 ) -> Result<(), Error> {
+    let mut buffer = Aligned([0; CHUNK_LEN]);
     while start < end {
         let chunk = &mut buffer.0[..((end - start) as usize).min(CHUNK_LEN)];
         slot.read(start, chunk).await?;

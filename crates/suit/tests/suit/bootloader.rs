@@ -1,8 +1,8 @@
 //! `Bootloader`, and the installer that is derived from it.
 
 use pqmote_suit::{Bootloader, Error, Installed, Stage, StorageError};
-use pqmote_testkit::SeededRng;
 use pqmote_testkit::suit::*;
+use pqmote_testkit::{MockFlash, SeededRng};
 
 use crate::lamp::{DEVICE, Flash, LAYOUT, Lamp, Release, SEED, SIGNERS, TRUST, image};
 use crate::power_cuts::at_every_cut;
@@ -115,6 +115,33 @@ fn hardening_checks_everything_twice_and_the_watchdog_is_fed_throughout() {
     });
     // An envelope and three chunks.
     assert_eq!(feeds, [8, 4]);
+}
+
+#[test]
+fn a_driver_with_the_longest_words_boots_an_envelope_that_fills_the_buffer() {
+    const LEN: usize = 256;
+    let lamp = Lamp::new(true);
+    assert_eq!(Release::new(0, 1).envelope.encode().len(), LEN);
+    // The boot state keeps its own driver, since its format depends on the size of a word.
+    let wide = MockFlash::<32, 32, 512>::from_bytes(&lamp.flash.bytes());
+    wide.flip(LAYOUT.run.unwrap().start as usize * 8);
+    let (state, banks, run) = (lamp.flash.clone(), wide.clone(), wide.clone());
+    let verified =
+        Bootloader::<LEN>::new(TRUST, DEVICE, LAYOUT).boot_from(state, banks, run, || {});
+    assert!(wide.bytes()[verified.unwrap().address() as usize..].starts_with(&image(1)));
+
+    let short = Bootloader::<{ LEN - 1 }>::new(TRUST, DEVICE, LAYOUT);
+    assert_eq!(short.boot(lamp.flash, || {}).err(), Some(Error::BufferTooSmall));
+}
+
+#[test]
+fn a_layout_that_the_driver_cannot_hold_is_named() {
+    let lamp = Lamp::new(true);
+    let (bytes, bad_range) = (lamp.flash.bytes(), Some(Error::Storage(StorageError::BadRange)));
+    let (state, short) = (|| lamp.flash.clone(), Flash::from_bytes(&bytes[..bytes.len() - 512]));
+    let coarse = MockFlash::<8, 4, 4096>::new(3);
+    assert_eq!(lamp.bootloader.boot_from(state(), state(), short, || {}).err(), bad_range);
+    assert_eq!(lamp.bootloader.boot_from(state(), coarse, state(), || {}).err(), bad_range);
 }
 
 #[test]
