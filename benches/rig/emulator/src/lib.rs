@@ -1,7 +1,7 @@
 //! Runs firmware with one instruction skipped, many thousand times.
 //!
 //! QEMU and Unicorn would run each boot to its end, which takes hours for a whole campaign. Here a call
-//! that starts exactly as it did in the undisturbed run is not run again: see [`Reference`].
+//! that starts exactly as it did in an earlier run is not run again: see [`Reference`].
 //!
 //! It has the integer instructions of Armv7-M and of RV32IMC, and no exceptions: a fault ends the run.
 
@@ -98,9 +98,9 @@ impl Machine {
     }
 
     /// Passes over one instruction, as if it were a no-op.
-    fn skip(&mut self) -> Result<(), Stop> {
-        self.cpu.pc = self.cpu.pc.wrapping_add(self.fetch()?.1);
+    fn skip(&mut self) {
+        let (_, len) = self.fetch().expect("the undisturbed run has fetched it");
+        self.cpu.pc = self.cpu.pc.wrapping_add(len);
         self.cpu.flags.advance();
-        Ok(())
     }
 }

@@ -1,64 +1,28 @@
 //! The undisturbed run, and the runs that leave it at one instruction.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
-use crate::memory::Access;
-use crate::replay::Replay;
-use crate::{Cpu, Machine, Stop};
+use crate::replay::Replays;
+use crate::{Machine, Stop};
 
-/// A shorter call is run again faster than it is looked up.
-const SHORTEST_REPLAY: usize = 300;
 const LONGEST_RUN: usize = 100_000_000;
+/// A disturbed run that takes so many steps has made calls that are not known yet.
+const SLOW_RUN: usize = 500_000;
 
 pub struct Reference {
     start: Machine,
     /// The address of each instruction that ran.
     trace: Vec<u32>,
-    /// By the registers at the start of the call.
-    replays: HashMap<Cpu, Vec<Replay>>,
-    /// Where those calls start, in order.
-    entries: Vec<u32>,
+    replays: Replays,
     pub end: Machine,
     pub stop: Stop,
 }
 
 impl Reference {
     pub fn run(start: Machine) -> Self {
-        let (mut machine, mut trace, mut accesses) =
-            (start.clone(), Vec::new(), Vec::<Access>::new());
-        let (mut open, mut replays) =
-            (Vec::<(Cpu, usize, usize)>::new(), HashMap::<_, Vec<_>>::new());
-        let (seen, (stack, link)) =
-            (&mut vec![0; start.memory.writable.len()], start.stack_and_link());
-        let stop = loop {
-            let at = machine.cpu.pc;
-            let outcome = machine.step(&mut accesses);
-            if !matches!(outcome, Err(Stop::Entered(_))) {
-                trace.push(at);
-            }
-            let cpu = &machine.cpu;
-            let has_returned = |(entry, ..): &mut (Cpu, _, _)| {
-                cpu.pc == entry.registers[link] & !1
-                    && cpu.registers[stack] == entry.registers[stack]
-            };
-            match outcome {
-                Err(stop) => break stop,
-                Ok(_) if trace.len() > LONGEST_RUN => break Stop::Hung,
-                Ok(true) => open.push((cpu.clone(), trace.len(), accesses.len())),
-                Ok(false) => {
-                    if let Some((entry, first, first_access)) = open.pop_if(has_returned)
-                        && trace.len() - first >= SHORTEST_REPLAY
-                    {
-                        let replay = Replay::new(&accesses[first_access..], cpu.clone(), seen);
-                        replays.entry(entry).or_default().push(replay);
-                    }
-                }
-            }
-        };
-        let mut entries = Vec::from_iter(replays.keys().map(|cpu| cpu.pc));
-        entries.sort_unstable();
-        entries.dedup();
-        Self { start, trace, replays, entries, end: machine, stop }
+        let (mut end, mut replays) = (start.clone(), Replays::default());
+        let (trace, stop) = replays.record(&mut end, LONGEST_RUN);
+        Self { start, trace, replays, end, stop }
     }
 
     pub fn instruction_count(&self) -> usize {
@@ -67,12 +31,14 @@ impl Reference {
 
     /// For each address that ran, the numbers of the instructions at which it did.
     pub fn executions(&self) -> BTreeMap<u32, Vec<usize>> {
-        let mut all = BTreeMap::<_, Vec<_>>::new();
+        let first = self.trace.iter().min().copied().unwrap_or_default();
+        let last = self.trace.iter().max().copied().unwrap_or_default();
+        let mut all = vec![Vec::new(); (last - first) as usize + 1];
         self.trace
             .iter()
             .enumerate()
-            .for_each(|(number, at)| all.entry(*at).or_default().push(number));
-        all
+            .for_each(|(number, at)| all[(at - first) as usize].push(number));
+        (first..).zip(all).filter(|(_, numbers)| !numbers.is_empty()).collect()
     }
 
     pub fn address_of(&self, number: usize) -> u32 {
@@ -88,32 +54,41 @@ impl Reference {
         mut judge: impl FnMut(usize, &Machine, Stop),
     ) {
         let (mut undisturbed, mut done, mut machine) = (self.start.clone(), 0, self.start.clone());
+        let mut known = if replays { self.replays.clone() } else { Replays::default() };
+        // A boot that fails its first check may try every bank, and then check twice.
+        let (limit, mut slow_runs) = (3 * self.trace.len() + 1_000_000, 0_usize);
         for &number in numbers {
             (done..number).for_each(|_| _ = undisturbed.step(&mut ()));
             done = number;
-            machine.cpu.clone_from(&undisturbed.cpu);
-            machine.memory.writable.copy_from_slice(&undisturbed.memory.writable);
-            let Err(stop) = self.run_on(&mut machine, replays);
+            let disturb = |machine: &mut Machine| {
+                machine.cpu.clone_from(&undisturbed.cpu);
+                machine.memory.writable.copy_from_slice(&undisturbed.memory.writable);
+                machine.skip();
+            };
+            disturb(&mut machine);
+            let (steps, stop) = run_on(&mut machine, &known, limit);
             judge(number, &machine, stop);
-        }
-    }
 
-    fn run_on(
-        &self,
-        machine: &mut Machine,
-        replays: bool,
-    ) -> Result<std::convert::Infallible, Stop> {
-        machine.skip()?;
-        // A boot that fails its first check may try every bank, and then check twice.
-        for _ in 0..3 * self.trace.len() + 1_000_000 {
-            if machine.step(&mut ())?
-                && replays
-                && self.entries.binary_search(&machine.cpu.pc).is_ok()
-            {
-                let known = self.replays.get(&machine.cpu).into_iter().flatten();
-                _ = { known }.any(|replay| replay.apply(machine));
+            // Many skips lead down one other path, such as to the other bank. Ever fewer are recorded.
+            if replays && steps > SLOW_RUN && stop != Stop::Hung {
+                slow_runs += 1;
+                if slow_runs >= 8 && slow_runs.is_power_of_two() {
+                    disturb(&mut machine);
+                    known.record(&mut machine, limit);
+                }
             }
         }
-        Err(Stop::Hung)
     }
+}
+
+/// Also returns the number of steps, in which a replayed call counts as one.
+fn run_on(machine: &mut Machine, known: &Replays, limit: usize) -> (usize, Stop) {
+    for steps in 0..limit {
+        match machine.step(&mut ()) {
+            Ok(true) => known.apply(machine),
+            Ok(false) => {}
+            Err(stop) => return (steps, stop),
+        }
+    }
+    (limit, Stop::Hung)
 }
