@@ -17,9 +17,15 @@ use crate::{CHUNK_LEN, Error, FlashSlot, StorageError};
 /// The largest unit of reading and writing.
 const WORD_LEN: usize = 32;
 
+/// More than an inner frame takes.
+const GAP_LEN: usize = 1024;
+
 /// All the memory that those drivers may fill. It belongs in the outermost frame, away from return addresses.
 #[repr(C)]
 pub(super) struct Buffers<const ENVELOPE_LEN: usize> {
+    /// One skip can leave the stack pointer too high by a frame. The next return then finds these zeros,
+    /// and no bytes that an attacker chose.
+    gap: [u8; GAP_LEN],
     pub(super) chunk: Aligned<CHUNK_LEN>,
     pub(super) stored: Stored<ENVELOPE_LEN>,
 }
@@ -34,7 +40,7 @@ pub(super) struct Stored<const ENVELOPE_LEN: usize>(
 
 impl<const ENVELOPE_LEN: usize> Buffers<ENVELOPE_LEN> {
     pub(super) const EMPTY: Self =
-        Self { chunk: Aligned([0; _]), stored: Stored([0; _], [0; _], [0; _]) };
+        Self { gap: [0; _], chunk: Aligned([0; _]), stored: Stored([0; _], [0; _], [0; _]) };
 }
 
 impl<const ENVELOPE_LEN: usize> Stored<ENVELOPE_LEN> {
@@ -60,8 +66,8 @@ impl<F: NorFlash> Fenced<F> {
         buffers: &Buffers<N>,
         writable: Range<u32>,
     ) -> Self {
-        let start = (&raw const *buffers).addr();
-        Self { flash, memory: start..start + size_of_val(buffers), writable }
+        let start = (&raw const buffers.chunk).addr();
+        Self { flash, memory: start..start + size_of_val(buffers) - GAP_LEN, writable }
     }
 
     /// Fails unless `range` is whole pages of this flash.

@@ -9,11 +9,15 @@ use core::ops::Range;
 use embedded_storage::nor_flash::{ErrorType, NorFlash, NorFlashErrorKind, ReadNorFlash};
 use pqmote_counter::{Counter, Peeked, record_in};
 
+use super::arch::opaque;
 use crate::Error;
 use crate::error::counter_error;
 use crate::record::{PAYLOAD_LEN, Record};
 
 type Payload = [u8; PAYLOAD_LEN];
+
+/// The length of the counter's buffers. A longer read stems from a skip, and would overwrite the stack.
+const LONGEST_READ: u32 = 96;
 
 pub(super) struct Guarded<F> {
     flash: F,
@@ -77,6 +81,9 @@ impl<F: ReadNorFlash> ReadNorFlash for Guarded<F> {
     const READ_SIZE: usize = F::READ_SIZE;
 
     fn read(&mut self, offset: u32, bytes: &mut [u8]) -> Result<(), Self::Error> {
+        if opaque(bytes.len() as u32) > LONGEST_READ {
+            return Err(NorFlashErrorKind::Other);
+        }
         self.flash.read(offset, bytes).map_err(failed)
     }
 
@@ -113,6 +120,7 @@ impl<F: NorFlash> NorFlash for Guarded<F> {
 
 #[cfg(test)]
 mod tests {
+    use pqmote_core::bytes::Aligned;
     use pqmote_testkit::MockFlash;
 
     use super::*;
@@ -149,6 +157,13 @@ mod tests {
         let before = stored(&flash);
         assert!(guard.store_once(&RANGE, &Record::provisioned(0, 0).encode()).is_err());
         assert_eq!(stored(&flash), before);
+    }
+
+    #[test]
+    fn a_read_is_no_longer_than_a_buffer_of_the_counter() {
+        let ((_, mut guard), bytes) = (at_floor_five(), &mut Aligned([0; 97]).0);
+        let mut read = |len| ReadNorFlash::read(&mut guard, 0, &mut bytes[..len]).is_ok();
+        assert_eq!([read(96), read(97)], [true, false]);
     }
 
     #[test]

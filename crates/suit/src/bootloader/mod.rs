@@ -15,6 +15,7 @@ mod cursor;
 mod fence;
 mod guard;
 mod pass;
+mod read;
 mod shape;
 mod small_memory;
 
@@ -107,7 +108,7 @@ impl<'a, const ENVELOPE_LEN: usize> Bootloader<'a, ENVELOPE_LEN> {
         banks.check(&envelopes[0])?;
         banks.check(&envelopes[1])?;
         layout.run.as_ref().map_or(Ok(()), |range| run.check(range))?;
-        let Buffers { chunk, stored: buffer } = buffers;
+        let Buffers { chunk, stored: buffer, .. } = buffers;
         let board = &mut Board { banks, run, feed_watchdog, chunk };
         let (range, state) = (&layout.state, &mut Guarded::new(state));
 

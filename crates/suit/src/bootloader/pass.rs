@@ -4,16 +4,15 @@ use core::ops::Range;
 
 use embedded_storage::nor_flash::NorFlash;
 use pqmote_core::bytes::Aligned;
-use pqmote_core::hash::Digest;
 
 use super::Bootloader;
 use super::arch;
 use super::fence::{Fenced, Stored};
-use super::shape::{self, Envelope, Image, Manifest};
+use super::read::{Reader, read_envelope};
+use super::shape::{Envelope, Image, Manifest};
 use crate::choice::Attempt;
 use crate::decryptor::Keystream;
 use crate::digest::{Feed, Hashes};
-use crate::header::{self, HEADER_LEN, MAGIC, VERSION};
 use crate::record::{Mark, Record};
 use crate::{Algorithm, CHUNK_LEN, Error, Stage, StorageError, TrustedKey, cose};
 
@@ -104,7 +103,7 @@ impl<const ENVELOPE_LEN: usize> Bootloader<'_, ENVELOPE_LEN> {
             |key| has_signed(key, envelope, &trust.hashes),
         )?;
         let feed: Feed = &mut |hasher| Ok(hasher.update(envelope.manifest)?);
-        compare(&trust.hashes, &envelope.digest, feed, Error::ManifestMismatch)?;
+        envelope.digest.compare(&trust.hashes, feed, Error::ManifestMismatch)?;
         manifest.mark = Mark::new(generation, 0, envelope.digest.bytes);
         manifest.read(envelope.manifest, bank, &trust.hashes)
     }
@@ -171,35 +170,6 @@ impl<const ENVELOPE_LEN: usize> Bootloader<'_, ENVELOPE_LEN> {
     }
 }
 
-/// Copies a stored envelope to `buffer`, where it cannot change between its check and its use.
-#[inline(always)]
-fn read_envelope<'b, const ENVELOPE_LEN: usize>(
-    flash: &mut Fenced<impl NorFlash>,
-    range: &Range<u32>,
-    buffer: &'b mut Stored<ENVELOPE_LEN>,
-) -> Result<&'b [u8], Error> {
-    const HEADER: usize = HEADER_LEN as usize;
-    let stored = buffer.bytes();
-    flash.read(range.start, stored, HEADER)?;
-    let &[MAGIC, version, len, checksum, ..] = stored.as_chunks().0 else {
-        return Err(Error::NoImage);
-    };
-    let len = u32::from_le_bytes(len);
-    if len > (range.end - range.start).saturating_sub(HEADER_LEN) {
-        return Err(Error::DamagedEnvelope);
-    }
-    if len as usize > ENVELOPE_LEN {
-        return Err(Error::BufferTooSmall);
-    }
-    // With the header again, since a word can be longer than that.
-    flash.read(range.start, stored, HEADER + len as usize)?;
-    let envelope = &stored[HEADER..][..len as usize];
-    if header::of_parts(version, &[envelope])[3] != checksum {
-        return Err(Error::DamagedEnvelope);
-    }
-    if version == VERSION { Ok(envelope) } else { Err(Error::UnsupportedStoredVersion) }
-}
-
 #[inline(always)]
 fn has_signed(
     key: &TrustedKey<'_>,
@@ -220,70 +190,4 @@ fn has_signed(
         }
     }
     verdict
-}
-
-/// Passes over an image.
-struct Reader<'r, W> {
-    image: &'r Image<'r>,
-    keystream: Option<&'r Keystream<'r>>,
-    feed_watchdog: &'r mut W,
-    chunk: &'r mut Aligned<CHUNK_LEN>,
-}
-
-impl<'r, W: FnMut()> Reader<'r, W> {
-    #[inline(always)]
-    fn new(
-        image: &'r Image<'r>,
-        feed_watchdog: &'r mut W,
-        chunk: &'r mut Aligned<CHUNK_LEN>,
-    ) -> Self {
-        Self { image, keystream: None, feed_watchdog, chunk }
-    }
-
-    /// Fails unless the image at `start` has its digest.
-    #[inline(never)]
-    fn check(
-        &mut self,
-        hashes: &Hashes<'_>,
-        flash: &mut Fenced<impl NorFlash>,
-        start: u32,
-    ) -> Result<(), Error> {
-        let digest = &self.image.digest;
-        let feed: Feed = &mut move |hasher| {
-            self.scan(flash, start, |_, chunk, len| Ok(hasher.update(&chunk[..len])?))
-        };
-        compare(hashes, digest, feed, Error::ImageMismatch)
-    }
-
-    /// Shows `visit` each chunk's offset, its buffer and its length.
-    #[inline(always)]
-    fn scan(
-        &mut self,
-        flash: &mut Fenced<impl NorFlash>,
-        start: u32,
-        mut visit: impl FnMut(u32, &mut [u8; CHUNK_LEN], usize) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        let (chunk, mut offset) = (&mut self.chunk.0, 0);
-        while offset < self.image.len {
-            let len = (self.image.len - offset).min(CHUNK_LEN);
-            (self.feed_watchdog)();
-            flash.read(start + offset as u32, chunk, len)?;
-            self.keystream.inspect(|it| it.apply(offset as u32, &mut chunk[..len]));
-            visit(offset as u32, chunk, len)?;
-            offset += len;
-        }
-        Ok(())
-    }
-}
-
-#[inline(never)]
-fn compare(
-    hashes: &Hashes<'_>,
-    digest: &shape::Digest<'_>,
-    feed: Feed<'_>,
-    mismatch: Error,
-) -> Result<(), Error> {
-    let mut found = Digest::default();
-    digest.hash(hashes)?.digest(feed, &mut found)?;
-    if found == digest.bytes { Ok(()) } else { Err(mismatch) }
 }

@@ -3,7 +3,7 @@
 
 use super::cursor::Cursor;
 use crate::cbor::{ARRAY, MAP, NULL, UNSIGNED};
-use crate::digest::{AnyHash, Hashes};
+use crate::digest::{Feed, Hashes};
 use crate::envelope::TAG;
 use crate::numbers::command::*;
 use crate::numbers::parameter::*;
@@ -49,9 +49,17 @@ impl<'a> Digest<'a> {
         cursor.leave(end);
     }
 
-    #[inline(always)]
-    pub(super) fn hash<'h>(&self, hashes: &Hashes<'h>) -> Result<&'h dyn AnyHash, Error> {
-        hashes.numbered(self.number)
+    /// Fails with `mismatch` unless this is the digest of what `feed` gives.
+    #[inline(never)]
+    pub(super) fn compare(
+        &self,
+        hashes: &Hashes<'_>,
+        feed: Feed<'_>,
+        mismatch: Error,
+    ) -> Result<(), Error> {
+        let mut found = pqmote_core::hash::Digest::default();
+        hashes.numbered(self.number)?.digest(feed, &mut found)?;
+        if found == self.bytes { Ok(()) } else { Err(mismatch) }
     }
 }
 
@@ -216,7 +224,7 @@ impl<'a> Manifest<'a> {
         cursor.string();
         cursor.leave(end);
         cursor.finish()?;
-        other.digest.hash(hashes).map(drop)
+        hashes.numbered(other.digest.number).map(drop)
     }
 }
 
