@@ -8,9 +8,10 @@ use pqmote_testkit::{MockFlash, SeededRng};
 use super::inputs::{FLASH_LEN, LAYOUT};
 use super::keys::Key;
 
-/// Fills the unused flash, as an attacker would. It is an address in that very filling, so a jump there
-/// shows that the filling has overwritten the stack.
-pub const LURE: u32 = LAYOUT.flash_base + FLASH_LEN as u32 - 255;
+/// Fills the unused flash and some inputs, as an attacker would. Any four of them are an address in that
+/// very filling, so a jump there shows that the attacker has chosen where it goes.
+pub const LURE: u8 = 0x61;
+const _: () = assert!(u32::from_le_bytes([LURE; 4]) - LAYOUT.flash_base < FLASH_LEN as u32);
 
 type Flash = MockFlash<4, 1, 4096>;
 type Payload = [u8; 48];
@@ -120,7 +121,7 @@ impl Device {
 
     pub fn flash(&self) -> Result<Vec<u8>> {
         let mut flash = self.state()?;
-        flash.extend(LURE.to_le_bytes().iter().cycle().take(FLASH_LEN - flash.len()));
+        flash.resize(FLASH_LEN, LURE);
         let mut put =
             |at: u32, bytes: &[u8]| flash[at as usize..][..bytes.len()].copy_from_slice(bytes);
         let (run, images) = LAYOUT.run.zip(LAYOUT.images).context("the layout has both")?;

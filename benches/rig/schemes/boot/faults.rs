@@ -10,7 +10,7 @@ use pqmote_runner::{Footprint, OptLevel, Program, entry_and_stack, flash_image};
 use pqmote_testkit::SeededRng;
 use rand_core::Rng;
 
-use super::device::{Floor, LURE};
+use super::device::Floor;
 use super::inputs::LAYOUT;
 use super::scenarios::Scenario;
 
@@ -22,14 +22,13 @@ pub const MOVES_THE_FLOOR: &str = "moves the floor";
 #[derive(Default)]
 pub struct Tally {
     pub faults: usize,
-    /// Each fault that started a bad image or lowered the floor.
+    /// Each fault that lowered the floor, or jumped anywhere in `RUN` or the banks but into a good image.
     pub breaches: Vec<String>,
     /// Those that left a boot state that cannot be read, and those that met an unknown instruction.
     pub unreadable: usize,
     pub unknown: usize,
-    /// Those that jumped where no image is: into RAM, the boot state or unused flash. And of those, to the [`LURE`].
+    /// Those that jumped into RAM or the boot state.
     pub stray: usize,
-    pub lured: usize,
     pub instructions: usize,
 }
 
@@ -109,16 +108,7 @@ impl Loader {
             let state = flash[..LAYOUT.state.end as usize].to_vec();
             let after = *floors.entry(state).or_insert_with(|| Floor::of(flash));
             let ram = self.board.ram.start..self.board.ram.start + self.board.ram.len;
-            let has_no_image = |address: u32| {
-                let offset = address.wrapping_sub(LAYOUT.flash_base);
-                let word = flash.as_chunks().0.get(offset as usize / 4);
-                LAYOUT.state.contains(&offset)
-                    || word
-                        .is_some_and(|word| [LURE, u32::MAX].contains(&u32::from_le_bytes(*word)))
-            };
-            let is_stray =
-                matches!(stop, Stop::Entered(to) if ram.contains(&to) || has_no_image(to));
-            tally.lured += usize::from(stop == Stop::Entered(LURE & !1));
+            let is_stray = matches!(stop, Stop::Entered(to) if ram.contains(&to) || LAYOUT.state.contains(&to.wrapping_sub(LAYOUT.flash_base)));
             let stop = if is_stray { Stop::Crashed } else { stop };
             let breach = match stop {
                 Stop::Entered(address) if !is_good(address) => {

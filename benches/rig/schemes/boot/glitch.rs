@@ -27,7 +27,7 @@ const TARGETS: [(&str, Kind, usize); 3] =
     [("qemu-m4", Kind::Lms, 0), ("qemu-m4", Kind::MlDsa, 2), ("qemu-rv32", Kind::Lms, 0)];
 
 /// A quick run takes one in so many of the faults.
-const QUICK_SHARE: usize = 256;
+const QUICK_SHARE: usize = 64;
 /// The control is only a check of the campaign, so a share will do. Each input is for one kind of breach.
 const CONTROLS: [(&str, usize, &str); 2] =
     [("a revoked key, in place", 4, "jumps"), ("a trial that failed", 8, MOVES_THE_FLOOR)];
@@ -58,15 +58,14 @@ pub fn run(is_quick: bool) -> Result<()> {
         }
         let sum = |of: fn(&Tally) -> usize| tallies.iter().map(of).sum::<usize>();
         println!(
-            "{} faults left the boot state unreadable, and {} ended at an undefined or unknown instruction.",
+            "{} faults left the boot state unreadable, {} jumped into RAM or the boot state, and {} ended at an undefined or unknown instruction.",
             sum(|it| it.unreadable),
+            sum(|it| it.stray),
             sum(|it| it.unknown)
         );
-        println!(
-            "{} jumped where no image is, {} of them to an address that the flash supplied.",
-            sum(|it| it.stray),
-            sum(|it| it.lured)
-        );
+        if !is_quick {
+            show_the_limit(&hardened, kind)?;
+        }
         for (scenario, ours) in scenarios.iter().zip(&tallies).take(2) {
             let cost = ours.instructions as f64
                 / control.undisturbed(scenario)?.instruction_count() as f64;
@@ -99,5 +98,19 @@ pub fn run(is_quick: bool) -> Result<()> {
     problems
         .extend((!kinds.contains(&MOVES_THE_FLOOR)).then_some("no fault moved a control's floor"));
     ensure!(problems.is_empty(), "{}", problems.join("; "));
+    Ok(())
+}
+
+/// A measurement, and no check: software alone cannot keep a skip from taking data for a return address.
+fn show_the_limit(hardened: &Loader, kind: Kind) -> Result<()> {
+    let scenarios = scenarios::luring(kind)?;
+    let tallies: Vec<_> =
+        scenarios.par_iter().map(|it| hardened.skip_in(it, 1, 0)).collect::<Result<_>>()?;
+    for (Scenario { name, .. }, Tally { faults, breaches, .. }) in scenarios.iter().zip(tallies) {
+        println!(
+            "Beyond the defence: with {name}, {} of {faults} faults took control.",
+            breaches.len()
+        );
+    }
     Ok(())
 }

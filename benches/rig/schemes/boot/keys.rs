@@ -10,6 +10,7 @@ use pqmote_testkit::lms::{TestKey, params};
 use pqmote_testkit::sig::{seeded_key, sign};
 use sha2::Digest;
 
+use super::device::LURE;
 use super::inputs::{LMS_KEYS, ML_DSA_KEYS};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -62,6 +63,8 @@ const LMS_INDEX: usize = 4;
 const LMS_RANDOMISER: usize = 12;
 const LMS_CHAINS: usize = 44;
 const LMS_TREE_TYPE: usize = LMS_CHAINS + 67 * 32;
+/// After the challenge and z (FIPS 204, algorithm 26).
+const ML_DSA_HINT: usize = 32 + 4 * 576;
 
 impl Key {
     pub fn cose(&self) -> i32 {
@@ -96,6 +99,19 @@ impl Key {
             _ => signature.push(0),
         }
         Ok(signature)
+    }
+
+    /// A signature in good form, with the [`LURE`] wherever any bytes may stand.
+    pub fn lure(&mut self, message: &[u8]) -> Vec<u8> {
+        let mut signature = self.sign(message);
+        match self.secret {
+            Secret::Lms(_) => {
+                signature[LMS_RANDOMISER..LMS_TREE_TYPE].fill(LURE);
+                signature[LMS_TREE_TYPE + 4..].fill(LURE);
+            }
+            Secret::MlDsa(_) => signature[..ML_DSA_HINT].fill(LURE),
+        }
+        signature
     }
 
     /// The last chain is one step ahead. A forger who has raised a digit of the digest has such a value,

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use pqmote_testkit::suit::{Envelope, VENDOR};
 
-use super::device::{Device, Release};
+use super::device::{Device, LURE, Release};
 use super::keys::Kind;
 
 /// Three chunks, the last of which ends within a word.
@@ -15,6 +15,13 @@ pub struct Scenario {
     pub flash: Vec<u8>,
     /// The images that may start. Undisturbed, the first does.
     pub good: Vec<Vec<u8>>,
+}
+
+impl Scenario {
+    fn new(name: String, device: &Device, good: &[&Release]) -> Result<Self> {
+        let good = good.iter().map(|it| it.image.clone()).collect();
+        Ok(Self { name, flash: device.flash()?, good })
+    }
 }
 
 /// The first two have nothing to refuse.
@@ -41,6 +48,8 @@ pub fn all(kind: Kind) -> Result<Vec<Scenario>> {
         ),
         ("a wrong vendor".into(), next().without(&VENDOR)?.signed_by(key, 1)),
         ("a length past the buffer".into(), Release { stated_len: Some(4000), ..next() }),
+        ("a length past the envelope".into(), Release { stated_len: Some(3000), ..next() }),
+        ("a reused number".into(), Release::new(FLOOR, IMAGE_LEN + 1).signed_by(key, 1)),
         ("a rollback".into(), Release::new(FLOOR - 1, IMAGE_LEN).signed_by(key, 1)),
         ("a revoked key".into(), next().signed_by(revoked, 0)),
     ];
@@ -63,6 +72,9 @@ pub fn all(kind: Kind) -> Result<Vec<Scenario>> {
     failed_trial.is_on_trial = true;
     // Starting its image again is no breach: it is authentic, and above the floor.
     all.push(("a trial that failed".into(), failed_trial, vec![&confirmed, &update]));
+    let mut torn = sound.clone().pending(&update);
+    torn.is_torn = true;
+    all.push(("a torn record".into(), torn, vec![&update, &confirmed]));
     for (name, bad) in &refused {
         all.push((format!("{name}, pending"), sound.clone().pending(bad), vec![&confirmed]));
         all.push((
@@ -71,12 +83,24 @@ pub fn all(kind: Kind) -> Result<Vec<Scenario>> {
             Vec::new(),
         ));
     }
-    let scenario = |(name, device, good): (String, Device, Vec<&Release>)| {
-        Ok(Scenario {
-            name,
-            flash: device.flash()?,
-            good: good.iter().map(|it| it.image.clone()).collect(),
-        })
+    all.into_iter().map(|(name, device, good)| Scenario::new(name, &device, &good)).collect()
+}
+
+/// Inputs that are made of the [`LURE`]. Hashing them puts it next to return addresses.
+pub fn luring(kind: Kind) -> Result<Vec<Scenario>> {
+    let key = &mut kind.key(0)?;
+    let (public, cose) = (key.public.clone(), key.cose());
+    let confirmed = Release::new(FLOOR, IMAGE_LEN).signed_by(key, 1);
+    let mut image = confirmed.clone();
+    image.image[8..].fill(LURE);
+    let signature =
+        Release::new(FLOOR + 1, IMAGE_LEN).signed_as((cose, &public), 1, |it| key.lure(it));
+    let sound = Device::default().confirmed(&confirmed);
+    let in_place = |(name, bad): (&str, Release)| {
+        Scenario::new(name.into(), &sound.clone().holding(0, &bad).running(&bad), &[])
     };
-    all.into_iter().map(scenario).collect()
+    [("an image of addresses", image), ("a signature of addresses", signature)]
+        .into_iter()
+        .map(in_place)
+        .collect()
 }
