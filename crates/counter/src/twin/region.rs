@@ -60,7 +60,7 @@ impl<F: NorFlash, const N: usize> Region<F, N> {
     const COPY_LEN: usize = Self::GEOMETRY.copy_len;
     const SEAL_LEN: usize = Self::GEOMETRY.seal_len;
     pub(super) const SLOT_LEN: u32 = Self::GEOMETRY.slot_len;
-    const PAGE_LEN: u32 = Self::GEOMETRY.page_len;
+    pub(super) const PAGE_LEN: u32 = Self::GEOMETRY.page_len;
     pub(super) const SLOTS: u32 = Self::PAGE_LEN / Self::SLOT_LEN;
     const MARK_AT: Option<u32> = Self::GEOMETRY.mark_at;
     pub(super) const HAS_MARKS: bool = Self::MARK_AT.is_some();
@@ -215,9 +215,19 @@ impl<F: NorFlash, const N: usize> Region<F, N> {
         at: u32,
         record: &Record<N>,
     ) -> Result<(), Error<F::Error>> {
-        let bytes = record.encode(self.place(at));
-        self.write(at, &bytes, Self::COPY_LEN).await?;
-        self.write(at + Self::COPY_LEN as u32, &bytes, Self::COPY_LEN).await
+        self.write_copy(at, 0, record).await?;
+        self.write_copy(at, Self::COPY_LEN as u32, record).await
+    }
+
+    /// Each copy is encoded anew. If one glitch spoiled both, the seal would leave the counter unreadable.
+    #[inline(never)]
+    async fn write_copy(
+        &mut self,
+        slot: u32,
+        offset: u32,
+        record: &Record<N>,
+    ) -> Result<(), Error<F::Error>> {
+        self.write(slot + offset, &record.encode(self.place(slot)), Self::COPY_LEN).await
     }
 
     pub(super) async fn seal(&mut self, slot: u32) -> Result<(), Error<F::Error>> {
