@@ -90,8 +90,7 @@ pub struct Peeked<const N: usize> {
     pub payload: [u8; N],
     /// Whether opening the counter would store it again.
     pub is_torn: bool,
-    /// The start of its page.
-    pub page: u32,
+    pub page: core::ops::Range<u32>,
 }
 
 /// The value and the payload in what a counter writes, if that is a record.

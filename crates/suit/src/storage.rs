@@ -11,6 +11,9 @@ use crate::ComponentId;
 /// The bytes that are read or written at a time, in a buffer on the stack.
 pub const CHUNK_LEN: usize = 256;
 
+/// The largest unit in which a flash reads or writes.
+pub(crate) const WORD_LEN: usize = 32;
+
 /// Why a slot could not be read or written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]

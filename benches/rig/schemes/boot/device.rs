@@ -154,8 +154,8 @@ impl Device {
         }
         let mut state = flash.bytes();
         if self.is_torn {
-            let page =
-                &mut state[Counter::<_, 48>::peek(flash, LAYOUT.state)?.page as usize..][..4096];
+            let page = &mut state
+                [Counter::<_, 48>::peek(flash, LAYOUT.state)?.page.start as usize..][..4096];
             let seal = page.as_chunks_mut().0.iter_mut().rfind(|word| *word == b"SEAL");
             *seal.context("the page has no seal")? = [0xFF; 4];
         }

@@ -28,9 +28,10 @@ const TARGETS: [(&str, Kind, usize); 3] =
 
 /// A quick run takes one in so many of the faults.
 const QUICK_SHARE: usize = 64;
-/// The control is only a check of the campaign, so a share will do. Each input is for one kind of breach.
+/// The control is only a check of the campaign, so two inputs will do: each with the share of its faults
+/// to take, and the kind of breach that it is for.
 const CONTROLS: [(&str, usize, &str); 2] =
-    [("a revoked key, in place", 4, "jumps"), ("a trial that failed", 8, MOVES_THE_FLOOR)];
+    [("a revoked key, in place", 1, "jumps"), ("a trial that failed", 8, MOVES_THE_FLOOR)];
 const MOST_COST: f64 = 2.2;
 
 pub fn run(is_quick: bool) -> Result<()> {

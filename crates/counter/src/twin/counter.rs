@@ -86,7 +86,8 @@ impl<F: NorFlash, const PAYLOAD: usize> Counter<F, PAYLOAD> {
         let mut survey = Survey::NOTHING;
         survey.find(&mut Region::<F, PAYLOAD>::new(flash, range)?).await?;
         let Record { value, payload } = survey.newest;
-        Ok(Peeked { value, payload, is_torn: !survey.is_whole(), page: survey.page })
+        let page = survey.page..survey.page + Region::<F, PAYLOAD>::PAGE_LEN;
+        Ok(Peeked { value, payload, is_torn: !survey.is_whole(), page })
     }
 
     /// Opens the counter and raises it by one, in less code than those two calls.

@@ -12,12 +12,10 @@ use embedded_storage::nor_flash::NorFlash;
 use pqmote_core::bytes::Aligned;
 
 use crate::header::HEADER_LEN;
+use crate::storage::WORD_LEN;
 use crate::{CHUNK_LEN, Error, FlashSlot, StorageError};
 
-/// The largest unit of reading and writing.
-const WORD_LEN: usize = 32;
-
-/// More than an inner frame takes.
+/// More than a frame of the boot loader or of LMS. With the frames above it, also of a small ML-DSA key.
 const GAP_LEN: usize = 1024;
 
 /// All the memory that those drivers may fill. It belongs in the outermost frame, away from return addresses.
@@ -66,6 +64,11 @@ impl<F: NorFlash> Fenced<F> {
         buffers: &Buffers<N>,
         writable: Range<u32>,
     ) -> Self {
+        const {
+            let pages_are_words = F::ERASE_SIZE.is_multiple_of(F::READ_SIZE)
+                && F::ERASE_SIZE.is_multiple_of(F::WRITE_SIZE);
+            assert!(pages_are_words, "ERASE_SIZE is no multiple of READ_SIZE and WRITE_SIZE");
+        }
         let start = (&raw const buffers.chunk).addr();
         Self { flash, memory: start..start + size_of_val(buffers) - GAP_LEN, writable }
     }
@@ -107,7 +110,7 @@ impl<F: NorFlash> Fenced<F> {
 
     #[inline(never)]
     fn erase(&mut self, from: u32, to: u32) -> Result<(), StorageError> {
-        require(self.writable.start <= from && to <= self.writable.end)?;
+        require(self.writable.contains(&from) && to <= self.writable.end)?;
         require(self.flash.erase(from, to).is_ok())
     }
 
@@ -150,6 +153,7 @@ mod tests {
         for at in [0, 256, 1020, 1024, 1280] {
             assert!(fenced.write(at, chunk, CHUNK_LEN).is_err());
         }
+        assert!(fenced.erase(1536, 1024).is_err() && fenced.erase(512, 1536).is_err());
         assert_eq!(flash.work(), 0);
 
         assert_eq!(fenced.write(512, chunk, 5), Ok(()));

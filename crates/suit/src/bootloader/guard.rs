@@ -2,7 +2,8 @@
 //!
 //! A boot never moves the floor. So the guard reads the floor by itself, sits between the counter and
 //! its driver, and refuses any new record with another, and any erase of the page that holds it. A skip
-//! disturbs the counter or the guard, and not both. It has no switch that a wild jump could pass over.
+//! disturbs the counter or the guard, and not both. It guards from the start, since a wild jump could pass
+//! over code that switches it on.
 
 use core::ops::Range;
 
@@ -24,14 +25,15 @@ pub(super) struct Guarded<F> {
     /// The counter's value and payload, as they were last read.
     value: u64,
     pub(super) record: Payload,
-    /// The start of their page, which must not be erased.
-    page: u32,
+    /// Their page, which must not be erased.
+    page: Range<u32>,
+    is_off: bool,
 }
 
 impl<F: NorFlash> Guarded<F> {
     #[inline(always)]
-    pub(super) fn new(flash: F) -> Self {
-        Self { flash, value: 0, record: [0; _], page: 0 }
+    pub(super) fn new(flash: F, is_hardened: bool) -> Self {
+        Self { flash, value: 0, record: [0; _], page: 0..0, is_off: !is_hardened }
     }
 
     /// Reads the record, and returns whether it is torn and must be stored again.
@@ -58,7 +60,7 @@ impl<F: NorFlash> Guarded<F> {
             }
             // A skip in the driver can erase the wrong page, so the store is made again. The skip is
             // spent, and the counter may have moved to another page.
-            self.page = u32::MAX;
+            self.page.end = 0;
         }
         self.store_once(range, next)
     }
@@ -97,7 +99,8 @@ impl<F: NorFlash> NorFlash for Guarded<F> {
     const ERASE_SIZE: usize = F::ERASE_SIZE;
 
     fn erase(&mut self, from: u32, to: u32) -> Result<(), Self::Error> {
-        if from == self.page {
+        if !self.is_off && from < self.page.end && (self.page.start <= from || self.page.start < to)
+        {
             return Err(NorFlashErrorKind::Other);
         }
         self.flash.erase(from, to).map_err(failed)
@@ -106,13 +109,14 @@ impl<F: NorFlash> NorFlash for Guarded<F> {
     fn write(&mut self, offset: u32, bytes: &[u8]) -> Result<(), Self::Error> {
         // The counter also repeats earlier records, which outrank nothing.
         if let Some((value, payload)) = record_in(bytes)
+            && !self.is_off
             && value >= self.value
         {
             if !Record::have_same_floor(payload, &self.record) {
                 return Err(NorFlashErrorKind::Other);
             }
             // Another page now gets the floor. With ECC, one step may go on to erase the first.
-            self.page = u32::MAX;
+            self.page.end = 0;
         }
         self.flash.write(offset, bytes).map_err(failed)
     }
@@ -131,7 +135,7 @@ mod tests {
     fn at_floor_five() -> (MockFlash, Guarded<MockFlash>) {
         let flash = MockFlash::new(2);
         Counter::provision(flash.clone(), RANGE, 0, Record::provisioned(1, 5).encode()).unwrap();
-        (flash.clone(), Guarded::new(flash))
+        (flash.clone(), Guarded::new(flash, true))
     }
 
     fn stored(flash: &MockFlash) -> Payload {
@@ -173,5 +177,19 @@ mod tests {
         guard.read(&RANGE).unwrap();
         assert_eq!([guard.erase(0, 4096).is_ok(), guard.erase(4096, 8192).is_ok()], [false, true]);
         assert_eq!(stored(&flash), before);
+    }
+
+    #[test]
+    fn nor_is_any_sector_of_it() {
+        let (flash, range) = (MockFlash::<4, 1, 128>::new(9), 0..1152);
+        let record = Record::provisioned(1, 5).encode();
+        Counter::provision(flash.clone(), range.clone(), 0, record).unwrap();
+        Counter::step(flash.clone(), range.clone(), &record).unwrap();
+        let mut guard = Guarded::new(flash, true);
+        guard.read(&range).unwrap();
+        for (from, to) in [(0, 1152), (256, 512), (512, 640), (640, 896), (384, 0)] {
+            assert!(guard.erase(from, to).is_err());
+        }
+        assert!(guard.erase(256, 384).and(guard.erase(768, 896)).is_ok());
     }
 }

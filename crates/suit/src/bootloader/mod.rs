@@ -7,8 +7,8 @@
 //!    [guard](guard), which has read the floor by itself.
 //! 2. The second reads the record, the envelope and the image again, and checks all of it anew.
 //!
-//! Each pass makes a token only as it succeeds, and the jump needs both. A skip that only changes
-//! a result disturbs one pass. One that corrupts a pointer can still get past both.
+//! Each pass makes a token only as it succeeds, and the jump needs both. A skip that changes a result
+//! disturbs one pass. Against one that changes an argument, the drivers lie behind a [fence](fence).
 
 mod arch;
 mod cursor;
@@ -74,8 +74,22 @@ impl<'a, const ENVELOPE_LEN: usize> Bootloader<'a, ENVELOPE_LEN> {
         decryptor
     }
 
-    /// Chooses an image as [`Updater::boot`](crate::Updater::boot) does, puts it where it runs, and
-    /// checks it there.
+    /// Fails unless each range is whole pages of its driver. It has no loop, so that constants fold.
+    #[inline(always)]
+    fn check_layout(
+        &self,
+        banks: &mut Fenced<impl NorFlash>,
+        run: &mut Fenced<impl NorFlash>,
+    ) -> Result<(), StorageError> {
+        let Layout { images, envelopes, .. } = &self.layout;
+        let images = images.as_ref().ok_or(StorageError::BadRange)?;
+        banks.check(&images[0]).and(banks.check(&envelopes[0]))?;
+        banks.check(&images[1]).and(banks.check(&envelopes[1]))?;
+        self.layout.run.as_ref().map_or(Ok(()), |range| run.check(range))
+    }
+
+    /// Chooses an image in the order of [`Updater::boot`](crate::Updater::boot), puts it where it runs,
+    /// and checks it there.
     ///
     /// It calls `feed_watchdog` before each envelope, for every 256 bytes of an image, and before it
     /// stores the boot state. After an error, reset the chip: a trial that has begun is then reverted.
@@ -101,16 +115,10 @@ impl<'a, const ENVELOPE_LEN: usize> Bootloader<'a, ENVELOPE_LEN> {
         let (buffers, layout) = (&mut { Buffers::<ENVELOPE_LEN>::EMPTY }, &self.layout);
         let mut banks = Fenced::new(banks, buffers, 0..0);
         let mut run = Fenced::new(run, buffers, layout.run.clone().unwrap_or_default());
-        let [images, envelopes] =
-            [layout.images.as_ref().ok_or(StorageError::BadRange)?, &layout.envelopes];
-        banks.check(&images[0])?;
-        banks.check(&images[1])?;
-        banks.check(&envelopes[0])?;
-        banks.check(&envelopes[1])?;
-        layout.run.as_ref().map_or(Ok(()), |range| run.check(range))?;
+        self.check_layout(&mut banks, &mut run)?;
         let Buffers { chunk, stored: buffer, .. } = buffers;
         let board = &mut Board { banks, run, feed_watchdog, chunk };
-        let (range, state) = (&layout.state, &mut Guarded::new(state));
+        let (range, state) = (&layout.state, &mut Guarded::new(state, self.is_hardened));
 
         let is_torn = state.read(range)?;
         let choice = Record::decode(&state.record).choose(

@@ -8,10 +8,7 @@ use pqmote_core::bytes::Aligned;
 
 use super::{NorFlash, Slot, twin};
 use crate::StorageError;
-use crate::storage::take;
-
-/// The largest unit of reading and writing.
-const WORD_LEN: usize = 32;
+use crate::storage::{WORD_LEN, take};
 
 fn failed(_: impl NorFlashError) -> StorageError {
     StorageError::Failed
@@ -38,16 +35,11 @@ pub struct FlashSlot<F> {
 impl<F: NorFlash> FlashSlot<F> {
     /// The bytes of `flash` in `range`, which is one or more whole pages.
     pub fn new(flash: F, range: Range<u32>) -> Result<Self, StorageError> {
-        let mut slot = Self::unplaced(flash);
-        slot.move_to(&range)?;
-        Ok(slot)
-    }
-
-    /// It has no room until it is moved.
-    fn unplaced(flash: F) -> Self {
         const { assert!(WORD_LEN.is_multiple_of(F::READ_SIZE)) };
         const { assert!(WORD_LEN.is_multiple_of(F::WRITE_SIZE) && F::ERASE_SIZE > 0) };
-        Self { flash, start: 0, len: 0 }
+        let mut slot = Self { flash, start: 0, len: 0 };
+        slot.move_to(&range)?;
+        Ok(slot)
     }
 
     /// Becomes the slot of another range of its flash.

@@ -22,7 +22,7 @@ const fn region(order: u32, eighths: u8) -> u32 {
 ///
 /// # Safety
 ///
-/// The core is a Cortex-M3 or M4 with an MPU that nothing else uses.
+/// The core is a Cortex-M3 or M4 with an MPU that nothing else uses, and the boot loader lies at address 0.
 #[inline(always)]
 pub unsafe fn with_code_only_below<const LEN: u32, T>(boot: impl FnOnce() -> T) -> T {
     // The other eighths of the address space hold peripherals, and are never executed (section B3.1).
