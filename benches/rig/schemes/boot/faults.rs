@@ -42,11 +42,10 @@ impl Loader {
     pub fn link(board: &str, program: Program) -> Result<Self> {
         let board = boards::named(board)?;
         let elf = Footprint::link(board, program, OptLevel::Smallest)?;
-        Ok(Self {
-            board,
-            image: flash_image(&elf, board)?,
-            entry_and_stack: entry_and_stack(&elf)?,
-        })
+        // A stray read of the erased rest does not stop a chip.
+        let mut image = flash_image(&elf, board)?;
+        image.resize(board.flash.len as usize, 0xFF);
+        Ok(Self { board, image, entry_and_stack: entry_and_stack(&elf)? })
     }
 
     pub fn undisturbed(&self, scenario: &Scenario) -> Result<Reference> {

@@ -111,8 +111,10 @@ fn refuses_configurations(build: &Build) -> Result<()> {
 fn run(build: &Build, program: &str, slot: &[u8]) -> Result<Reference> {
     let (elf, board, mut slot) = (build.read(program)?, build.board()?, slot.to_vec());
     slot.resize(SLOT_SIZE, 0xFF);
+    let mut flash = flash_image(&elf, board)?;
+    flash.resize((SLOT - board.flash.start) as usize, 0xFF);
     let memory = Memory::new(
-        Region { start: board.flash.start, bytes: &flash_image(&elf, board)? },
+        Region { start: board.flash.start, bytes: &flash },
         Region { start: board.ram.start, bytes: &[0; RAM_SIZE] },
         Region { start: SLOT, bytes: &slot },
     );
