@@ -15,6 +15,8 @@ pub(crate) trait AnyHash {
 }
 
 impl<H: Hash> AnyHash for H {
+    /// Where the hash is a constant, this makes every call direct.
+    #[inline(always)]
     fn digest(&self, feed: Feed<'_>, digest: &mut Digest) -> Result<(), Error> {
         let mut hasher = self.hasher();
         feed(&mut hasher)?;

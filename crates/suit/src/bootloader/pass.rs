@@ -11,8 +11,7 @@ use super::fence::{Fenced, Stored};
 use super::read::{Reader, read_envelope};
 use super::shape::{Envelope, Image, Manifest};
 use crate::choice::Attempt;
-use crate::decryptor::Keystream;
-use crate::digest::{Feed, Hashes};
+use crate::digest::Hashes;
 use crate::record::{Mark, Record};
 use crate::{Algorithm, CHUNK_LEN, Error, Stage, StorageError, TrustedKey, cose};
 
@@ -102,8 +101,9 @@ impl<const ENVELOPE_LEN: usize> Bootloader<'_, ENVELOPE_LEN> {
             #[inline(always)]
             |key| has_signed(key, envelope, &trust.hashes),
         )?;
-        let feed: Feed = &mut |hasher| Ok(hasher.update(envelope.manifest)?);
-        envelope.digest.compare(&trust.hashes, feed, Error::ManifestMismatch)?;
+        envelope.digest.compare(&trust.hashes, Error::ManifestMismatch, |hasher| {
+            Ok(hasher.update(envelope.manifest)?)
+        })?;
         manifest.mark = Mark::new(generation, 0, envelope.digest.bytes);
         manifest.read(envelope.manifest, bank, &trust.hashes)
     }
@@ -137,10 +137,10 @@ impl<const ENVELOPE_LEN: usize> Bootloader<'_, ENVELOPE_LEN> {
         image: &Image<'_>,
     ) -> Result<(), Error> {
         let Board { banks, run, feed_watchdog, chunk } = board;
-        let (hashes, reader) = (&self.trust.hashes, &mut Reader::new(image, feed_watchdog, chunk));
+        let (hashes, reader) = (&self.trust.hashes, &mut Reader { image, feed_watchdog, chunk });
         match &self.layout.run {
-            Some(range) => reader.check(hashes, run, range.start),
-            None => reader.check(hashes, banks, self.image_range(bank)?.start),
+            Some(range) => reader.check(hashes, run, range.start, None),
+            None => reader.check(hashes, banks, self.image_range(bank)?.start, None),
         }
     }
 
@@ -156,17 +156,18 @@ impl<const ENVELOPE_LEN: usize> Bootloader<'_, ENVELOPE_LEN> {
         let Board { banks, run, feed_watchdog, chunk } = board;
         let (from, to) =
             (self.image_range(bank)?.start, self.layout.run.as_ref().ok_or(cause)?.start);
-        let mut copy = |keystream: Option<&Keystream<'_>>| {
-            let mut reader = Reader::new(image, feed_watchdog, chunk);
-            reader.keystream = keystream;
-            reader.check(&self.trust.hashes, banks, from)?;
-            reader.scan(banks, from, |offset, chunk, len| run.write(to + offset, chunk, len))
+        let decryptor;
+        let keystream = match self.key {
+            Some(_) => {
+                decryptor = self.decryptor();
+                &decryptor.for_reading(image.encryption)?
+            }
+            None if image.encryption.is_empty() => &None,
+            None => return Err(Error::NoDecryptionKey),
         };
-        match self.key {
-            Some(_) => copy(self.decryptor().for_reading(image.encryption)?.as_ref()),
-            None if image.encryption.is_empty() => copy(None),
-            None => Err(Error::NoDecryptionKey),
-        }
+        let (keystream, reader) = (keystream.as_ref(), &mut Reader { image, feed_watchdog, chunk });
+        reader.check(&self.trust.hashes, banks, from, keystream)?;
+        reader.scan(banks, from, keystream, |offset, chunk, len| run.write(to + offset, chunk, len))
     }
 }
 

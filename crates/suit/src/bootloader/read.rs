@@ -8,7 +8,7 @@ use pqmote_core::bytes::Aligned;
 use super::fence::{Fenced, Stored};
 use super::shape::Image;
 use crate::decryptor::Keystream;
-use crate::digest::{Feed, Hashes};
+use crate::digest::Hashes;
 use crate::header::{self, HEADER_LEN, MAGIC, VERSION};
 use crate::{CHUNK_LEN, Error};
 
@@ -43,23 +43,13 @@ pub(super) fn read_envelope<'b, const ENVELOPE_LEN: usize>(
 
 /// Passes over an image.
 pub(super) struct Reader<'r, W> {
-    image: &'r Image<'r>,
-    /// Decrypts what is read.
-    pub(super) keystream: Option<&'r Keystream<'r>>,
-    feed_watchdog: &'r mut W,
-    chunk: &'r mut Aligned<CHUNK_LEN>,
+    pub(super) image: &'r Image<'r>,
+    pub(super) feed_watchdog: &'r mut W,
+    pub(super) chunk: &'r mut Aligned<CHUNK_LEN>,
 }
 
-impl<'r, W: FnMut()> Reader<'r, W> {
-    #[inline(always)]
-    pub(super) fn new(
-        image: &'r Image<'r>,
-        feed_watchdog: &'r mut W,
-        chunk: &'r mut Aligned<CHUNK_LEN>,
-    ) -> Self {
-        Self { image, keystream: None, feed_watchdog, chunk }
-    }
-
+// The hashes and the keystream are plain arguments, so that the linker's optimiser folds constant ones.
+impl<W: FnMut()> Reader<'_, W> {
     /// Fails unless the image at `start` has its digest.
     #[inline(never)]
     pub(super) fn check(
@@ -67,12 +57,22 @@ impl<'r, W: FnMut()> Reader<'r, W> {
         hashes: &Hashes<'_>,
         flash: &mut Fenced<impl NorFlash>,
         start: u32,
+        keystream: Option<&Keystream<'_>>,
     ) -> Result<(), Error> {
-        let digest = &self.image.digest;
-        let feed: Feed = &mut move |hasher| {
-            self.scan(flash, start, |_, chunk, len| Ok(hasher.update(&chunk[..len])?))
-        };
-        digest.compare(hashes, feed, Error::ImageMismatch)
+        self.image.digest.compare(
+            hashes,
+            Error::ImageMismatch,
+            #[inline(always)]
+            |hasher| {
+                self.scan(
+                    flash,
+                    start,
+                    keystream,
+                    #[inline(always)]
+                    |_, chunk, len| Ok(hasher.update(&chunk[..len])?),
+                )
+            },
+        )
     }
 
     /// Shows `visit` each chunk's offset, its buffer and its length.
@@ -81,6 +81,7 @@ impl<'r, W: FnMut()> Reader<'r, W> {
         &mut self,
         flash: &mut Fenced<impl NorFlash>,
         start: u32,
+        keystream: Option<&Keystream<'_>>,
         mut visit: impl FnMut(u32, &mut [u8; CHUNK_LEN], usize) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let (chunk, mut offset) = (&mut self.chunk.0, 0);
@@ -88,7 +89,9 @@ impl<'r, W: FnMut()> Reader<'r, W> {
             let len = (self.image.len - offset).min(CHUNK_LEN);
             (self.feed_watchdog)();
             flash.read(start + offset as u32, chunk, len)?;
-            self.keystream.inspect(|it| it.apply(offset as u32, &mut chunk[..len]));
+            if let Some(keystream) = keystream {
+                keystream.apply(offset as u32, &mut chunk[..len]);
+            }
             visit(offset as u32, chunk, len)?;
             offset += len;
         }

@@ -1,9 +1,11 @@
 //! The envelopes that `pqmote suit create` writes, as a bank stores them. The comments are CBOR's
 //! diagnostic notation, in which `<<` and `>>` enclose a byte string.
 
+use pqmote_core::hash::{self, Hasher};
+
 use super::cursor::Cursor;
 use crate::cbor::{ARRAY, MAP, NULL, UNSIGNED};
-use crate::digest::{Feed, Hashes};
+use crate::digest::Hashes;
 use crate::envelope::TAG;
 use crate::numbers::command::*;
 use crate::numbers::parameter::*;
@@ -49,16 +51,17 @@ impl<'a> Digest<'a> {
         cursor.leave(end);
     }
 
-    /// Fails with `mismatch` unless this is the digest of what `feed` gives.
-    #[inline(never)]
+    /// Fails with `mismatch` unless this is the digest of what `feed` gives. It is inlined so that no
+    /// call goes through a table, whose address a skip could replace with that of an envelope.
+    #[inline(always)]
     pub(super) fn compare(
         &self,
         hashes: &Hashes<'_>,
-        feed: Feed<'_>,
         mismatch: Error,
+        mut feed: impl FnMut(&mut dyn Hasher) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let mut found = pqmote_core::hash::Digest::default();
-        hashes.numbered(self.number)?.digest(feed, &mut found)?;
+        let mut found = hash::Digest::default();
+        hashes.numbered(self.number)?.digest(&mut feed, &mut found)?;
         if found == self.bytes { Ok(()) } else { Err(mismatch) }
     }
 }
