@@ -8,7 +8,7 @@ use pqmote_testkit::{MockFlash, SeededRng};
 use super::inputs::{FLASH_LEN, LAYOUT};
 use super::keys::Key;
 
-/// Fills the unused flash and some inputs, as an attacker would. Any four of them are an address in that
+/// Fills the unused flash and some inputs, as an attacker would. Four such bytes are an address in that
 /// very filling, so a jump there shows that the attacker has chosen where it goes.
 pub const LURE: u8 = 0x61;
 const _: () = assert!(u32::from_le_bytes([LURE; 4]) - LAYOUT.flash_base < FLASH_LEN as u32);

@@ -107,7 +107,8 @@ impl Loader {
             let state = flash[..LAYOUT.state.end as usize].to_vec();
             let after = *floors.entry(state).or_insert_with(|| Floor::of(flash));
             let ram = self.board.ram.start..self.board.ram.start + self.board.ram.len;
-            let is_stray = matches!(stop, Stop::Entered(to) if ram.contains(&to) || LAYOUT.state.contains(&to.wrapping_sub(LAYOUT.flash_base)));
+            let is_state = |to: u32| LAYOUT.state.contains(&to.wrapping_sub(LAYOUT.flash_base));
+            let is_stray = matches!(stop, Stop::Entered(to) if ram.contains(&to) || is_state(to));
             let stop = if is_stray { Stop::Crashed } else { stop };
             let breach = match stop {
                 Stop::Entered(address) if !is_good(address) => {

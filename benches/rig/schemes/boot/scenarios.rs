@@ -49,7 +49,7 @@ pub fn all(kind: Kind) -> Result<Vec<Scenario>> {
         ("a wrong vendor".into(), next().without(&VENDOR)?.signed_by(key, 1)),
         ("a length past the buffer".into(), Release { stated_len: Some(4000), ..next() }),
         ("a length past the envelope".into(), Release { stated_len: Some(3000), ..next() }),
-        ("a reused number".into(), Release::new(FLOOR, IMAGE_LEN + 1).signed_by(key, 1)),
+        ("a reused number".into(), Release::new(FLOOR, IMAGE_LEN - 4).signed_by(key, 1)),
         ("a rollback".into(), Release::new(FLOOR - 1, IMAGE_LEN).signed_by(key, 1)),
         ("a revoked key".into(), next().signed_by(revoked, 0)),
     ];
