@@ -1,6 +1,28 @@
-//! The tokens of the two passes, and the jump that needs both.
+//! What safe Rust cannot say: the envelope's buffer, the tokens of the two passes, and the jump that needs both.
 
 #![allow(unsafe_code)]
+
+use crate::header::HEADER_LEN;
+use crate::storage::WORD_LEN;
+
+/// Room for a header, an envelope, and the rest of its last word.
+#[repr(C, align(4))]
+pub(super) struct Stored<const ENVELOPE_LEN: usize>(
+    [u8; HEADER_LEN as usize],
+    [u8; ENVELOPE_LEN],
+    [u8; WORD_LEN],
+);
+
+impl<const ENVELOPE_LEN: usize> Stored<ENVELOPE_LEN> {
+    pub(super) const EMPTY: Self = Self([0; _], [0; _], [0; _]);
+
+    #[inline(always)]
+    pub(super) fn bytes(&mut self) -> &mut [u8] {
+        let len = HEADER_LEN as usize + ENVELOPE_LEN + WORD_LEN;
+        // SAFETY: with `repr(C)`, arrays of bytes follow each other with no padding between them.
+        unsafe { core::slice::from_raw_parts_mut((&raw mut *self).cast(), len) }
+    }
+}
 
 /// Returns `value`. The optimiser does not know that, and computes it nowhere but here.
 #[inline(always)]

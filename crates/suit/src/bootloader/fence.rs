@@ -4,15 +4,12 @@
 //! a return address, and an erase could hit the boot state. The checks are not inlined, so that they see
 //! the very values that the driver gets.
 
-#![allow(unsafe_code)]
-
 use core::ops::Range;
 
 use embedded_storage::nor_flash::NorFlash;
 use pqmote_core::bytes::Aligned;
 
-use crate::header::HEADER_LEN;
-use crate::storage::WORD_LEN;
+use super::arch::Stored;
 use crate::{CHUNK_LEN, Error, FlashSlot, StorageError};
 
 /// More than a frame of the boot loader or of LMS. With the frames above it, also of a small ML-DSA key.
@@ -28,26 +25,9 @@ pub(super) struct Buffers<const ENVELOPE_LEN: usize> {
     pub(super) stored: Stored<ENVELOPE_LEN>,
 }
 
-/// Room for a header, an envelope, and the rest of its last word.
-#[repr(C, align(4))]
-pub(super) struct Stored<const ENVELOPE_LEN: usize>(
-    [u8; HEADER_LEN as usize],
-    [u8; ENVELOPE_LEN],
-    [u8; WORD_LEN],
-);
-
 impl<const ENVELOPE_LEN: usize> Buffers<ENVELOPE_LEN> {
     pub(super) const EMPTY: Self =
-        Self { gap: [0; _], chunk: Aligned([0; _]), stored: Stored([0; _], [0; _], [0; _]) };
-}
-
-impl<const ENVELOPE_LEN: usize> Stored<ENVELOPE_LEN> {
-    #[inline(always)]
-    pub(super) fn bytes(&mut self) -> &mut [u8] {
-        let len = HEADER_LEN as usize + ENVELOPE_LEN + WORD_LEN;
-        // SAFETY: with `repr(C)`, arrays of bytes follow each other with no padding between them.
-        unsafe { core::slice::from_raw_parts_mut((&raw mut *self).cast(), len) }
-    }
+        Self { gap: [0; _], chunk: Aligned([0; _]), stored: Stored::EMPTY };
 }
 
 pub(super) struct Fenced<F> {
@@ -139,7 +119,7 @@ mod tests {
         assert!(fenced.read(0, &mut elsewhere.0, 8).is_err());
         assert_eq!(fenced.read(0, &mut buffers.chunk.0, CHUNK_LEN), Ok(()));
         assert_eq!(fenced.read(0, buffers.stored.bytes(), 148), Ok(()));
-        assert_eq!((elsewhere.0, buffers.stored.2), ([0; 8], [0xFF; WORD_LEN]));
+        assert_eq!((elsewhere.0, &*buffers.stored.bytes()), ([0; 8], &[0xFF; 148][..]));
 
         fenced.memory.end -= 1;
         assert!(fenced.read(0, buffers.stored.bytes(), 148).is_err());

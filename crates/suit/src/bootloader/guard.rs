@@ -45,6 +45,7 @@ impl<F: NorFlash> Guarded<F> {
         Record::check_version(&self.record).map(|()| is_torn)
     }
 
+    /// `is_hardened` is not read from `self`, so that it stays a constant.
     #[inline(always)]
     pub(super) fn store(
         &mut self,

@@ -6,8 +6,8 @@ use embedded_storage::nor_flash::NorFlash;
 use pqmote_core::bytes::Aligned;
 
 use super::Bootloader;
-use super::arch;
-use super::fence::{Fenced, Stored};
+use super::arch::{self, Stored};
+use super::fence::Fenced;
 use super::read::{Reader, read_envelope};
 use super::shape::{Envelope, Image, Manifest};
 use crate::choice::Attempt;

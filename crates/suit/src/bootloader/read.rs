@@ -5,7 +5,8 @@ use core::ops::Range;
 use embedded_storage::nor_flash::NorFlash;
 use pqmote_core::bytes::Aligned;
 
-use super::fence::{Fenced, Stored};
+use super::arch::Stored;
+use super::fence::Fenced;
 use super::shape::Image;
 use crate::decryptor::Keystream;
 use crate::digest::Hashes;
